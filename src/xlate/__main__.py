@@ -1,0 +1,3 @@
+from xlate.cli.main import main
+
+main()

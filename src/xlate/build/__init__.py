@@ -1,0 +1,1 @@
+"""Drive a project's own build and run it."""

@@ -1,0 +1,47 @@
+"""The environment in which a project's Makefile and programs run."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import msgspec
+
+from xlate.build import emulator
+from xlate.locations import PACKAGE
+from xlate.toolchains.model import Toolchain
+
+COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc"}
+
+
+def install_wrappers(toolchain: Toolchain, root: Path) -> None:
+    """Write `nvcc` and `hipcc` into root/bin. The one for the other language fails: a port must not run as CUDA."""
+    directory = root / "bin"
+    directory.mkdir()
+    (root / "toolchain.json").write_bytes(msgspec.json.encode(toolchain))
+    start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from xlate.build.wrapper import main; main()"
+    for language, name in COMPILER_NAMES.items():
+        if language == toolchain.kind.language:
+            command = f'exec {shlex.join([sys.executable, "-P", "-c", start, str(root)])} "$@"'
+        else:
+            command = f'echo "error: the build runs {name}, but {toolchain.name} does not compile {language.upper()}" >&2; exit 1'
+        (directory / name).write_text(f"#!/bin/sh\n{command}\n")
+        (directory / name).chmod(0o755)
+
+
+def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
+    includes, libraries = toolchain.include_dirs, toolchain.library_dirs
+    if toolchain.emulated:
+        includes, libraries = (str(emulator.headers(toolchain)),), (str(emulator.library(toolchain)),)
+    # A make that runs xlate must not pass its variables and jobs on to the project's.
+    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
+    environment |= toolchain.environment
+    for name, directories in (
+        ("PATH", (str(root / "bin"),)),
+        ("CPATH", includes),
+        ("LIBRARY_PATH", libraries),
+        ("LD_LIBRARY_PATH", toolchain.runtime_dirs),
+    ):
+        if directories:
+            environment[name] = os.pathsep.join(filter(None, [*directories, environment.get(name)]))
+    return environment

@@ -1,0 +1,96 @@
+"""Copy a project to a scratch directory, with what it refers to in the same relative places."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from xlate import projects
+from xlate.locations import cache_dir
+from xlate.syntax import makefile
+from xlate.syntax.tokens import read_source
+from xlate.translate.nvcc_usage import is_toolkit_path
+from xlate.translate.references import ProjectFiles
+
+_COMPILERS = ("nvcc", "hipcc")
+
+
+class Stage:
+    def __init__(self, project: Path, root: Path, extra: Iterable[Path] = (), data_home: Path | None = None) -> None:
+        """`extra` are outside files that the arguments name.
+
+        For a port, `data_home` is the original: the paths in the program's strings and arguments start from there.
+        """
+        self.root = root
+        self._found = ProjectFiles(project, projects.walk(project, frozenset([cache_dir()])))
+        home = data_home or project
+        wanted = (projects.normalized(home / os.path.relpath(path, project)) for path in self._found.named_in_strings())
+        data = [file for path in (*wanted, *extra) if path.exists() and not home.is_relative_to(path) for file in _files(path)]
+        self._files = {Path(os.path.relpath(path, home)): path for path in data}
+        for path in (*self._found.own, *self._found.outside):
+            if not projects.is_build_product(path):
+                self._files[Path(os.path.relpath(path, project))] = path
+        # As many of the project's parents as the `../` paths climb, under their own names.
+        climbed = max((path.parts.count("..") for path in self._files), default=0)
+        self.directory = root.joinpath("tree", *project.parts[max(len(project.parts) - climbed - 1, 1) :])
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for name, path in sorted(self._files.items()):
+            digest.update(os.fsencode(name) + b"\0")
+            if path.is_file():
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest() + bytes([os.access(path, os.X_OK)]))
+        return digest.hexdigest()
+
+    def fill(self) -> None:
+        """Start afresh. The copy is writable, and links to files become files, so no build can reach a source."""
+        shutil.rmtree(self.root, ignore_errors=True)
+        self.directory.mkdir(parents=True)
+        for name, path in self._files.items():
+            copy = projects.normalized(self.directory / name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if path in self._found.make_files:
+                copy.write_bytes(_through_wrappers(read_source(path)).encode("latin-1"))
+            elif path.is_file():
+                shutil.copy2(path, copy)
+                copy.chmod(copy.stat().st_mode | 0o600)
+                if is_program(copy):
+                    os.utime(copy, (1, 1))  # out of date, should the Makefile know how to build it
+            elif path.is_symlink():
+                self._link(path, copy)
+            else:
+                copy.mkdir(exist_ok=True)
+
+    def _link(self, link: Path, copy: Path) -> None:
+        target = link.resolve() if link.exists() else None
+        if target and target.is_relative_to(self._found.directory):
+            copy.symlink_to(os.path.relpath(target, link.parent))
+        elif target and not self._found.directory.is_relative_to(target):
+            shutil.copytree(target, copy, symlinks=True)
+
+
+def _files(path: Path) -> Iterable[Path]:
+    return projects.walk(path) if path.is_dir() else [path]
+
+
+def is_program(path: Path) -> bool:
+    if not (path.is_file() and os.access(path, os.X_OK)) or ".so" in path.suffixes:
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+
+
+def _through_wrappers(source: str) -> str:
+    """A Makefile that names the compiler without a path, and leaves the toolkit's directories to the toolchain."""
+    lines = makefile.parse(source)
+    variables = makefile.Variables(lines)
+    for word in reversed([word for line in lines if line.kind != "other" for word in line.words]):
+        text = word.text.lstrip("@")
+        name = text.strip('"').rpartition("/")[2]
+        if name in _COMPILERS and text[0] != "-":
+            source = source[: word.end - len(text)] + name + source[word.end :]
+        elif text[:2] in ("-I", "-L") and any(map(is_toolkit_path, variables.expand(text[2:]))):
+            source = source[: word.start] + source[word.end :]
+    return source

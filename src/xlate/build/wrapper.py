@@ -1,0 +1,59 @@
+"""What runs when a project's Makefile calls `nvcc` or `hipcc`: the toolchain's compiler, for its architecture."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from xlate.build.command_line import CommandLine
+from xlate.toolchains import flags
+from xlate.toolchains.model import Toolchain
+
+_AMD_ARCH = re.compile(r"--(offload-arch|amdgpu-target|cuda-gpu-arch)=.*")
+
+
+def _nvcc_arch(toolchain: Toolchain) -> list[str]:
+    first, *more = toolchain.arch.split(",")
+    return [f"-gencode=arch={a.replace('sm_', 'compute_')},code={a}" for a in (first, *more)] if more else [f"-arch={first}"]
+
+
+def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
+    """The command for a vendor's compiler."""
+    if toolchain.name == "cuda-nvcc":
+        return [*toolchain.compiler, *_nvcc_arch(toolchain), *flags.without_nvcc_arch(words)]
+    words = [word for word in words if not _AMD_ARCH.fullmatch(word)]
+    line = CommandLine.parse(words, cpp_is_gpu=True)
+    link = list(toolchain.link_flags) if line.links else []
+    if toolchain.name == "hip-nvidia":
+        # nvcc has one language for all of its inputs.
+        unit = len(line.items) - len(line.others) > 0 and all(source.language == "gpu" for source in line.sources)
+        objects = any(word.endswith((".o", ".a")) for word in line.others)
+        language = ["-x", "cu"] if unit and not objects and "-x" not in words else []
+        return [*toolchain.compiler, *_nvcc_arch(toolchain), *language, *flags.clang_to_nvcc(words), *link]
+    arch = [flags.ARCH + name for name in toolchain.arch.split(",")]
+    if not toolchain.link_flags:
+        return [*toolchain.compiler, *arch, *words]
+    # Plain clang: do what hipcc would.
+    optimize = [] if any(word.startswith("-O") for word in words) else ["-O3"]
+    if link and flags.RDC in words:
+        link.append("--hip-link")
+    if line.sources and all(source.language == "c" for source in line.sources):
+        line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
+    return [*toolchain.compiler, *arch, *optimize, *line.words("hip"), *link]
+
+
+def main() -> None:
+    root, *words = sys.argv[1:]
+    toolchain = msgspec.json.decode(Path(root, "toolchain.json").read_bytes(), type=Toolchain)
+    os.environ["PATH"] = os.environ["PATH"].replace(str(Path(root, "bin")) + os.pathsep, "")
+    if toolchain.emulated:
+        from xlate.build.emulator.compiler import compile_for_emulator
+
+        sys.exit(compile_for_emulator(toolchain, words))
+    # Those are for plain host compilers. Found there, the vendor's headers would lose their status as the system's.
+    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs))
+    sys.exit(subprocess.call(real_command(toolchain, words)))

@@ -1,0 +1,47 @@
+"""`xlate build`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+from xlate import config, projects
+from xlate.build.driver import Build, build
+from xlate.cli import options
+from xlate.errors import EXIT_FINDINGS, InputError
+from xlate.toolchains import find
+from xlate.verify import canary
+
+
+@click.command("build")
+@click.argument("directory", metavar="DIR", type=options.DIRECTORY)
+@options.toolchain
+@options.arch
+@options.wave
+@options.config
+@options.jobs
+def command(directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, jobs: int) -> int:
+    """Build a project, or each project of a suite, in a scratch copy. Prints the programs made."""
+    found = projects.find_projects(directory)
+    if not found:
+        raise InputError(f"{directory} has no Makefile, nor has any directory under it")
+    tools = find.toolchain(toolchain, arch, wave)
+
+    def build_one(project: Path) -> Build:
+        return build(project, tools, config.load(project, config_file))
+
+    failed = 0
+    with ThreadPoolExecutor(jobs) as pool:
+        for result in pool.map(build_one, found):
+            failed += not result.ok
+            if len(found) == 1:
+                click.echo(result.log, err=True, nl=False)
+            if result.ok:
+                click.echo("\n".join(map(str, result.programs() or [result.directory])))
+            else:
+                click.echo(f"{result.project.name}: build failed: {result.first_error} (see {result.log_file})", err=True)
+    if failed == len(found):
+        canary.require_compiler(tools)
+    if len(found) > 1:
+        click.echo(f"{len(found) - failed} of {len(found)} projects built", err=True)
+    return EXIT_FINDINGS if failed else 0

@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from xlate.process import cpu_count
+from xlate.toolchains.model import KINDS
+
+EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
+DIRECTORY = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+SECONDS = click.FloatRange(min=0, min_open=True)
+_PROGRAM_ARGUMENTS = "xlate.program_arguments"
+
+toolchain = click.option("--toolchain", required=True, type=click.Choice(list(KINDS)))
+arch = click.option("--arch", help="GPU architecture, such as gfx942 or sm_90. Default: that of the GPU present.")
+wave = click.option("--wave", type=click.Choice([32, 64]), help="Lanes in a wavefront under hip-emu. Default: 64.")
+config = click.option("--config", "config_file", type=FILE, help="Settings that override every xlate.toml.")
+rules = click.option("--rules", "rule_files", multiple=True, type=EXISTING, help="Your own rules: a file or directory.")
+jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), default=cpu_count, help="Default: one per core.")
+
+
+def toolchain_names(ctx: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """The callback of an option that takes toolchains, separated by commas."""
+    choice = click.Choice(list(KINDS))
+    return list(dict.fromkeys(choice.convert(name, parameter, ctx) for value in values for name in value.split(",")))
+
+
+class WithProgramArguments(click.Command):
+    """A command that hands what follows `--` to the program."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:
+            args, ctx.meta[_PROGRAM_ARGUMENTS] = args[: args.index("--")], args[args.index("--") + 1 :]
+        return super().parse_args(ctx, args)
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- ARGS]"]
+
+
+def program_arguments() -> list[str] | None:
+    arguments: list[str] | None = click.get_current_context().meta.get(_PROGRAM_ARGUMENTS)
+    return arguments

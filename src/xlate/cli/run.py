@@ -1,0 +1,45 @@
+"""`xlate run`."""
+
+from pathlib import Path
+
+import click
+
+from xlate import config
+from xlate.build import runs
+from xlate.build.driver import build
+from xlate.cli import options
+from xlate.errors import BrokenEnvironmentError, XlateError
+from xlate.toolchains import find
+from xlate.toolchains.devices import can_run
+from xlate.verify import canary
+
+_TIMED_OUT = 124  # as timeout(1) has it
+
+
+@click.command("run", cls=options.WithProgramArguments)
+@click.argument("directory", metavar="DIR", type=options.DIRECTORY)
+@options.toolchain
+@options.arch
+@options.wave
+@options.config
+@click.option("--timeout", type=options.SECONDS, help="Seconds after which the program is killed. Default: none.")
+def command(
+    directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, timeout: float | None
+) -> int:
+    """Build a project and run it. Standard output and the exit status are the program's own."""
+    tools, settings = find.toolchain(toolchain, arch, wave), config.load(directory, config_file)
+    if not can_run(tools.kind.runs_on):
+        raise BrokenEnvironmentError(
+            f"{toolchain} needs an {tools.kind.runs_on.upper()} GPU, and there is none here. "
+            f"--toolchain {tools.kind.language}-emu runs on the CPU."
+        )
+    chosen = runs.chosen_runs(options.program_arguments(), settings, tools.emulated)
+    built = build(directory, tools, settings, arguments=[word for run in chosen or () for word in run])
+    if not built.ok:
+        click.echo(built.log, err=True, nl=False)
+        canary.require_compiler(tools)
+        raise XlateError(f"the build failed: {built.first_error}")
+    outcome = runs.execute(built, runs.commands(built, chosen), timeout, capture=False)
+    if outcome.timed_out:
+        click.echo(f"xlate: the program was killed after {timeout:g} s", err=True)
+    return _TIMED_OUT if outcome.timed_out else outcome.status

@@ -1,0 +1,37 @@
+"""`xlate toolchain`."""
+
+import functools
+
+import click
+
+from xlate.errors import BrokenEnvironmentError
+from xlate.toolchains import find
+from xlate.toolchains.devices import can_run
+from xlate.toolchains.install import install
+from xlate.toolchains.model import KINDS
+
+
+@click.group("toolchain")
+def command() -> None:
+    """List or install toolchains."""
+
+
+@command.command("list")
+def _list() -> None:
+    """Show each toolchain, and whether it is present."""
+    for name, kind in KINDS.items():
+        try:
+            compiler = find.toolchain(name).compiler[0]
+            status = "ready" if can_run(kind.runs_on) else "no GPU"
+            click.echo(f"{name:<11} {status:<8} {kind.summary}: {compiler}")
+        except BrokenEnvironmentError as error:
+            click.echo(f"{name:<11} {'missing':<8} {error}")
+
+
+@command.command("install")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True, type=click.Choice(list(KINDS)))
+@click.option("--force", is_flag=True, help="Install again, even if the toolchain is present.")
+def _install(names: tuple[str, ...], force: bool) -> None:
+    """Put toolchains in the user's cache. Needs no root."""
+    for name in names:
+        install(name, functools.partial(click.echo, err=True), force=force)

@@ -1,0 +1,113 @@
+"""`xlate.toml`: the settings that cannot be inferred."""
+
+import difflib
+import re
+import shlex
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from xlate.errors import InputError
+from xlate.projects import split_variant
+
+FILE_NAME = "xlate.toml"
+VERSION = 1
+
+Arguments = str | list[str | list[str]]
+_NotNegative = Annotated[float, msgspec.Meta(ge=0)]
+_Positive = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The settings of one benchmark. docs/configuration.md describes each."""
+
+    args: Arguments | None = None
+    small_args: Arguments | None = None
+    program: str | None = None
+    make_args: tuple[str, ...] = ()
+    rtol: _NotNegative = 1e-5
+    atol: _NotNegative = 1e-6
+    timeout: _Positive = 300.0
+    build_timeout: _Positive = 900.0
+    exit_status: int = 0
+    ignore: tuple[str, ...] = ()
+    pass_pattern: str | None = None
+    fail_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        for pattern in (*self.ignore, self.pass_pattern, self.fail_pattern):
+            try:
+                re.compile(pattern or "")
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
+        _runs(self.args)
+        _runs(self.small_args)
+
+    def runs(self, on_cpu: bool) -> list[list[str]] | None:
+        """The arguments of each run, or None where the Makefile decides."""
+        return _runs(self.small_args if on_cpu and self.small_args is not None else self.args)
+
+
+def _runs(arguments: Arguments | None) -> list[list[str]] | None:
+    if arguments is None:
+        return None
+    if isinstance(arguments, str):
+        return [shlex.split(arguments)]
+    words = [item for item in arguments if isinstance(item, str)]
+    runs = [item for item in arguments if isinstance(item, list)]
+    if words and runs:
+        raise ValueError("arguments are a string, a list of words, or a list of such lists, not a mixture")
+    return runs or [words]
+
+
+def load(project: Path, extra: Path | None = None) -> Settings:
+    """The settings for `project`. Nearer files override farther ones, and `extra` overrides them all."""
+    files = []
+    for directory in (project, *project.parents):
+        if (directory / FILE_NAME).is_file():
+            files.insert(0, directory / FILE_NAME)
+        if (directory / ".git").exists():
+            break
+    merged: dict[str, Any] = {}
+    for path in [*files, extra] if extra else files:
+        common, benchmarks = _read(path)
+        merged |= common | benchmarks.get(split_variant(project.name)[0], {}) | benchmarks.get(project.name, {})
+    return msgspec.convert(merged, Settings)
+
+
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
+    """A TOML file's contents without its `version` key, which is 1 when absent and may not exceed `newest`."""
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from error
+    version = table.pop("version", 1)
+    if not isinstance(version, int) or not 1 <= version <= newest:
+        raise InputError(f"{path}: format version {version!r} is not known; this xlate reads up to version {newest}")
+    return table
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    common = read_versioned(path, VERSION)
+    benchmarks = common.pop("benchmark", {})
+    if not isinstance(benchmarks, dict) or not all(isinstance(table, dict) for table in benchmarks.values()):
+        raise InputError(f"{path}: `benchmark` holds one table per benchmark, written [benchmark.NAME]")
+    _check(common, str(path))
+    for name, table in benchmarks.items():
+        _check(table, f"{path}: [benchmark.{name}]")
+    return common, benchmarks
+
+
+def _check(table: dict[str, Any], place: str) -> None:
+    known = Settings.__struct_fields__
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key, (*known, "benchmark"), 1)
+            hint = f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(known)}."
+            raise InputError(f"{place}: unknown key `{key}`. {hint}")
+    try:
+        msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: {error}") from error

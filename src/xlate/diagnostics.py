@@ -1,0 +1,53 @@
+"""Located findings with stable codes."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+Severity = Literal["caveat", "unsupported"]
+
+
+class Code(Enum):
+    """Codes are part of the interface: X1nn is unsupported, X2nn is a caveat. docs/diagnostics.md lists them."""
+
+    UNSUPPORTED_API = "X101"
+    UNSUPPORTED_HEADER = "X102"
+    UNSUPPORTED_PTX = "X103"
+    DEVICE_LAUNCH = "X104"
+    UNSUPPORTED_BUILD = "X105"
+    UNREADABLE_SOURCE = "X106"
+    API_DIFFERS = "X201"
+    NAME_COLLISION = "X202"
+    SPIN_LOCK = "X203"
+    BUILD_FLAG = "X204"
+    OUTSIDE_PATH = "X205"
+    VECTOR_OPERATOR = "X206"
+    UNKNOWN_API = "X207"
+
+    @property
+    def severity(self) -> Severity:
+        return "unsupported" if self.value.startswith("X1") else "caveat"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    path: str
+    line: int
+    column: int
+    code: Code
+    reason: str
+    advice: str
+
+    @classmethod
+    def at(cls, path: str, source: str, offset: int, code: Code, reason: str, advice: str) -> "Diagnostic":
+        """A diagnostic at an offset into `source`."""
+        line = source.count("\n", 0, offset) + 1
+        return cls(path, line, offset - source.rfind("\n", 0, offset), code, reason, advice)
+
+    @property
+    def unsupported(self) -> bool:
+        return self.code.severity == "unsupported"
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}:{self.column}"
+        return f"{place}: {self.code.severity} [{self.code.value}]: {self.reason}. {self.advice}"

@@ -1,0 +1,50 @@
+"""Where xlate's own data and its cache are."""
+
+import contextlib
+import fcntl
+import functools
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+INCLUDE = PACKAGE / "include"
+# A wheel carries the rules inside the package; a checkout keeps them at its top.
+RULES = PACKAGE / "rules" if (PACKAGE / "rules").is_dir() else PACKAGE.parents[1] / "rules"
+
+
+def cache_dir() -> Path:
+    """The directory for scratch builds and the compiled emulator."""
+    chosen = os.environ.get("XLATE_CACHE")
+    return Path(chosen).absolute() if chosen else _user_cache()
+
+
+def toolchains_dir() -> Path:
+    """The directory that `xlate toolchain install` fills. It does not follow XLATE_CACHE, which is disposable."""
+    chosen = os.environ.get("XLATE_TOOLCHAINS")
+    return Path(chosen).absolute() if chosen else _user_cache() / "toolchains"
+
+
+def _user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xlate"
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other threads and processes away from `path`, by way of a lock file beside it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_name(path.name + ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@functools.cache
+def product_fingerprint() -> str:
+    """Changes whenever the code or headers with which xlate builds a project change."""
+    digest = hashlib.sha256()
+    files = [*INCLUDE.rglob("*"), *RULES.glob("*.tsv")]
+    files += [file for part in ("build", "syntax", "toolchains", "rewrite") for file in (PACKAGE / part).rglob("*.py")]
+    for file in sorted(filter(Path.is_file, files)):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()

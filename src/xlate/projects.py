@@ -1,0 +1,92 @@
+"""What counts as a source file, a project and a suite."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+CUDA_UNITS = frozenset({".cu"})
+HOST_UNITS = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".hip"})
+HEADERS = frozenset({".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tcc", ".tpp", ".hcu"})
+SOURCES = CUDA_UNITS | HOST_UNITS | HEADERS
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+
+VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
+_MAKE_FRAGMENT = re.compile(r"(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make)", re.IGNORECASE)
+_VARIANT = re.compile(r"(.+)[-_](cuda|hip|sycl|omp|acc|opencl|ocl)")
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in SOURCES
+
+
+def is_make_file(path: Path) -> bool:
+    """Whether `path` is named like a Makefile or a fragment that one includes."""
+    return _MAKE_FRAGMENT.fullmatch(path.name) is not None and (not is_source(path) or path.stem.lower() != "make")
+
+
+def makefile_of(directory: Path) -> Path | None:
+    return next((directory / name for name in MAKEFILES if (directory / name).is_file()), None)
+
+
+def split_variant(name: str) -> tuple[str, str]:
+    """`foo-cuda` as ("foo", "cuda"); a name with no such ending as (name, "")."""
+    found = _VARIANT.fullmatch(name)
+    return (found[1], found[2]) if found else (name, "")
+
+
+def ported_name(name: str, target: str) -> str:
+    """The name of the port of the directory `name`: `foo-cuda` becomes `foo-hip`."""
+    return name.removesuffix("cuda") + target if split_variant(name)[1] == "cuda" else name
+
+
+def is_other_variant(directory: Path) -> bool:
+    """Whether `directory` is another implementation of a CUDA project beside it, such as `foo-omp`."""
+    stem, variant = split_variant(directory.name)
+    return variant not in ("", "cuda") and directory.with_name(f"{directory.name[: len(stem) + 1]}cuda").is_dir()
+
+
+def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """Every file, symbolic link and empty directory under `root`, in order. Links are not followed."""
+    with os.scandir(root) as scan:
+        entries = sorted(scan, key=lambda entry: entry.name)
+    if not entries:
+        yield root
+    for entry in entries:
+        path = root / entry.name
+        if entry.name in VERSION_CONTROL or path in skip:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from walk(path, skip)
+        elif entry.is_symlink() or entry.is_file():
+            yield path
+
+
+def find_projects(root: Path) -> list[Path]:
+    """The projects at or under `root`: the topmost directories that have a Makefile.
+
+    A Makefile with no source beside it, over several `*-cuda` directories, only drives a suite.
+    """
+    children = sorted(
+        child for child in root.iterdir() if child.is_dir() and not child.is_symlink() and child.name[0] != "."
+    )
+    drives_suite = sum(split_variant(child.name)[1] == "cuda" for child in children) > 1
+    if makefile_of(root) and (not drives_suite or any(map(is_source, root.iterdir()))):
+        return [root]
+    return [project for child in children if not is_other_variant(child) for project in find_projects(child)]
+
+
+def normalized(path: Path) -> Path:
+    """`path` with `.` and `..` folded away, without a look at the disk."""
+    return Path(os.path.normpath(path))
+
+
+def is_build_product(path: Path) -> bool:
+    """Whether `path` is an object file, or a binary with CUDA code in it. make would take a copy for up to date."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(18)
+        if not head.startswith((b"\x7fELF", b"!<arch>")):
+            return False
+        return head[16:] == b"\x01\x00" or b".nv_fatbin" in file.read()

@@ -1,0 +1,157 @@
+"""Apply rules to the names in a file.
+
+A name that the program declares for itself is left alone wherever scope tells it from CUDA's. Where the two can
+meet (a global overload, a stand-in under `#if`), both are renamed alike, which keeps every use's meaning.
+"""
+
+from xlate.rewrite.edits import Edit, Part
+from xlate.rewrite.rules import PLACEHOLDER, Rule
+from xlate.rewrite.unit import Unit
+from xlate.syntax.tokens import Span, Tokens, is_identifier
+
+
+def apply_rules(unit: Unit) -> None:
+    known = unit.rules.names
+    # From right to left, so that a rule for `scope::name` goes before one for `scope`.
+    for index in reversed([index for index, text in enumerate(unit.tokens.text) if text in known]):
+        if index not in unit.settled:
+            _rewrite_name(unit, index, unit.tokens.text[index])
+
+
+def qualifier(tokens: Tokens, index: int) -> tuple[str, int]:
+    """The scopes written before a name (`a::b` in `a::b::name`), and the index at which they start."""
+    parts: list[str] = []
+    while tokens.at(index - 1) == "::":
+        before = tokens.at(index - 2)
+        # `return ::name` and `x > ::name` name the global scope.
+        detached = tokens.end(index - 2) < tokens.start[index - 1] and tokens.end(index - 1) == tokens.start[index]
+        if detached or before == "return" or not (is_identifier(before) or before in (">", ">>")):
+            break
+        parts.insert(0, before)
+        index -= 2
+    return "::".join(parts), index
+
+
+def _rewrite_name(unit: Unit, index: int, name: str) -> None:
+    tokens = unit.tokens
+    member = tokens.at(index - 1) in (".", "->")
+    written, first = qualifier(tokens, index)
+    directive = tokens.directive_of(index)
+    if directive and directive.name in ("include", "error", "warning"):
+        return
+    for scope, rule in unit.rules.lookup(name):
+        if member != (rule.match == "member") or not _in_scope(unit, name, written, scope):
+            continue
+        if not _applies(unit, index, name, rule):
+            continue
+        if member or not _is_own(unit, index, name, written, scope, rule):
+            _apply(unit, (first if scope else index, index + 1), name, scope, rule)
+        return
+
+
+def _in_scope(unit: Unit, name: str, written: str, expected: str) -> bool:
+    if expected:
+        return written == expected or (not written and expected in unit.names.opened)
+    if not written:
+        return True
+    owner = written.rpartition("::")[2]
+    enumeration = unit.rules.plain(owner) is not None and not unit.names.is_member(name, [owner])
+    return enumeration or (owner in unit.names.opened and owner in unit.names.owners.get(name, ()))
+
+
+def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:
+    tokens = unit.tokens
+    if rule.when_project_uses and not unit.names.uses_any(rule.when_project_uses):
+        return False
+    if rule.incidental and (not unit.compiled_as_cuda or name in unit.names.macros):
+        return False
+    if rule.only_on_host and unit.structure.context(index).space == "device":
+        return False
+    if rule.match in ("call", "template"):
+        listed = _arguments(tokens, index, rule)
+        if listed is None or (unit.names.shares_with_cuda(name) and not rule.incidental):
+            return False
+        return rule.arguments in (None, len(listed[0])) and len(listed[0]) >= max(rule.wrap, default=0)
+    if rule.match == "namespace":
+        alias = tokens.at(index - 1) == "=" and tokens.at(index - 3) == "namespace"
+        return tokens.at(index + 1) == "::" or tokens.at(index - 1) == "namespace" or alias
+    if rule.match == "defined":
+        before = tokens.at(index - 2) if tokens.at(index - 1) == "(" else tokens.at(index - 1)
+        return before in ("defined", "ifdef", "ifndef")
+    return rule.match != "declaration" or name in unit.names.functions
+
+
+def _is_own(unit: Unit, index: int, name: str, written: str, scope: str, rule: Rule) -> bool:
+    names = unit.names
+    if scope:
+        return scope.partition("::")[0] in names.globals and rule.family not in names.families
+    if names.shares_with_cuda(name) and not rule.incidental:
+        return rule.status == "unsupported" or rule.family not in names.families
+    if written or unit.tokens.at(index - 1) == "::":
+        return False
+    offset = unit.tokens.start[index]
+    local = any(d.name == name and d.reach and d.reach[0] <= offset < d.reach[1] for d in unit.declarations)
+    if local:
+        # A macro that uses the name may be expanded here, and its body is renamed.
+        return name not in names.in_macros or rule.status == "unsupported"
+    return name in names.owners and names.is_member(name, unit.structure.context(index).owners)
+
+
+def _arguments(tokens: Tokens, index: int, rule: Rule) -> tuple[list[Span], int] | None:
+    if rule.match == "call":
+        return tokens.arguments(index + 1, templates=True)
+    closer = tokens.angle_partner(index + 1) if tokens.at(index + 1) == "<" else None
+    return None if closer is None else (tokens.split(index + 1, closer, templates=True), closer)
+
+
+def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
+    tokens, index = unit.tokens, span[1] - 1
+    unit.use(span[0], f"{scope}::{name}" if scope else name, rule)
+    if rule.status == "unsupported":
+        return
+    listed = _arguments(tokens, index, rule) if rule.match in ("call", "template") else None
+    if listed and rule.template is not None:
+        unit.replace((span[0], listed[1] + 1), rule.id, *_fill(tokens, rule.template, index + 1, *listed))
+        return
+    if listed:
+        _adjust_arguments(unit, rule, *listed)
+    new = rule.replacement(name)
+    if new is None and not scope and (plain := unit.rules.plain(name)):
+        new = plain.replacement(name)
+    if new is not None and scope:
+        unit.settled.update(range(*span))
+    if new == "":
+        end = tokens.end(index) + tokens.source.startswith(" ", tokens.end(index))
+        unit.edits.append(Edit(tokens.start[span[0]], end, (), rule.id))
+    elif new is not None and new != name:
+        unit.replace(span, rule.id, new)
+
+
+def _adjust_arguments(unit: Unit, rule: Rule, arguments: list[Span], closer: int) -> None:
+    tokens = unit.tokens
+    for number, wrapper in rule.wrap.items():
+        argument = arguments[number - 1]
+        before, after = wrapper.split("$")
+        # An argument that is cast already has the form that the target wants, as has a symbol's address.
+        lead = tokens.text[argument[0]]
+        if lead not in ("(", "reinterpret_cast", "__VA_ARGS__") and (lead != "&" or before.startswith("(")):
+            start, end = tokens.extent(argument)
+            unit.insert(start, rule.id, before)
+            unit.insert(end, rule.id, after)
+    if rule.append:
+        # The list may end inside a `>>` that also closes its last argument.
+        inner = sum(text == "<" for text in tokens.text[slice(*arguments[-1])]) if rule.match == "template" else 0
+        inner -= sum(len(text) for text in tokens.text[slice(*arguments[-1])] if inner and not text.strip(">"))
+        unit.insert(tokens.start[closer] + inner, rule.id, rule.append)
+
+
+def _fill(tokens: Tokens, template: str, opener: int, arguments: list[Span], closer: int) -> list[Part]:
+    parts: list[Part] = []
+    for place, piece in enumerate(PLACEHOLDER.split(template)):
+        if place % 2 == 0:
+            parts.append(piece)
+        elif piece == "*":
+            parts.append((tokens.end(opener), tokens.start[closer]))
+        else:
+            parts.append(tokens.extent(arguments[int(piece) - 1]))
+    return parts

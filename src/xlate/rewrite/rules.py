@@ -1,0 +1,155 @@
+"""The rule schema, and the loading of rule files. docs/rules.md describes the formats."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from xlate.config import read_versioned
+from xlate.errors import InputError
+from xlate.locations import INCLUDE, RULES
+
+VERSION = 1
+Match = Literal["name", "call", "template", "member", "namespace", "include", "declaration", "defined"]
+Status = Literal["ported", "caveat", "unsupported"]
+PLACEHOLDER = re.compile(r"\$(\d+|\*)")
+
+
+class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    before: str
+    after: str
+
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    names: tuple[str, ...]
+    match: Match = "name"
+    to: str | None = None
+    arguments: int | None = None
+    wrap: dict[int, str] = {}
+    append: str = ""
+    template: str | None = None
+    defines: tuple[str, ...] = ()
+    header: str = ""
+    family: str = "runtime"
+    status: Status = "ported"
+    note: str = ""
+    advice: str = ""
+    when_project_uses: tuple[str, ...] = ()
+    only_on_host: bool = False
+    incidental: bool = False
+    example: Example | None = None
+
+    def __post_init__(self) -> None:
+        if not self.names:
+            raise ValueError("`names` is empty")
+        if self.status != "ported" and not self.note:
+            raise ValueError(f"a rule with status `{self.status}` needs a `note` that gives the reason")
+        takes_arguments = self.match in ("call", "template")
+        if not takes_arguments and (self.wrap or self.append or self.template or self.arguments is not None):
+            raise ValueError("`arguments`, `wrap`, `append` and `template` need match = 'call' or 'template'")
+        used = [int(number) for number in PLACEHOLDER.findall(self.template or "") if number != "*"]
+        if any(not 1 <= number <= (self.arguments or 0) for number in used):
+            raise ValueError("each `$N` in `template` must be between 1 and `arguments`")
+        if any(number < 1 or text.count("$") != 1 for number, text in self.wrap.items()):
+            raise ValueError("`wrap` maps an argument's number, from 1, to a text with one `$`")
+
+    def replacement(self, name: str) -> str | None:
+        """What `name` becomes. A `*` in `to` stands for the name without its leading `__` or `cuda`."""
+        return None if self.to is None else self.to.replace("*", name.lstrip("_").removeprefix("cuda"))
+
+
+class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
+    rule: list[Rule] = []
+
+
+def table_rows(path: Path) -> Iterator[list[str]]:
+    """The rows of a tab-separated file, without blank lines and comments."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from error
+    stated = re.fullmatch(r"#\s*version\s+(\d+)", lines[0]) if lines else None
+    if stated and int(stated[1]) > VERSION:
+        raise InputError(f"{path}: format version {stated[1]} is not known; this xlate reads up to version {VERSION}")
+    return (line.split("\t") for line in lines if line.strip() and line[0] != "#")
+
+
+class RuleSet:
+    """Rules, indexed by the last component of the name that they match. Later files take precedence."""
+
+    def __init__(self, target: str, extra: Iterable[Path] = ()) -> None:
+        self.target = target
+        self.written: list[Rule] = []
+        self._entries: dict[str, list[tuple[str, Rule | list[str]]]] = {}
+        self._includes: dict[str, Rule] = {}
+        built_in = RULES / target
+        for path in (*sorted((built_in / "derived").glob("*.tsv")), *sorted(built_in.glob("*.toml"))):
+            self._load(path)
+        for path in extra:
+            for file in sorted(path.glob("*.t[so][vm]*")) if path.is_dir() else [path]:
+                self._load(file, overrides=True)
+        self.names = frozenset(self._entries)
+        self.reserved = frozenset(row[0] for row in table_rows(built_in / "reserved.tsv"))
+        """Global names that the target's headers declare and CUDA's do not."""
+
+    def _load(self, path: Path, overrides: bool = False) -> None:
+        entries = self._table(path) if path.suffix == ".tsv" else self._rules(path)
+        if overrides:
+            entries = list(entries)
+            for name, entry in entries:
+                if not isinstance(entry, Rule) or entry.match == "name":
+                    self._entries.pop(name, None)
+        for name, entry in entries:
+            if isinstance(entry, Rule) and entry.match == "include":
+                self._includes[name] = entry
+            else:
+                scope, _, last = name.rpartition("::")
+                self._entries.setdefault(last, []).insert(0, (scope, entry))
+
+    @staticmethod
+    def _table(path: Path) -> Iterable[tuple[str, Rule | list[str]]]:
+        for row in table_rows(path):
+            if " " in row[0] or len(row) > 3:
+                raise InputError(f"{path}: `{' '.join(row)}` is not a name, a new name and a note separated by tabs")
+            yield row[0], [path.stem, *row]
+
+    def _rules(self, path: Path) -> Iterable[tuple[str, Rule | list[str]]]:
+        try:
+            rules = msgspec.convert(read_versioned(path, VERSION), _RuleFile, str_keys=True).rule
+        except msgspec.ValidationError as error:
+            raise InputError(f"{path}: {error}") from error
+        for rule in rules:
+            if rule.header and (".." in rule.header or not (INCLUDE / rule.header).is_file()):
+                raise InputError(f"{path}: rule `{rule.id}`: there is no support header `{rule.header}`")
+        self.written += rules
+        return [(name, rule) for rule in rules for name in rule.names]
+
+    def lookup(self, name: str) -> list[tuple[str, Rule]]:
+        """The rules for `name`, best first, each with the namespace that it expects the name in."""
+        entries = self._entries.get(name, [])
+        for place, (scope, entry) in enumerate(entries):
+            if not isinstance(entry, Rule):
+                entries[place] = scope, _row_rule(*entry)
+        return [(scope, entry) for scope, entry in entries if isinstance(entry, Rule)]
+
+    def plain(self, name: str) -> Rule | None:
+        """The rule for the global `name` wherever it stands."""
+        rules = (rule for scope, rule in self.lookup(name) if not scope and rule.match == "name")
+        return next((rule for rule in rules if not rule.when_project_uses), None)
+
+    def for_include(self, header: str) -> tuple[Rule, str] | None:
+        """The rule for a header, and what the `*` that ends the rule's name stands for."""
+        if header in self._includes:
+            return self._includes[header], ""
+        patterns = [name for name in self._includes if name[-1] == "*" and header.startswith(name[:-1])]
+        best = max(patterns, key=len, default=None)
+        return None if best is None else (self._includes[best], header[len(best) - 1 :])
+
+
+def _row_rule(family: str, name: str, to: str = "", note: str = "") -> Rule:
+    status: Status = "unsupported" if not to else "caveat" if note else "ported"
+    note = note or ("" if to else "has no counterpart in the target")
+    return Rule(name, (name,), to=to or None, family=family, status=status, note=note)

@@ -1,0 +1,63 @@
+"""One source file while it is rewritten."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from xlate.diagnostics import Code, Diagnostic
+from xlate.rewrite.edits import Edit, Part
+from xlate.rewrite.ownership import ProgramNames
+from xlate.rewrite.rules import Rule, RuleSet
+from xlate.syntax.structure import Declaration, Structure
+from xlate.syntax.tokens import Span, Tokens
+
+
+@dataclass
+class Unit:
+    path: str
+    tokens: Tokens
+    rules: RuleSet
+    names: ProgramNames
+    declarations: Sequence[Declaration] = ()
+    dead: Sequence[Span] = ()
+    compiled_as_cuda: bool = True
+
+    edits: list[Edit] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    headers: set[str] = field(default_factory=set)
+    """The support headers that this file needs."""
+    root_headers: set[str] = field(default_factory=set)
+    """Support headers that stand in for what nvcc supplies unasked: the including `.cu` file brings them."""
+    families: set[str] = field(default_factory=set)
+    """The API families that this file uses."""
+    settled: set[int] = field(default_factory=set)
+    """Tokens that a pass has dealt with, which no rule may touch."""
+
+    def __post_init__(self) -> None:
+        self.structure = Structure(self.tokens)
+
+    def replace(self, span: Span, rule: str, *parts: Part) -> None:
+        self.edits.append(Edit(*self.tokens.extent(span), parts, rule))
+
+    def insert(self, offset: int, rule: str, text: str) -> None:
+        self.edits.append(Edit(offset, offset, (text,), rule))
+
+    def is_dead(self, index: int) -> bool:
+        return any(start <= self.tokens.start[index] < end for start, end in self.dead)
+
+    def report(self, index: int, code: Code, reason: str, advice: str) -> None:
+        if not self.is_dead(index):
+            tokens = self.tokens
+            self.diagnostics.append(Diagnostic.at(self.path, tokens.source, tokens.start[index], code, reason, advice))
+
+    def use(self, index: int, name: str, rule: Rule) -> None:
+        """Record that `rule` applies at a token: its header, its family and its diagnostic."""
+        if rule.header:
+            (self.root_headers if rule.incidental else self.headers).add(rule.header)
+        if not rule.incidental:
+            self.families.add(rule.family)
+        if rule.status == "unsupported":
+            code = Code.UNSUPPORTED_HEADER if rule.match == "include" else Code.UNSUPPORTED_API
+            self.report(index, code, f"`{name}` {rule.note}", rule.advice or "Rewrite this use, or add a rule for it.")
+        elif rule.status == "caveat":
+            advice = rule.advice or "Check the result with `xlate verify`."
+            self.report(index, Code.API_DIFFERS, f"`{name}` {rule.note}", advice)

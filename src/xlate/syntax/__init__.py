@@ -1,0 +1,1 @@
+"""Read CUDA sources and Makefiles."""

@@ -1,0 +1,119 @@
+"""Find a toolchain on this machine: the user's own first, then one that `xlate toolchain install` put in place."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from xlate import process
+from xlate.errors import BrokenEnvironmentError, InputError
+from xlate.locations import toolchains_dir
+from xlate.toolchains import hip_on_nvidia
+from xlate.toolchains.devices import gpu_arch
+from xlate.toolchains.model import KINDS, Kind, Toolchain
+
+INSTALLED = "installed"
+"""The file that marks a complete installation."""
+_ARCH = {
+    "nvidia": (r"(sm|compute)_\d+[af]?|native", "sm_90"),
+    "amd": (r"gfx[\w-]+(:\w+[+-])*|amdgcnspirv|native", "gfx90a"),
+}
+
+
+def toolchain(name: str, arch: str | None = None, wave: int | None = None) -> Toolchain:
+    """Raises BrokenEnvironmentError, saying how to get it, if the toolchain is not here."""
+    kind = KINDS[name]
+    if kind.runs_on == "emulator":
+        return _emulator(kind, arch, wave)
+    if wave:
+        raise InputError(f"--wave applies to hip-emu; with {name} the architecture decides")
+    pattern, default = _ARCH[kind.runs_on]
+    if arch and not all(re.fullmatch(pattern, one) for one in arch.split(",")):
+        raise InputError(f"`{arch}` is not an architecture for {name}, which takes names like {default}")
+    arch = arch or gpu_arch(kind.runs_on) or default
+    if kind.runs_on == "amd":
+        return _amd(kind, arch)
+    return _nvcc(kind, arch) if kind.language == "cuda" else hip_on_nvidia.set_up(_nvcc(kind, arch), _nvidia_headers())
+
+
+def is_present(name: str) -> bool:
+    try:
+        toolchain(name)
+    except BrokenEnvironmentError:
+        return False
+    return True
+
+
+def _installed(name: str) -> Path | None:
+    prefix = toolchains_dir() / name
+    return prefix if (prefix / INSTALLED).is_file() else None
+
+
+def _program(variable: str, candidates: Iterable[str | Path]) -> tuple[str, ...] | None:
+    """The command that an environment variable names, or else the first candidate that exists."""
+    if words := shlex.split(os.environ.get(variable, "")):
+        if found := shutil.which(words[0]):
+            return (str(Path(found).absolute()), *words[1:])
+        raise BrokenEnvironmentError(f"{variable} names `{words[0]}`, which is not a program. Correct or unset it.")
+    return next(((str(Path(found).absolute()),) for found in map(shutil.which, candidates) if found), None)
+
+
+def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
+    compiler = _program("XLATE_CXX" if os.environ.get("XLATE_CXX") else "CXX", ["g++", "c++", "clang++"])
+    if compiler is None:
+        raise BrokenEnvironmentError(f"{kind.name} needs a C++17 compiler. Install g++, or name one in CXX.")
+    if kind.language == "cuda" and wave not in (None, 32):
+        raise InputError("CUDA's warps have 32 lanes; --wave 64 applies to hip-emu")
+    narrow = kind.language == "cuda" or re.match(r"gfx1\d{3}", arch or "")
+    return Toolchain(kind, compiler, wave=wave or (32 if narrow else 64))
+
+
+def _nvcc(kind: Kind, arch: str) -> Toolchain:
+    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", _installed("cuda-nvcc")]
+    compiler = _program("XLATE_NVCC", ["nvcc", *(Path(home, "bin", "nvcc") for home in homes if home)])
+    if compiler is None:
+        raise BrokenEnvironmentError("nvcc is not on PATH. Load your CUDA module, or `xlate toolchain install cuda-nvcc`.")
+    # nvcc's dry run tells where its toolkit is, even when it is reached through a script.
+    steps = process.run([*compiler, "--dryrun", "-E", "-x", "cu", os.devnull], timeout=60).stderr
+    includes, libraries = (tuple(dict.fromkeys(re.findall(f'"-{flag}([^"]+)"', steps))) for flag in "IL")
+    shared = tuple(directory for directory in libraries if not directory.endswith("stubs"))
+    return Toolchain(kind, compiler, arch, include_dirs=includes, library_dirs=libraries, runtime_dirs=shared)
+
+
+def _rocm_homes() -> list[Path]:
+    return [Path(home) for home in (os.environ.get("HIP_PATH"), os.environ.get("ROCM_PATH"), "/opt/rocm") if home]
+
+
+def _nvidia_headers() -> Path:
+    prefix = _installed("hip-nvidia")
+    for home in (*_rocm_homes(), *([prefix / "usr"] if prefix else [])):
+        if (home / "include/hip/nvidia_detail").is_dir():
+            return home / "include"
+    raise BrokenEnvironmentError("HIP's headers for NVIDIA are missing. Run `xlate toolchain install hip-nvidia`.")
+
+
+def _amd(kind: Kind, arch: str) -> Toolchain:
+    environment = {"HIP_PLATFORM": "amd"}
+    if compiler := _program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in _rocm_homes())]):
+        environment["ROCM_PATH"] = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
+        return Toolchain(kind, compiler, arch, environment=environment)
+    prefix = _installed("hip-amd")
+    if prefix is None:
+        raise BrokenEnvironmentError("hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`.")
+    conda, headers = prefix / "conda", prefix / "usr" / "include"
+    libraries = (str(conda / "lib"), str(prefix / "usr/lib/x86_64-linux-gnu"))
+    clang = (
+        str(conda / "bin" / "clang-19"),
+        *("--driver-mode=g++", "--no-default-config", "--target=x86_64-linux-gnu", "--sysroot=/"),
+        f"--rocm-path={prefix / 'usr'}",
+        f"--rocm-device-lib-path={prefix / 'device/lib/amdgcn/bitcode'}",
+        *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),
+    )
+    # The math libraries are there to link against; what they in turn need is not installed.
+    link = ("-fuse-ld=lld", *(f"-L{d}" for d in libraries), "-lamdhip64", "-Wl,--allow-shlib-undefined")
+    environment |= {"ROCM_PATH": str(prefix / "usr")}
+    return Toolchain(
+        kind, clang, arch, link_flags=link, library_dirs=libraries, runtime_dirs=libraries, environment=environment
+    )

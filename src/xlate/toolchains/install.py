@@ -1,0 +1,80 @@
+"""What `xlate toolchain install` puts in the user's cache."""
+
+import platform
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.errors import BrokenEnvironmentError
+from xlate.locations import locked, toolchains_dir
+from xlate.toolchains import find
+from xlate.toolchains.packages import install_conda, unpack_debian
+
+
+@dataclass(frozen=True)
+class Recipe:
+    contents: str
+    """What is downloaded, with its size and licence."""
+    fill: Callable[[Path], None]
+
+
+def _amd(prefix: Path) -> None:
+    # clang 19 is the newest that compiles HIP 6.4's headers: later ones lack __AMDGCN_WAVEFRONT_SIZE.
+    compilers = ["clang-19", "clang-tools=19", "lld=19", "llvm-tools=19", "llvm-openmp", "llvm-spirv-19"]
+    install_conda([*compilers, "hip-runtime-amd=6.3.3"], prefix / "conda")
+    install_conda(["rocm-device-libs=6.4.3"], prefix / "device", dependencies=False)
+    forky = "libamdhip64-dev libhipblas-dev libhipblas2 libhipblas-common-dev libhipcub-dev librocprim-dev"
+    sid = "libhipfft-dev libhipfft0 libhiprand-dev libhiprand1 librocrand-dev libhipsolver-dev libhipsolver0"
+    unpack_debian(
+        {
+            "forky": [*forky.split(), "librocthrust-dev", "libroctx-dev", "libroctx64-4"],
+            "sid": [*sid.split(), "libhipsparse-dev", "libhipsparse1", "libhipblaslt-dev"],
+        },
+        prefix,
+    )
+    for link in (prefix / "usr" / "lib").glob("*/*.so"):
+        if not link.exists():
+            link.unlink()
+
+
+def _nvcc(prefix: Path) -> None:
+    install_conda(["cuda-version=12.9", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-static"], prefix)
+
+
+def _hip_nvidia(prefix: Path) -> None:
+    # The last Debian release whose headers have the NVIDIA side.
+    unpack_debian({"trixie": ["libamdhip64-dev"]}, prefix)
+
+
+RECIPES = {
+    "cuda-nvcc": Recipe("nvcc 12.9 from conda-forge (400 MB, NVIDIA's CUDA licence)", _nvcc),
+    "hip-amd": Recipe(
+        "clang 19 and the HIP runtime from conda-forge, and HIP's headers from Debian "
+        "(1.2 GB, Apache-2.0, MIT and NCSA licences)",
+        _amd,
+    ),
+    "hip-nvidia": Recipe("HIP 5.7's headers from Debian (2 MB, MIT licence)", _hip_nvidia),
+}
+
+
+def install(name: str, announce: Callable[[str], None], *, force: bool = False) -> None:
+    """Make the toolchain `name` present. Without `force`, one that already is present is left alone."""
+    if name not in RECIPES:
+        find.toolchain(name)
+        announce(f"{name} needs only the host C++ compiler, which is present")
+        return
+    if name == "hip-nvidia":
+        install("cuda-nvcc", announce)
+    prefix = toolchains_dir() / name
+    with locked(prefix):
+        if not force and find.is_present(name):
+            announce(f"{name} is present")
+            return
+        if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+            raise BrokenEnvironmentError(f"{name} can be installed on x86-64 Linux only; use the vendor's packages")
+        announce(f"installing {RECIPES[name].contents} in {prefix}")
+        shutil.rmtree(prefix, ignore_errors=True)
+        prefix.mkdir(parents=True)
+        RECIPES[name].fill(prefix)
+        (prefix / find.INSTALLED).touch()

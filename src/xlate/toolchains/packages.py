@@ -1,0 +1,70 @@
+"""Unpack conda-forge and Debian packages into a private prefix, without root."""
+
+import asyncio
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from xlate import process
+from xlate.errors import BrokenEnvironmentError
+
+_DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+
+
+def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = True) -> None:
+    try:
+        import rattler
+    except ImportError as error:
+        raise BrokenEnvironmentError("this needs py-rattler: install xlate with its `toolchains` extra") from error
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
+        named = {spec.partition("=")[0] for spec in specs}
+        chosen = [record for record in records if dependencies or record.name.normalized in named]
+        await rattler.install(chosen, prefix, show_progress=False)
+
+    try:
+        asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's errors have no common base
+        raise BrokenEnvironmentError(f"could not install {', '.join(specs)} from conda-forge: {error}") from error
+
+
+def _checked(*command: str | Path, cwd: Path | None = None) -> str:
+    outcome = process.run(command, cwd=cwd, timeout=1800)
+    if not outcome.ok:
+        raise BrokenEnvironmentError(f"{command[0]} failed:\n{outcome.stderr.strip()}")
+    return outcome.stdout
+
+
+def _debian_mirror() -> str:
+    if shutil.which("apt-get") and _DEBIAN_KEYRING.is_file():
+        for line in _checked("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").splitlines():
+            if line.rstrip("/").endswith("/debian"):
+                return line
+    raise BrokenEnvironmentError(
+        "HIP's headers come from Debian's packages, and this machine has no Debian mirror set up for apt. "
+        "Install ROCm instead, and set ROCM_PATH."
+    )
+
+
+def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
+    """`packages` lists names by Debian suite. The machine's own apt state is not touched."""
+    mirror = _debian_mirror()
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        (work / "lists" / "partial").mkdir(parents=True)
+        lines = (f"deb [signed-by={_DEBIAN_KEYRING}] {mirror} {suite} main\n" for suite in packages)
+        (work / "sources.list").write_text("".join(lines))
+        options = [
+            f"-oDir::Etc::SourceList={work / 'sources.list'}",
+            "-oDir::Etc::SourceParts=-",
+            f"-oDir::State::Lists={work / 'lists'}",
+            f"-oDir::Cache={work}",
+            "-oAcquire::Retries=3",
+        ]
+        _checked("apt-get", *options, "--error-on=any", "update")
+        wanted = [f"{package}/{suite}" for suite, names in packages.items() for package in names]
+        _checked("apt-get", *options, "download", *wanted, cwd=work)
+        for archive in work.glob("*.deb"):
+            _checked("dpkg", "-x", archive, prefix)

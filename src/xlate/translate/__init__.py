@@ -1,0 +1,1 @@
+"""Translate a whole tree: sources, build files and what they refer to."""

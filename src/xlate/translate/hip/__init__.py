@@ -1,0 +1,1 @@
+"""The passes that turn one CUDA source file into HIP."""

@@ -1,0 +1,42 @@
+"""Names that the program and the rules do not agree on: its own that HIP has too, and CUDA-like ones no one has."""
+
+from xlate.diagnostics import Code
+from xlate.rewrite.unit import Unit
+from xlate.translate.facts import CUDA_LOOKING
+
+
+def rename_collisions(unit: Unit) -> None:
+    """Give an underscore to each of the program's names that HIP's headers or a renamed call would clash with."""
+    names, tokens = unit.names, unit.tokens
+    clashing = {name for name in names.used & unit.rules.reserved if _clashes(unit, name)}
+    reported = set()
+    declared = {declaration.offset for declaration in unit.declarations}
+    for index, text in enumerate(tokens.text) if clashing else ():
+        if text in clashing:
+            unit.replace((index, index + 1), "name-collision", f"{text}_")
+            unit.settled.add(index)
+            if text not in reported and (tokens.start[index] in declared or tokens.at(index - 1) == "define"):
+                reported.add(text)
+                reason = f"HIP also has a `{text}`, so the program's own is now `{text}_`"
+                unit.report(index, Code.NAME_COLLISION, reason, "Update any code outside the project that uses it.")
+
+
+def _clashes(unit: Unit, name: str) -> bool:
+    names = unit.names
+    if name in names.globals:
+        return True
+    # In an inner scope, or as a macro, a name does harm only by hiding what a rule renames to.
+    inner = name in names.macros or name in names.owners or any(d.name == name for d in unit.declarations)
+    return inner and name.lower().startswith("hip")
+
+
+def report_unknown_calls(unit: Unit) -> None:
+    names, tokens = unit.names, unit.tokens
+    own = names.globals | names.macros | set(names.owners) | {declaration.name for declaration in unit.declarations}
+    unknown = set(filter(CUDA_LOOKING.fullmatch, names.used - unit.rules.names - own))
+    for index, text in enumerate(tokens.text) if unknown else ():
+        called = tokens.at(index + 1) == "(" and tokens.at(index - 1) not in (".", "->", "::", "##", "define")
+        if text in unknown and called and index not in unit.settled:
+            unknown.remove(text)
+            reason = f"`{text}` looks like CUDA's, but no rule knows it and the project does not declare it"
+            unit.report(index, Code.UNKNOWN_API, reason, "If it is CUDA's, add a rule for it with --rules.")

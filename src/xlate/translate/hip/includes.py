@@ -1,0 +1,58 @@
+"""Header names, and the place for the includes that a port adds."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from xlate.rewrite.edits import line_end
+from xlate.rewrite.unit import Unit
+from xlate.syntax import directives
+from xlate.syntax.tokens import BOM
+
+RUNTIME = "hip/hip_runtime.h"
+# On NVIDIA, HIP's runtime header replaces `assert` with a faulty one, which only a later <assert.h> mends.
+_STANDARD_HEADER = re.compile(r"(?!c?assert)([a-z_]+|(sys/)?(std\w+|string|math|time|unistd|limits|float|types)\.h)")
+
+
+@dataclass(frozen=True)
+class IncludePoint:
+    offset: int
+    """The start of the line before which includes can be added."""
+    has_runtime: bool
+    """Whether the runtime's header is included above it."""
+
+
+def rewrite_includes(unit: Unit, own_headers: Collection[str]) -> IncludePoint:
+    tokens, newline = unit.tokens, line_end(unit.tokens.source)
+    first = directives.preamble_end(tokens)
+    point, plain_so_far = IncludePoint(_line_start(unit, first), False), True
+    for include in directives.includes(tokens):
+        name = include.name
+        found = None if name in own_headers else unit.rules.for_include(name)
+        if found:
+            rule, rest = found
+            unit.use(include.token, name, rule)
+            if rule.to is not None:
+                name = rule.to.replace("*", rest.removesuffix(".cuh"))
+                unit.replace((include.token, include.token + 1), rule.id, f"<{name}>")
+                defines = "".join(f"#define {macro} 1{newline}" for macro in rule.defines)
+                unit.insert(tokens.start[include.token - 2], rule.id, defines)
+        plain_so_far &= include.token == first + 2 and not point.has_runtime
+        first = include.token + 2
+        line_feed = tokens.source.find("\n", tokens.start[include.token + 1]) if plain_so_far else -1
+        if name == RUNTIME and line_feed >= 0 and tokens.at(include.token + 1) == "\n":
+            point = IncludePoint(line_feed + 1, True)
+        plain_so_far &= include.angled and _STANDARD_HEADER.fullmatch(name) is not None
+    return point
+
+
+def _line_start(unit: Unit, index: int) -> int:
+    """Where to add lines before a token: after a file's opening comment, but not between code and its comment."""
+    tokens = unit.tokens
+    if index > 0:
+        return tokens.source.find("\n", tokens.start[index - 1]) + 1 or len(tokens.source)
+    top = len(BOM) if tokens.source.startswith(BOM) else 0
+    if not tokens.text:
+        return top
+    line = max(tokens.source.rfind("\n", 0, tokens.start[0]) + 1, top)
+    return top if tokens.source[line : tokens.start[0]].strip() else line

@@ -1,0 +1,157 @@
+"""Vector types. CUDA's are plain structs; HIP's have constructors and element-wise operators of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from xlate.diagnostics import Code
+from xlate.rewrite.edits import line_end
+from xlate.rewrite.unit import Unit
+from xlate.syntax.tokens import Span, Tokens, is_identifier
+
+_HEADER = "hip/vector_operators.h"
+_VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
+_COMPLEX = dict.fromkeys(("cuComplex", "cuFloatComplex", "cufftComplex"), "float2") | dict.fromkeys(
+    ("cuDoubleComplex", "cufftDoubleComplex"), "double2"
+)
+_BINARY = "+ - * / % & | ^ << >>".split()
+_OPERATORS = frozenset([*_BINARY, *(f"{symbol}=" for symbol in _BINARY), "==", "!=", "++", "--", "~"])
+_SCALAR_WORDS = frozenset("unsigned signed char short int long float double uint size_t bool".split())
+_QUALIFIERS = frozenset({"const", "volatile", "&", "&&", "struct"})
+
+Aliases = Mapping[str, set[str]]
+
+
+def _meanings(word: str, aliases: Aliases) -> set[str]:
+    seen, pending = set(), [word]
+    while pending:
+        word = pending.pop()
+        if word not in seen:
+            seen.add(word)
+            pending += aliases.get(word, ())
+    return seen
+
+
+def _shapes(unit: Unit, word: str, aliases: Aliases) -> set[tuple[str, int]]:
+    """The (element type, length) of each built-in vector that `word` can stand for."""
+    own = unit.names.globals
+    found = (_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in _meanings(word, aliases) if name not in own)
+    return {(shape[1], int(shape[2])) for shape in found if shape}
+
+
+def complete_initializers(unit: Unit, aliases: Aliases) -> None:
+    """`float4 v = {1}` zeroes the other elements in CUDA. HIP rejects it, or copies the 1 to all of them."""
+    tokens = unit.tokens
+    for opener in tokens.find_all("{"):
+        before = opener - 1 - (tokens.at(opener - 1) == "=")
+        type_ = before - 1 if is_identifier(tokens.at(before - 1)) and tokens.at(before - 1) != "return" else before
+        if tokens.at(type_ - 1) in ("::", "->", ".") or not (shapes := _shapes(unit, tokens.at(type_), aliases)):
+            continue
+        lengths, closer = {length for _, length in shapes}, tokens.partner(opener)
+        if closer is None or len(lengths) > 1 or {";", "{", "."} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
+            continue
+        items = [item for item in tokens.split(opener, closer, templates=True) if item[0] < item[1]]
+        missing = lengths.pop() - len(items)
+        if items and missing > 0:
+            if len(items) > 1 or tokens.source_of(items[0]).lstrip("-+. ")[:1].isdigit():
+                unit.insert(tokens.end(items[-1][1] - 1), "vector-initializer", ", 0" * missing)
+            else:
+                # One expression: a scalar, or a vector to copy. Its type decides.
+                unit.insert(tokens.start[items[0][0]], "vector-initializer", f"xlate_vector_from<{tokens.text[type_]}>(")
+                unit.insert(tokens.end(items[0][1] - 1), "vector-initializer", ")")
+                unit.headers.add(_HEADER)
+
+
+@dataclass(frozen=True)
+class _Parameter:
+    type_words: tuple[str, ...]
+    name: str
+    shapes: frozenset[tuple[str, int]]
+    scalar: bool
+
+
+@dataclass(frozen=True)
+class _Operator:
+    keyword: int
+    symbol: str
+    parameters: tuple[_Parameter, ...]
+    body: Span | None
+
+
+def prefer_own_operators(unit: Unit, aliases: Aliases) -> None:
+    """Make the program's operators win over HIP's, which would be ambiguous with them or silently be chosen."""
+    tokens = unit.tokens
+    operators = [found for index in tokens.find_all("operator") if (found := _operator(unit, index, aliases))]
+    mixed = [op for op in operators if op.body and any(parameter.scalar for parameter in op.parameters)]
+    overloads = Counter(map(_signature, mixed))
+    for operator in operators:
+        unit.insert(tokens.start[operator.keyword], "vector-operator", "XLATE_PREFERRED ")
+        unit.headers.add(_HEADER)
+    for operator in mixed:
+        if _is_element_wise(tokens, operator):
+            continue
+        assert operator.body
+        in_place = unit.structure.context(operator.keyword).owners or tokens.directive_of(operator.keyword)
+        if overloads[_signature(operator)] > 1 or (in_place and _is_friend_or_macro(tokens, operator.keyword)):
+            reason = f"HIP's element-wise `operator{operator.symbol}` is chosen when the scalar needs a conversion"
+            unit.report(operator.keyword, Code.VECTOR_OPERATOR, reason, "Pass scalars of exactly the declared type.")
+            continue
+        first, second = (" ".join(parameter.type_words) for parameter in operator.parameters)
+        form = "LEFT" if operator.parameters[0].scalar else "RIGHT" if operator.symbol in _BINARY else "ASSIGN"
+        text = f"{line_end(tokens.source)}XLATE_ANY_SCALAR_{form}({first}, {operator.symbol}, {second})"
+        unit.insert(tokens.end(operator.body[1]), "vector-operator", text)
+
+
+def _is_friend_or_macro(tokens: Tokens, keyword: int) -> bool:
+    return tokens.directive_of(keyword) is not None or "friend" in tokens.text[max(keyword - 8, 0) : keyword]
+
+
+def _signature(operator: _Operator) -> tuple[object, ...]:
+    return operator.symbol, *(parameter.shapes for parameter in operator.parameters)
+
+
+def _operator(unit: Unit, keyword: int, aliases: Aliases) -> _Operator | None:
+    tokens = unit.tokens
+    symbol, listed = tokens.at(keyword + 1), tokens.arguments(keyword + 2, templates=True)
+    if symbol not in _OPERATORS or listed is None or tokens.at(keyword - 1) in ("::", ".", "->", "XLATE_PREFERRED"):
+        return None
+    parameters = tuple(_parameter(unit, span, aliases) for span in listed[0])
+    directive = tokens.directive_of(keyword)
+    # In a macro the type is likely to be one of the macro's parameters.
+    head = set(tokens.text[directive.first : keyword]) if directive else set()
+    generic = unit.compiled_as_cuda and any(_VECTOR.fullmatch(name) for name in unit.names.used)
+    vectors = [bool(p.shapes) or (generic and not p.scalar and head.issuperset(p.type_words)) for p in parameters]
+    if not any(vectors) or not all(vector or p.scalar for vector, p in zip(vectors, parameters, strict=True)):
+        return None
+    if len(parameters) == 1 and symbol not in ("-", "~", "++", "--"):
+        return None  # a member of one of the program's classes
+    opener = listed[1] + 1 + (tokens.at(listed[1] + 1) == "noexcept")
+    closer = tokens.partner(opener) if tokens.at(opener) == "{" and symbol not in ("++", "--", "==", "!=") else None
+    return _Operator(keyword, symbol, parameters, (opener, closer) if closer else None)
+
+
+def _parameter(unit: Unit, span: Span, aliases: Aliases) -> _Parameter:
+    words = [word for word in unit.tokens.text[slice(*span)] if word not in _QUALIFIERS]
+    name = words.pop() if len(words) > 1 and words[-1] not in _SCALAR_WORDS else ""
+    shapes = _shapes(unit, words[0], aliases) if len(words) == 1 else set()
+    scalar = all(_meanings(word, aliases) & _SCALAR_WORDS for word in words)
+    return _Parameter(tuple(words), name, frozenset(shapes), scalar and not shapes)
+
+
+def _is_element_wise(tokens: Tokens, operator: _Operator) -> bool:
+    """Whether a vector-and-scalar operator plainly does what HIP's does, so that either may be chosen."""
+    assert operator.body
+    scalar, vector = sorted(operator.parameters, key=lambda parameter: not parameter.scalar)
+    body = "".join(tokens.text[slice(*operator.body)])
+    if len(vector.shapes) != 1:
+        return False
+    ((element, length),) = vector.shapes
+    if scalar.type_words != (element,):
+        return False
+    for axis in "xyzw"[:length]:
+        pair = [f"{vector.name}.{axis}", scalar.name][:: -1 if operator.parameters[0].scalar else 1]
+        orders = (pair, pair[::-1]) if operator.symbol in ("+", "*") else (pair,)
+        if not any(re.search(rf"[(,;{{=]{re.escape(operator.symbol.join(order))}[),;}}]", body + "}") for order in orders):
+            return False
+    return True

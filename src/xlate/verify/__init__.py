@@ -1,0 +1,1 @@
+"""Run an original and its port, compare them, and decide the verdict."""
