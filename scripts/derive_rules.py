@@ -45,7 +45,7 @@ FAMILIES = [
     Family(
         "device",
         "crt/device_*functions.h sm_*.h crt/sm_*_rt.h device_atomic_functions.h",
-        r"__(?!builtin|cuda|nv_|alignof|has_|is_|\w+Atomic|.*_impl)[a-z]\w*[a-zA-Z0-9]|atomic[A-Z]\w+",
+        r"__(?!builtin|cplusplus|cuda|nv_|alignof|has_|is_|\w+Atomic|.*_impl)[a-z]\w*[a-zA-Z0-9]|atomic[A-Z]\w+",
     ),
     Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda)[a-z]\w*[a-z0-9]|CUDART_\w+_FP16"),
     Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)|CUDART_\w+_BF16"),
@@ -151,7 +151,7 @@ def rows(family: Family, cuda: Headers, hip: Headers, irregular: dict[str, list[
             continue
         # The tag of an opaque struct must not be taken for the pointer type that is spelled almost alike.
         known = [c for c in candidates(name, {} if name in cuda.opaque else by_letters) if c in hip.api]
-        wanted = cuda.arities(name)
+        wanted = cuda.arities(name) or cuda.arities(re.sub(r"_v\d$", "", name))
         same = [c for c in known if wanted & hip.arities(c) or not (wanted or hip.arities(c))]
         if family.name in ("device", "fp16", "bf16", "fp8", "complex", "rand"):
             same = known  # overloads and templates, which counting cannot judge
@@ -195,7 +195,7 @@ def main(directories: list[Path]) -> None:
     if irregular:
         sys.exit(f"irregular.tsv: CUDA has no {', '.join(irregular)}")
     for directory in directories:
-        for file in (*directory.glob("crt/*.h*"), *directory.glob("*_functions.h*")):
+        for file in (*directory.glob("crt/*.h*"), *directory.glob("*_functions.h*"), *directory.glob("device_*.h")):
             cuda_words |= Headers(file.read_text(errors="replace")).words
     write(RULES / "hip" / "reserved.tsv", [[name] for name in reserved(cuda_words)])
 

@@ -56,6 +56,16 @@ class CommandLine:
         return [item for item in self.items if isinstance(item, str)]
 
     @property
+    def flags(self) -> list[str]:
+        """The flags that bear on compiling a source, each with its value."""
+        kept = []
+        for before, word in zip(["", *self.others], self.others, strict=False):
+            is_flag = word.startswith("-") or before in _TAKES_VALUE
+            if is_flag and not (before if before in _TAKES_VALUE else word).startswith(("-l", "-L", "-Wl,", "-Xlinker")):
+                kept.append(word)
+        return kept
+
+    @property
     def only_preprocesses(self) -> bool:
         return any(flag in self.items for flag in ("-E", "-M", "-MM"))
 
@@ -72,4 +82,7 @@ class CommandLine:
                 words += ["-x", gpu_language if item.language == "gpu" else item.language, item.path, "-x", "none"]
             else:
                 words.append(item)
+        last = max((place for place, word in enumerate(words) if word == "none"), default=None)
+        if last and all(word.startswith("-") for word in words[last + 1 :]):
+            del words[last - 1 : last + 1]  # clang warns about a language that no file follows
         return [*words, "-o", self.output] if self.output else words

@@ -55,5 +55,5 @@ def main() -> None:
 
         sys.exit(compile_for_emulator(toolchain, words))
     # Those are for plain host compilers. Found there, the vendor's headers would lose their status as the system's.
-    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs))
+    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs)).lstrip(os.pathsep)
     sys.exit(subprocess.call(real_command(toolchain, words)))

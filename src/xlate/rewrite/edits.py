@@ -27,7 +27,7 @@ class EditConflictError(XlateError):
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:
     """`source` with `edits` applied. Insertions at one offset keep their order, and precede a replacement there."""
-    ordered = sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.start != edit.end, -edit.end))
+    ordered = sorted(edits, key=lambda edit: (edit.start, edit.start != edit.end, -edit.end))
     starts = [edit.start for edit in ordered]
     out: list[str] = []
 

@@ -15,6 +15,7 @@ class ProgramNames:
     in_macros: set[str] = field(default_factory=set)
     macros: set[str] = field(default_factory=set)
     globals: set[str] = field(default_factory=set)
+    locals: set[str] = field(default_factory=set)
     functions: set[str] = field(default_factory=set)
     """The global names that are functions."""
     owners: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -29,7 +30,9 @@ class ProgramNames:
         for declaration in declarations:
             if declaration.owner is not None:
                 self.owners[declaration.name].add(declaration.owner)
-            elif declaration.reach is None:
+            elif declaration.reach:
+                self.locals.add(declaration.name)
+            else:
                 self.globals.add(declaration.name)
                 if declaration.function:
                     self.functions.add(declaration.name)

@@ -89,6 +89,13 @@ class Tokens:
             texts.append(text)
             starts.append(found.start(1))
 
+    def drop_directives(self) -> "Tokens":
+        """Treat the directives as comments, which suits preprocessed source."""
+        for directive in reversed(self.directives):
+            del self.text[directive.first : directive.last + 1], self.start[directive.first : directive.last + 1]
+        self.directives, self._directive_starts = [], []
+        return self
+
     def __len__(self) -> int:
         return len(self.text)
 

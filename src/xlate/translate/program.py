@@ -20,10 +20,11 @@ class Program:
     """For each name that a typedef or a macro makes stand for one other word, those words."""
     pastes: Pastes = field(default_factory=Pastes)
     already_ported: bool = False
+    relocatable: bool = False
 
 
 def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: RuleSet) -> Program:
-    program = Program()
+    program = Program(relocatable=project.relocatable)
     names = program.names
     macros: list[Macro] = []
     for path in sorted(project.sources):

@@ -11,6 +11,7 @@ from xlate import projects
 from xlate.projects import normalized
 from xlate.syntax import makefile
 from xlate.syntax.tokens import read_source
+from xlate.translate.nvcc_usage import NvccUsage
 
 _HERE = r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd)[)}]/)"
 _UPWARD_PATH = re.compile(rf"(?:(?<=-[IL])|(?<![\w./)}}-])){_HERE}?(\.\.(?![\w.])(?:/[\w.+@~-]*)*)")
@@ -66,6 +67,8 @@ class ProjectFiles:
         self.outside: set[Path] = set()
         """Every other file that the project needs."""
         self.compiles_all_as_cuda = False
+        self.relocatable = False
+        """Whether device code is compiled separately and linked."""
         self._include_dirs = [directory]
         self._by_name: dict[str, list[Path]] = defaultdict(list)
 
@@ -98,6 +101,7 @@ class ProjectFiles:
                     named = (_path(shared.base, name) for text in texts[1:] for name in variables.expand(text))
                     pending += [file for file in named if os.path.isfile(file) and file not in self.make_files]  # noqa: PTH113
         variables = makefile.Variables(shared.lines)
+        self.relocatable |= NvccUsage(shared.lines).relocatable
         for line in shared.lines:
             self._follow_words([text for word in line.words for text in variables.expand(word.text)], shared.base)
 

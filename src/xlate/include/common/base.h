@@ -13,8 +13,13 @@
 #define XLATE_NAME(name) xlate_##name
 #endif
 
+// Whether NVIDIA's own intrinsics are there.
+#if defined(__NVCC__) && !defined(XLATE_EMU_LOWERING)
+#define XLATE_NVCC 1
+#endif
+
 // Defines an intrinsic: NVIDIA's own under nvcc, and the expression that follows `arguments` elsewhere.
-#ifdef __NVCC__
+#ifdef XLATE_NVCC
 #define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \
   XLATE_DEVICE Result XLATE_NAME(name) parameters { return __##name arguments; }
 #else

@@ -19,7 +19,7 @@ XLATE_DEVICE T load_fresh(const T *from) {
 
 }  // namespace xlate
 
-#ifdef __NVCC__
+#ifdef XLATE_NVCC
 #define XLATE_HINTED(native, portable) native
 #else
 #define XLATE_HINTED(native, portable) portable

@@ -5,7 +5,7 @@
 
 #include "base.h"
 
-#ifndef __NVCC__
+#ifndef XLATE_NVCC
 
 namespace xlate {
 

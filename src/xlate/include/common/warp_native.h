@@ -28,11 +28,11 @@ XLATE_DEVICE unsigned xlate_ballot_sync(unsigned mask, int predicate) { return _
 XLATE_DEVICE int xlate_any_sync(unsigned mask, int predicate) { return __any_sync(mask, predicate); }
 XLATE_DEVICE int xlate_all_sync(unsigned mask, int predicate) { return __all_sync(mask, predicate); }
 
-#if !defined(__NVCC__) || !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
+#if !defined(XLATE_NVCC) || !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 XLATE_NATIVE(match_any_sync)
 XLATE_NATIVE(match_all_sync)
 #endif
-#if !defined(__NVCC__) || !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+#if !defined(XLATE_NVCC) || !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 XLATE_NATIVE(reduce_add_sync)
 XLATE_NATIVE(reduce_min_sync)
 XLATE_NATIVE(reduce_max_sync)

@@ -51,24 +51,6 @@ XLATE_DEVICE unsigned xlate_match_all_sync(unsigned mask, T value, int *all_equa
   return *all_equal ? mask : 0;
 }
 
-#define XLATE_REDUCE(name, T, formula)                                     \
-  XLATE_DEVICE T xlate_reduce_##name##_sync(unsigned mask, T value) {      \
-    unsigned left = xlate_ballot_sync(mask, 1);                            \
-    T a = xlate_shfl_sync(mask, value, __builtin_ctz(left));               \
-    while (left &= left - 1) {                                             \
-      const T b = xlate_shfl_sync(mask, value, __builtin_ctz(left));       \
-      a = formula;                                                         \
-    }                                                                      \
-    return a;                                                              \
-  }
-XLATE_REDUCE(add, int, int(unsigned(a) + unsigned(b)))
-XLATE_REDUCE(add, unsigned, a + b)
-XLATE_REDUCE(min, int, a < b ? a : b)
-XLATE_REDUCE(min, unsigned, a < b ? a : b)
-XLATE_REDUCE(max, int, a > b ? a : b)
-XLATE_REDUCE(max, unsigned, a > b ? a : b)
-XLATE_REDUCE(and, unsigned, a & b)
-XLATE_REDUCE(or, unsigned, a | b)
-XLATE_REDUCE(xor, unsigned, a ^ b)
+#include "../common/warp_reduce.h"
 
 #endif  // XLATE_HIP_WAVEFRONT_H

@@ -25,14 +25,16 @@ def _clashes(unit: Unit, name: str) -> bool:
     names = unit.names
     if name in names.globals:
         return True
-    # In an inner scope, or as a macro, a name does harm only by hiding what a rule renames to.
-    inner = name in names.macros or name in names.owners or any(d.name == name for d in unit.declarations)
-    return inner and name.lower().startswith("hip")
+    # In an inner scope a name does harm only by hiding what a rule renames to, or by being one of HIP's macros.
+    inner = name in names.owners or name in names.locals
+    if name.lower().startswith("hip"):
+        return inner or name in names.macros
+    return inner and name.isupper()
 
 
 def report_unknown_calls(unit: Unit) -> None:
     names, tokens = unit.names, unit.tokens
-    own = names.globals | names.macros | set(names.owners) | {declaration.name for declaration in unit.declarations}
+    own = names.globals | names.macros | set(names.owners) | names.locals
     unknown = set(filter(CUDA_LOOKING.fullmatch, names.used - unit.rules.names - own))
     for index, text in enumerate(tokens.text) if unknown else ():
         called = tokens.at(index + 1) == "(" and tokens.at(index - 1) not in (".", "->", "::", "##", "define")

@@ -30,3 +30,19 @@ def check_spin_locks(unit: Unit) -> None:
         if empty and any(word.startswith(("atomicCAS", "atomicExch")) for word in condition):
             reason = "the lanes of an AMD wavefront run in lockstep, so this hangs if two of them contend for the lock"
             unit.report(index, Code.SPIN_LOCK, reason, "Move the critical section and the unlock into the loop.")
+
+
+def expose_static_symbols(unit: Unit) -> None:
+    """With -fgpu-rdc, clang fails to link a static device variable that a kernel uses before host code first does."""
+    tokens = unit.tokens
+    for index in sorted(tokens.find_all("__device__") + tokens.find_all("__constant__")):
+        end = index
+        while tokens.at(end) not in ("", ";", "(") and not (tokens.at(end) == "{" and tokens.at(end - 1) == ")"):
+            end = (tokens.partner(end) or end) + 1 if tokens.at(end) in ("{", "[") else end + 1
+        around = tokens.text[max(index - 2, 0) : index + 3]
+        if tokens.at(end) != ";" or "static" not in around or tokens.at(index - 1) == "__device__":
+            continue
+        for found in unit.structure.declarations(set(tokens.text[index:end])):
+            if tokens.start[index] < found.offset < tokens.start[end] and not (found.reach or found.function):
+                use = f" inline const volatile void *xlate_host_use_{found.name}() {{ return &{found.name}; }}"
+                unit.insert(tokens.end(end), "static-symbol", " static" + use)

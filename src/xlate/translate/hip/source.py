@@ -63,6 +63,8 @@ def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
     vectors.prefer_own_operators(unit, program.aliases)
     vectors.complete_initializers(unit, program.aliases)
     rewrite_ptx(unit, "hip/ptx.h")
+    if program.relocatable:
+        hazards.expose_static_symbols(unit)
     hazards.check_launches(unit)
     hazards.check_spin_locks(unit)
     collisions.report_unknown_calls(unit)

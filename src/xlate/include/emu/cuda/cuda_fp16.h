@@ -1,0 +1,6 @@
+#pragma once
+#include "cuda_runtime.h"
+
+#ifdef __cplusplus
+#include "../half.h"
+#endif

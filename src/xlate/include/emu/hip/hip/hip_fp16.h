@@ -1,0 +1,6 @@
+#pragma once
+#include "hip_runtime.h"
+
+#ifdef __cplusplus
+#include "../../half.h"
+#endif

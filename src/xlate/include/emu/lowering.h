@@ -1,0 +1,72 @@
+// What lowered source calls. See xlate.build.emulator for the lowering itself.
+#ifndef XLATE_EMU_LOWERING_H
+#define XLATE_EMU_LOWERING_H
+
+#include "language.h"
+
+namespace xlate {
+namespace emu {
+
+inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, Stream *stream = nullptr) {
+  push_configuration({{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream});
+}
+
+// Each thread gets its own copy of the arguments' bytes, which, as on a GPU, is neither constructed nor destroyed.
+template <class Body>
+void run_threads(const void *arguments) {
+  do {
+    alignas(Body) char copy[sizeof(Body)];
+    __builtin_memcpy(copy, arguments, sizeof(Body));
+    (*reinterpret_cast<Body *>(copy))();
+  } while (plain_loop && (++threadIdx.x < blockDim.x || (threadIdx.x = 0, ++threadIdx.y < blockDim.y) ||
+                          (threadIdx.y = 0, ++threadIdx.z < blockDim.z)));
+}
+
+// `capture` returns the kernel's body as a lambda that holds the arguments.
+template <class Capture>
+void launch(const char *name, Capture capture) {
+  using Body = decltype(capture());
+  alignas(Body) char storage[sizeof(Body)];
+  const Body *body = new (storage) Body(capture());
+  launch(Kernel{name, run_threads<Body>, body, sizeof(Body), warpSize, XL_OR(227, 64) << 10});
+}
+
+template <class... Parameters, size_t... Places>
+void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void **arguments, std::index_sequence<Places...>) {
+  kernel(*static_cast<typename std::remove_reference<Parameters>::type *>(arguments[Places])...);
+}
+
+template <class... Parameters>
+bool register_kernel(void (*kernel)(Parameters...)) {
+  register_kernel(reinterpret_cast<const void *>(kernel), [](const void *function, void **arguments) {
+    call_with(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(function)), arguments, std::index_sequence_for<Parameters...>());
+  });
+  return true;
+}
+
+template <class Function, Function *Kernel>
+inline const bool registered = register_kernel(Kernel);
+
+struct DynamicShared {
+  template <class T>
+  operator T &() const { return *static_cast<T *>(dynamic_shared_memory()); }
+};
+
+// Old code counts on a warp's lanes keeping step from one access of volatile memory to the next.
+inline void step() {
+  if (on_device) warp_operation(WarpOp::sync, 0);
+}
+template <class T>
+T in_step(T value) { return step(), value; }
+
+[[noreturn]] inline void assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
+  if (!on_device) fatal("%s:%u: %s: Assertion `%s' failed.", file, line, function, condition);
+  fprintf(stderr, "%s:%u: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line, blockIdx.x, blockIdx.y,
+          blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, condition);
+  kill_thread(XL_OR(assertion_failed, launch_failure));
+}
+
+}  // namespace emu
+}  // namespace xlate
+
+#endif  // XLATE_EMU_LOWERING_H

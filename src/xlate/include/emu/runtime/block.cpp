@@ -1,0 +1,302 @@
+// One block's threads. They run as a plain loop until one has to wait; from then on each is a fiber.
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "fiber.h"
+#include "internal.h"
+
+namespace xlate::emu {
+
+__thread Scope *innermost;
+__thread bool on_device, plain_loop;
+__thread unsigned polls;
+__thread Index thread_index, block_index, block_size, grid_size;
+
+namespace {
+
+using Lanes = uint64_t;
+// Room for CUDA's 512 KiB of local memory. The odd size spreads the stacks' tops over the cache's sets.
+constexpr size_t stack_bytes = (576 << 10) + 320;
+constexpr size_t arena_bytes = (max_block_threads + 1) * stack_bytes;
+
+unsigned first(Lanes lanes) { return __builtin_ctzll(lanes); }
+
+struct Thread {
+  Fiber fiber;
+  Index index;
+  Scope *place;
+  bool started;
+  WarpOp operation;
+  unsigned source;
+  Lanes mask;
+  uint64_t value, result;
+};
+
+// Each live lane is in one of the other sets, or is the one that is running.
+struct Warp {
+  Lanes live, runnable, in_operation, polling, at_barrier;
+  unsigned patience;
+};
+
+bool same_place(const Scope *a, const Scope *b) {
+  for (; a && b; a = a->outer, b = b->outer)
+    if (a->iteration != b->iteration || a->statement != b->statement) return false;
+  return a == b;
+}
+
+std::vector<uint64_t> path(const Scope *scope) {
+  std::vector<uint64_t> links;
+  for (; scope; scope = scope->outer) links.push_back(uint64_t(scope->iteration) << 32 | scope->statement);
+  std::reverse(links.begin(), links.end());
+  return links;
+}
+
+class Block {
+ public:
+  Block() {
+    void *memory = mmap(nullptr, arena_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) fatal("cannot reserve %zu MiB of address space for stacks", arena_bytes >> 20);
+#ifdef MADV_NOHUGEPAGE
+    madvise(memory, arena_bytes, MADV_NOHUGEPAGE);
+#endif
+    arena_ = static_cast<char *>(memory);
+  }
+  ~Block() { munmap(arena_, arena_bytes); }
+
+  void run(const Kernel &kernel) {
+    kernel_ = &kernel;
+    thread_index = {0, 0, 0};
+    Scope *const host_place = innermost;
+    innermost = nullptr;
+    plain_loop = on_device = true;
+    loop_.prepare(arena_ + max_block_threads * stack_bytes, stack_bytes, enter);
+    caller_.switch_to(loop_);
+    plain_loop = on_device = false;
+    innermost = host_place;
+  }
+
+  Tally wait_at_barrier(bool predicate) {
+    leave_plain_loop();
+    ++gathering_.arrived;
+    gathering_.agreed += predicate;
+    suspend(&Warp::at_barrier);
+    return released_;
+  }
+
+  uint64_t wait_in_warp(WarpOp operation, Lanes mask, uint64_t value, unsigned source) {
+    leave_plain_loop();
+    Thread &self = *running_;
+    self.operation = operation, self.mask = mask, self.value = value, self.source = source;
+    suspend(&Warp::in_operation);
+    return self.result;
+  }
+
+  void let_others_run() {
+    leave_plain_loop();
+    suspend(&Warp::polling);
+  }
+
+  [[noreturn]] void exit_thread() {
+    leave_plain_loop();
+    warps_[warp_].live &= ~lane_bit_;
+    resume_next();
+    __builtin_unreachable();
+  }
+
+ private:
+  static void enter();
+
+  // The threads before the running one have finished, and those after it have not begun.
+  void leave_plain_loop() {
+    if (!plain_loop) return;
+    plain_loop = false;
+    lanes_ = kernel_->lanes;
+    const Index size = block_size;
+    const unsigned count = size.x * size.y * size.z;
+    const unsigned own = thread_index.x + size.x * (thread_index.y + size.y * thread_index.z);
+    warp_count_ = (count + lanes_ - 1) / lanes_;
+    std::fill_n(warps_, warp_count_, Warp{});
+    Index index = thread_index;
+    for (unsigned rank = own; rank < count; ++rank) {
+      threads_[rank].index = index, threads_[rank].started = rank == own, threads_[rank].place = nullptr;
+      Warp &warp = warps_[rank >> first(lanes_)];
+      warp.runnable = warp.live |= Lanes(1) << (rank & (lanes_ - 1));
+      if (++index.x == size.x && (index.x = 0, ++index.y == size.y)) index.y = 0, ++index.z;
+    }
+    running_ = &threads_[own], warp_ = own / lanes_, lane_bit_ = Lanes(1) << own % lanes_;
+    warps_[warp_].runnable &= ~lane_bit_;
+    gathering_ = {}, idle_rounds_ = 0;
+  }
+
+  void suspend(Lanes Warp::*set) {
+    warps_[warp_].*set |= lane_bit_;
+    running_->place = innermost;
+    resume_next();
+  }
+
+  void resume_next() {
+    Thread *const previous = running_;
+    if (!warps_[warp_].runnable && !find_runnable_warp()) return previous->fiber.switch_to(caller_);
+    Warp &warp = warps_[warp_];
+    const unsigned rank = warp_ * lanes_ + first(warp.runnable);
+    lane_bit_ = warp.runnable & -warp.runnable;
+    warp.runnable ^= lane_bit_;
+    running_ = &threads_[rank];
+    thread_index = running_->index;
+    innermost = running_->place;
+    if (!running_->started) {
+      running_->started = true;
+      running_->fiber.prepare(arena_ + rank * stack_bytes, stack_bytes, enter);
+    }
+    if (running_ != previous) previous->fiber.switch_to(running_->fiber);
+  }
+
+  // False when every thread has exited.
+  bool find_runnable_warp() {
+    for (;;) {
+      for (; warp_ < warp_count_; ++warp_) {
+        Warp &warp = warps_[warp_];
+        if (warp.runnable || (warp.in_operation && complete_operations(warp))) return true;
+      }
+      warp_ = 0;
+      if (!end_round()) return false;
+    }
+  }
+
+  bool end_round() {
+    Lanes live = 0, polling = 0, in_operation = 0;
+    for (unsigned w = 0; w < warp_count_; ++w)
+      live |= warps_[w].live, polling |= warps_[w].polling, in_operation |= warps_[w].in_operation;
+    if (in_operation && !polling) report_deadlock();
+    if (polling && ++idle_rounds_ % 64 == 0) start_another_block();
+    if (!polling) released_ = gathering_, gathering_ = {};
+    for (unsigned w = 0; w < warp_count_; ++w) {
+      Lanes &woken = polling ? warps_[w].polling : warps_[w].at_barrier;
+      warps_[w].runnable = woken, woken = 0;
+    }
+    return live != 0;
+  }
+
+  bool complete_operations(Warp &warp) {
+    Thread *const lanes = &threads_[warp_ * lanes_];
+    Lanes unmasked = 0;
+    for (Lanes left = warp.in_operation; left;) {
+      const Thread &leader = lanes[first(left)];
+      const Lanes group = select(lanes, left, [&](const Thread &t) { return t.mask == leader.mask && t.operation == leader.operation; });
+      left &= ~group;
+      if (!leader.mask) unmasked |= group;
+      else if (!(leader.mask & warp.live & ~group)) complete(warp, lanes, group);
+    }
+    if (warp.runnable) return true;
+    // A lane that polls may yet arrive, unless it is waiting for one of those that are held here.
+    if (warp.polling && ++warp.patience % 16) return false;
+    // Hardware lets lanes pass whose masks disagree, as long as all of them are there.
+    if (!unmasked && warp.in_operation == warp.live) unmasked = warp.in_operation;
+    if (unmasked) complete(warp, lanes, hindmost(lanes, unmasked));
+    return warp.runnable != 0;
+  }
+
+  template <class Predicate>
+  static Lanes select(const Thread *lanes, Lanes among, Predicate predicate) {
+    Lanes chosen = 0;
+    for (; among; among &= among - 1) chosen |= Lanes(predicate(lanes[first(among)])) << first(among);
+    return chosen;
+  }
+
+  // The lanes of `among` that are least far through the program.
+  static Lanes hindmost(const Thread *lanes, Lanes among) {
+    Lanes best = 0;
+    while (among) {
+      const Thread &leader = lanes[first(among)];
+      const Lanes group = select(lanes, among, [&](const Thread &t) { return t.operation == leader.operation && same_place(t.place, leader.place); });
+      if (!best || path(leader.place) < path(lanes[first(best)].place)) best = group;
+      among &= ~group;
+    }
+    return best;
+  }
+
+  static void complete(Warp &warp, Thread *lanes, Lanes group) {
+    const WarpOp operation = lanes[first(group)].operation;
+    const Lanes votes = operation == WarpOp::ballot ? select(lanes, group, [](const Thread &t) { return t.value != 0; }) : 0;
+    for (Lanes left = group; left; left &= left - 1) {
+      Thread &self = lanes[first(left)];
+      self.result = votes;
+      if (operation == WarpOp::shuffle) self.result = group >> self.source & 1 ? lanes[self.source].value : 0;
+      if (operation == WarpOp::match) self.result = select(lanes, group, [&](const Thread &t) { return t.value == self.value; });
+    }
+    warp.in_operation &= ~group;
+    warp.runnable |= group;
+  }
+
+  [[noreturn]] void report_deadlock() const {
+    const Warp *warp = std::find_if(warps_, warps_ + warp_count_, [](const Warp &w) { return w.in_operation != 0; });
+    const Thread &stuck = threads_[(warp - warps_) * lanes_ + first(warp->in_operation)];
+    fatal("deadlock in kernel %s, block (%u,%u,%u): thread (%u,%u,%u) waits in a warp operation for the lanes %#llx, "
+          "but the lanes %#llx wait at a block barrier",
+          kernel_->name, block_index.x, block_index.y, block_index.z, stuck.index.x, stuck.index.y, stuck.index.z,
+          static_cast<unsigned long long>(stuck.mask), static_cast<unsigned long long>(warp->at_barrier));
+  }
+
+  char *arena_;
+  const Kernel *kernel_ = nullptr;
+  Fiber caller_, loop_;
+  Thread *running_ = nullptr;
+  Lanes lane_bit_ = 0;
+  unsigned lanes_ = 32, warp_ = 0, warp_count_ = 0, idle_rounds_ = 0;
+  Tally gathering_{}, released_{};
+  Warp warps_[max_block_threads / 32];
+  Thread threads_[max_block_threads];
+};
+
+__thread Block *current;
+
+void Block::enter() {
+  Block &block = *current;
+  block.kernel_->run_threads(block.kernel_->arguments);
+  if (plain_loop) block.loop_.switch_to(block.caller_);
+  block.exit_thread();
+}
+
+Block &in_kernel(const char *what) {
+  if (!on_device) fatal("host code reached %s", what);
+  return *current;
+}
+
+}  // namespace
+
+void run_block(const Kernel &kernel) {
+  if (!current) {
+    static thread_local struct Owner {
+      std::unique_ptr<Block> block;
+      ~Owner() { current = nullptr; }
+    } owner;
+    owner.block = std::make_unique<Block>();
+    current = owner.block.get();
+  }
+  current->run(kernel);
+}
+
+Tally barrier(bool predicate) { return in_kernel("a block barrier").wait_at_barrier(predicate); }
+
+uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value, unsigned source) {
+  return in_kernel("a warp operation").wait_in_warp(operation, mask, value, source);
+}
+
+void yield() {
+  if (on_device) current->let_others_run();
+}
+
+void kill_thread(int status) {
+  fail_kernel(status);
+  in_kernel("a trap").exit_thread();
+}
+
+void *dynamic_shared_memory() {
+  alignas(1024) static __thread char memory[max_shared_bytes];
+  return memory;
+}
+
+}  // namespace xlate::emu

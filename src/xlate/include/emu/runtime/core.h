@@ -1,0 +1,153 @@
+// The interface of the emulator's run-time library, which CUDA and HIP programs share.
+#ifndef XLATE_EMU_RUNTIME_CORE_H
+#define XLATE_EMU_RUNTIME_CORE_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace xlate {
+namespace emu {
+
+// Error codes, which have the same values in CUDA and HIP.
+enum Status {
+  success = 0,
+  invalid_value = 1,
+  out_of_memory = 2,
+  invalid_configuration = 9,
+  invalid_pitch = 12,
+  invalid_direction = 21,
+  invalid_function = 98,
+  invalid_device = 101,
+  invalid_handle = 400,
+  illegal_state = 401,
+  assertion_failed = 710,
+  launch_failure = 719,
+};
+
+// Notes a failure as the calling thread's last error. A kernel's failure overrides every later status.
+int report(int status);
+int last_error(bool clear);
+void reset_errors();
+[[noreturn]] void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// ---- Device code ----
+
+struct Index {
+  unsigned x, y, z;
+  template <class T, class = decltype(T().z), class = decltype(T{0u, 0u, 0u})>
+  operator T() const { return T{x, y, z}; }
+};
+
+// Where a thread is in its program: a chain with one link for each function and loop that it is inside. The lanes
+// of a warp that are at the same place are the active ones, and those that are behind go first.
+struct Scope;
+extern __thread Scope *innermost;
+struct Scope {
+  Scope *const outer = innermost;
+  uint32_t iteration = 0, statement = 0;
+  Scope() { innermost = this; }
+  Scope(const Scope &) = delete;
+  ~Scope() { innermost = outer; }
+};
+struct Iteration {
+  Scope &loop;
+  ~Iteration() { ++loop.iteration, loop.statement = 0; }
+};
+
+extern __thread bool on_device;
+extern __thread bool plain_loop;  // no thread of this block has had to wait so far
+extern __thread unsigned polls;
+extern __thread Index thread_index __asm__("xlate_emu_thread_index"), block_index __asm__("xlate_emu_block_index"),
+    block_size __asm__("xlate_emu_block_size"), grid_size __asm__("xlate_emu_grid_size");
+
+struct Tally {
+  int arrived, agreed;
+};
+Tally barrier(bool predicate);
+void grid_barrier();
+
+enum class WarpOp { sync, shuffle, ballot, match };
+// Waits for the lanes in `mask`, or with a mask of 0 for those that are active. A shuffle gives the value of lane
+// `source`, a ballot the lanes with a value, and a match the lanes with the caller's value.
+uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value = 0, unsigned source = 0);
+
+// Called where a thread may be waiting for another, so that the other gets to run.
+void yield();
+inline void poll() {
+  if (++polls % 64 == 0) yield();
+}
+
+[[noreturn]] void kill_thread(int status);
+void *dynamic_shared_memory();
+int device_printf(const char *format, ...);
+void flush_device_output();
+
+// ---- Launches and streams ----
+
+struct Stream;
+struct Graph;
+
+struct Configuration {
+  Index grid, block;
+  size_t shared_bytes;
+  Stream *stream;
+};
+
+struct Kernel {
+  const char *name;
+  void (*run_threads)(const void *arguments);
+  const void *arguments;
+  size_t argument_bytes;
+  unsigned lanes;
+  size_t shared_limit;
+};
+
+// A launch pushes its configuration and calls the kernel's function, whose body calls `launch`.
+void push_configuration(const Configuration &configuration);
+void launch(const Kernel &kernel);
+
+using Caller = void (*)(const void *function, void **arguments);
+void register_kernel(const void *function, Caller caller);
+int launch_by_address(const void *function, const Configuration &configuration, void **arguments);
+
+// Work runs at once, which is one valid order for any set of streams, unless its stream is being captured.
+int submit(Stream *stream, void (*run)(const void *closure), const void *closure, size_t bytes);
+
+struct Stream {
+  unsigned flags = 0;
+  int priority = 0;
+  Graph *capture = nullptr;
+};
+struct Event {
+  bool timed = true, recorded = false;
+  double milliseconds = 0;
+  Graph *capture = nullptr;
+};
+Stream &resolve(Stream *stream);
+int record(Event *event, Stream *stream);
+int wait(Stream *stream, Event *event);
+int synchronize();
+
+Graph *new_graph(const Graph *copy_of = nullptr);
+void delete_graph(Graph *graph);
+size_t graph_size(const Graph *graph);
+int begin_capture(Stream *stream, Graph *graph);
+Graph *end_capture(Stream *stream);
+bool capturing(Stream *stream);
+int launch_graph(const Graph *graph, Stream *stream);
+
+// ---- Memory ----
+
+enum class Memory { unknown, host, device, managed };
+int allocate(void **pointer, size_t bytes, Memory kind);
+int release(void *pointer, bool host);
+Memory memory_kind(const void *pointer);
+// False if the range starts in an allocation and runs past its end.
+bool fits(const void *pointer, size_t bytes);
+size_t memory_in_use();
+constexpr size_t total_memory = size_t(16) << 30;
+
+}  // namespace emu
+}  // namespace xlate
+
+#endif  // XLATE_EMU_RUNTIME_CORE_H

@@ -1,0 +1,122 @@
+// A grid's blocks, taken in order by a pool of threads.
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "internal.h"
+
+namespace xlate::emu {
+namespace {
+
+constexpr size_t max_resident_blocks = 512;
+
+unsigned worker_count() {
+  if (const char *chosen = std::getenv("XLATE_EMU_THREADS")) return std::max(std::atoi(chosen), 1);
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1u);
+}
+
+class Device {
+ public:
+  void run(const Kernel &kernel, const Configuration &configuration) {
+    std::lock_guard<std::mutex> one_grid_at_a_time(launching_);
+    std::unique_lock<std::mutex> lock(mutex_);
+    kernel_ = &kernel, configuration_ = &configuration;
+    blocks_ = uint64_t(configuration.grid.x) * configuration.grid.y * configuration.grid.z;
+    batch_ = blocks_ <= max_resident_blocks ? 1 : std::max<uint64_t>(blocks_ / (64 * workers_), 1);
+    next_ = 0, arrived_ = 0;
+    invite(std::min<uint64_t>(workers_, blocks_) - 1);
+    lock.unlock();
+    take_blocks();
+    lock.lock();
+    invitations_ = 0;
+    finished_.wait(lock, [&] { return busy_ == 0; });
+  }
+
+  void add_resident_block() {
+    if (next_ < blocks_) {
+      std::lock_guard<std::mutex> lock(mutex_);
+      if (invitations_ == 0 && busy_ < max_resident_blocks) invite(1);
+    }
+    std::this_thread::yield();
+  }
+
+  // Called by one thread of each block.
+  void wait_for_all_blocks() {
+    if (blocks_ > max_resident_blocks) fatal("kernel %s synchronises a grid of over %zu blocks", kernel_->name, max_resident_blocks);
+    const uint64_t goal = (arrived_++ / blocks_ + 1) * blocks_;
+    while (arrived_ < goal) add_resident_block();
+  }
+
+ private:
+  // The caller holds `mutex_`.
+  void invite(size_t helpers) {
+    invitations_ += helpers;
+    for (; threads_ < busy_ + invitations_; ++threads_) std::thread([this] { help(); }).detach();
+    for (size_t i = 0; i < helpers; ++i) invited_.notify_one();
+  }
+
+  void help() {
+    std::unique_lock<std::mutex> lock(mutex_);
+    for (;;) {
+      invited_.wait(lock, [&] { return invitations_ > 0; });
+      --invitations_, ++busy_;
+      lock.unlock();
+      take_blocks();
+      lock.lock();
+      if (--busy_ == 0) invitations_ = 0, finished_.notify_one();
+    }
+  }
+
+  void take_blocks() {
+    const Index grid = grid_size = configuration_->grid;
+    block_size = configuration_->block;
+    for (uint64_t start; (start = next_.fetch_add(batch_)) < blocks_;) {
+      for (uint64_t block = start; block < std::min(start + batch_, blocks_); ++block) {
+        block_index = {unsigned(block % grid.x), unsigned(block / grid.x % grid.y), unsigned(block / grid.x / grid.y)};
+        run_block(*kernel_);
+      }
+    }
+  }
+
+  const unsigned workers_ = worker_count();
+  std::mutex launching_, mutex_;
+  std::condition_variable invited_, finished_;
+  size_t threads_ = 0, invitations_ = 0, busy_ = 0;
+  const Kernel *kernel_ = nullptr;
+  const Configuration *configuration_ = nullptr;
+  uint64_t blocks_ = 0, batch_ = 1;
+  std::atomic<uint64_t> next_{0}, arrived_{0};
+};
+
+// Never destroyed: its threads outlive main, and static destructors may still launch.
+Device &device() {
+  static Device *instance = new Device;
+  return *instance;
+}
+
+}  // namespace
+
+void run_grid(const Kernel &kernel, const Configuration &configuration) { device().run(kernel, configuration); }
+
+void start_another_block() { device().add_resident_block(); }
+
+void grid_barrier() {
+  barrier(false);
+  // Thread 0 may have exited, so whichever thread runs first stands for the block.
+  static __thread bool represented;
+  if (!represented) represented = true, device().wait_for_all_blocks();
+  barrier(false);
+  represented = false;
+}
+
+}  // namespace xlate::emu

@@ -1,0 +1,21 @@
+// What the parts of the run-time library offer each other.
+#ifndef XLATE_EMU_RUNTIME_INTERNAL_H
+#define XLATE_EMU_RUNTIME_INTERNAL_H
+
+#include "core.h"
+
+namespace xlate::emu {
+
+constexpr unsigned max_block_threads = 1024;
+constexpr size_t max_shared_bytes = 227 << 10;
+
+// Runs the block that `block_index` names, on the calling thread.
+void run_block(const Kernel &kernel);
+void run_grid(const Kernel &kernel, const Configuration &configuration);
+// Called by a block whose threads have long been spinning: they may be waiting for a block that has not started.
+void start_another_block();
+void fail_kernel(int status);
+
+}  // namespace xlate::emu
+
+#endif  // XLATE_EMU_RUNTIME_INTERNAL_H

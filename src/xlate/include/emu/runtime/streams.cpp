@@ -1,0 +1,89 @@
+// Streams, events and graphs.
+#include <chrono>
+#include <vector>
+
+#include "internal.h"
+
+namespace xlate::emu {
+
+struct Graph {
+  struct Node {
+    void (*run)(const void *);
+    std::vector<char> closure;
+  };
+  std::vector<Node> nodes;
+  std::vector<Stream *> streams;  // those that are being captured into it
+};
+
+Stream &resolve(Stream *stream) {
+  // The default stream, and the handles for the legacy and per-thread ones.
+  static thread_local Stream default_stream;
+  return reinterpret_cast<uintptr_t>(stream) <= 2 ? default_stream : *stream;
+}
+
+bool capturing(Stream *stream) { return resolve(stream).capture != nullptr; }
+
+int submit(Stream *stream, void (*run)(const void *), const void *closure, size_t bytes) {
+  if (int status = report(success)) return status;
+  if (Graph *graph = resolve(stream).capture)
+    graph->nodes.push_back({run, {static_cast<const char *>(closure), static_cast<const char *>(closure) + bytes}});
+  else
+    run(closure);
+  return success;
+}
+
+int synchronize() {
+  flush_device_output();
+  return report(success);
+}
+
+int record(Event *event, Stream *stream) {
+  if (!event) return report(invalid_handle);
+  event->capture = resolve(stream).capture;
+  const auto stamp = [](const void *closure) {
+    Event &stamped = **static_cast<Event *const *>(closure);
+    stamped.recorded = true;
+    stamped.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  };
+  return submit(stream, stamp, &event, sizeof event);
+}
+
+int wait(Stream *stream, Event *event) {
+  if (!event) return report(invalid_handle);
+  const bool joins_capture = event->capture && !event->capture->streams.empty() && !capturing(stream);
+  return joins_capture ? begin_capture(stream, event->capture) : report(success);
+}
+
+Graph *new_graph(const Graph *copy_of) { return new Graph{copy_of ? copy_of->nodes : std::vector<Graph::Node>(), {}}; }
+
+// Events may still point to it, so only its nodes go.
+void delete_graph(Graph *graph) {
+  if (graph) graph->nodes = {};
+}
+
+size_t graph_size(const Graph *graph) { return graph->nodes.size(); }
+
+int begin_capture(Stream *stream, Graph *graph) {
+  if (capturing(stream)) return report(illegal_state);
+  resolve(stream).capture = graph;
+  graph->streams.push_back(&resolve(stream));
+  return success;
+}
+
+Graph *end_capture(Stream *stream) {
+  Graph *graph = resolve(stream).capture;
+  if (graph) {
+    for (Stream *joined : graph->streams) joined->capture = nullptr;
+    graph->streams.clear();
+  }
+  return graph;
+}
+
+int launch_graph(const Graph *graph, Stream *stream) {
+  if (!graph) return report(invalid_value);
+  for (const Graph::Node &node : graph->nodes)
+    if (int status = submit(stream, node.run, node.closure.data(), node.closure.size())) return status;
+  return success;
+}
+
+}  // namespace xlate::emu
