@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from xlate.errors import InputError
+
 CUDA_UNITS = frozenset({".cu"})
 HOST_UNITS = frozenset({".c", ".cc", ".cpp", ".cxx", ".c++", ".hip"})
 HEADERS = frozenset({".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc", ".ipp", ".tcc", ".tpp", ".hcu"})
@@ -74,6 +76,13 @@ def find_projects(root: Path) -> list[Path]:
     if makefile_of(root) and (not drives_suite or any(map(is_source, root.iterdir()))):
         return [root]
     return [project for child in children if not is_other_variant(child) for project in find_projects(child)]
+
+
+def require_projects(root: Path) -> list[Path]:
+    found = find_projects(root)
+    if not found:
+        raise InputError(f"{root} has no Makefile, nor has any directory under it")
+    return found
 
 
 def normalized(path: Path) -> Path:

@@ -1,6 +1,7 @@
 """Copy a project to a scratch directory, with what it refers to in the same relative places."""
 
 import hashlib
+import itertools
 import os
 import shutil
 from collections.abc import Iterable
@@ -25,9 +26,13 @@ class Stage:
         self.root = root
         self._found = ProjectFiles(project, projects.walk(project, frozenset([cache_dir()])))
         home = data_home or project
-        wanted = (projects.normalized(home / os.path.relpath(path, project)) for path in self._found.named_in_strings())
-        data = [file for path in (*wanted, *extra) if path.exists() and not home.is_relative_to(path) for file in _files(path)]
-        self._files = {Path(os.path.relpath(path, home)): path for path in data}
+        spellings = [os.path.relpath(path, project) for path in self._found.named_in_strings()]
+        spellings += [os.path.relpath(path, home) for path in extra]
+        self._files: dict[Path, Path] = {}
+        for base, spelling in itertools.product((project, home), spellings):
+            path = projects.normalized(base / spelling)
+            if os.path.exists(path) and not base.is_relative_to(path):  # noqa: PTH110
+                self._files |= {Path(os.path.relpath(file, base)): file for file in _files(path)}
         for path in (*self._found.own, *self._found.outside):
             if not projects.is_build_product(path):
                 self._files[Path(os.path.relpath(path, project))] = path

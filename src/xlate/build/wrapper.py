@@ -39,8 +39,6 @@ def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
         return [*toolchain.compiler, *arch, *words]
     # Plain clang: do what hipcc would.
     optimize = [] if any(word.startswith("-O") for word in words) else ["-O3"]
-    if link and flags.RDC in words:
-        link.append("--hip-link")
     if line.sources and all(source.language == "c" for source in line.sources):
         line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
     return [*toolchain.compiler, *arch, *optimize, *line.words("hip"), *link]

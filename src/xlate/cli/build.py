@@ -8,7 +8,7 @@ import click
 from xlate import config, projects
 from xlate.build.driver import Build, build
 from xlate.cli import options
-from xlate.errors import EXIT_FINDINGS, InputError
+from xlate.errors import EXIT_FINDINGS
 from xlate.toolchains import find
 from xlate.verify import canary
 
@@ -22,9 +22,7 @@ from xlate.verify import canary
 @options.jobs
 def command(directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, jobs: int) -> int:
     """Build a project, or each project of a suite, in a scratch copy. Prints the programs made."""
-    found = projects.find_projects(directory)
-    if not found:
-        raise InputError(f"{directory} has no Makefile, nor has any directory under it")
+    found = projects.require_projects(directory)
     tools = find.toolchain(toolchain, arch, wave)
 
     def build_one(project: Path) -> Build:

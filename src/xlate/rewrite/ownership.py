@@ -14,6 +14,8 @@ class ProgramNames:
     used: set[str] = field(default_factory=set)
     in_macros: set[str] = field(default_factory=set)
     macros: set[str] = field(default_factory=set)
+    list_macros: set[str] = field(default_factory=set)
+    """The macros that have a comma in them."""
     globals: set[str] = field(default_factory=set)
     locals: set[str] = field(default_factory=set)
     functions: set[str] = field(default_factory=set)

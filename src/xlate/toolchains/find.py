@@ -112,7 +112,7 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
         *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),
     )
     # The math libraries are there to link against; what they in turn need is not installed.
-    link = ("-fuse-ld=lld", *(f"-L{d}" for d in libraries), "-lamdhip64", "-Wl,--allow-shlib-undefined")
+    link = ("--hip-link", "-fuse-ld=lld", *(f"-L{d}" for d in libraries), "-lamdhip64", "-Wl,--allow-shlib-undefined")
     environment |= {"ROCM_PATH": str(prefix / "usr")}
     return Toolchain(
         kind, clang, arch, link_flags=link, library_dirs=libraries, runtime_dirs=libraries, environment=environment

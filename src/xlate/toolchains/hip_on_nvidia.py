@@ -29,9 +29,9 @@ def _back_to_cuda(table: str, prefixes: tuple[str, ...] = ("",)) -> str:
     return "".join(f"#undef {hip}\n#define {hip} {cuda}\n" for hip, cuda in names.items())
 
 
-def _stand_ins() -> dict[str, str]:
+def _stand_ins(driver: list[str]) -> dict[str, str]:
     files = {
-        "lib/libamdhip64.so": "INPUT(-lcudart AS_NEEDED(-lcuda))\n",
+        "lib/libamdhip64.so": f"INPUT(-lcudart {' '.join(driver)})\n",
         "include/hipcub/hipcub.hpp": "#pragma once\n#include <cub/cub.cuh>\nnamespace hipcub = cub;\n",
     }
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
@@ -43,7 +43,10 @@ def _stand_ins() -> dict[str, str]:
 
 
 def set_up(nvcc: Toolchain, headers: Path) -> Toolchain:
-    files = _stand_ins()
+    # A toolkit may come without the driver's stub, which only programs that use the driver API need.
+    places = (*nvcc.library_dirs, "/usr/lib/x86_64-linux-gnu", "/usr/lib64")
+    driver = ["-lcuda"] if any(Path(place, "libcuda.so").exists() for place in places) else []
+    files = _stand_ins(driver)
     generated = cache_dir() / "hip-nvidia" / hashlib.sha256(repr(files).encode()).hexdigest()[:12]
     with locked(generated):
         for name, text in files.items():
@@ -56,7 +59,7 @@ def set_up(nvcc: Toolchain, headers: Path) -> Toolchain:
     return dataclasses.replace(
         nvcc,
         compiler=(*nvcc.compiler, *flags, *(word for directory in includes for word in ("-isystem", directory))),
-        link_flags=(f"-L{generated / 'lib'}", "-Xlinker", "--as-needed", "-lcuda"),
+        link_flags=(f"-L{generated / 'lib'}", "-Xlinker", "--as-needed", *driver),
         include_dirs=(*includes, *nvcc.include_dirs),
         library_dirs=libraries,
         environment={"HIP_HOST_FLAGS": "-D__HIP_PLATFORM_NVIDIA__", "ROCM_PATH": str(headers.parent)},

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from xlate import projects
 from xlate.errors import InputError
+from xlate.locations import cache_dir
 from xlate.translate.references import ProjectFiles
 
 EXTERNAL = "_external"
@@ -32,7 +33,7 @@ class Layout:
         for source in sources:
             if source.is_dir():
                 name = projects.ported_name(source.name, target) if len(sources) > 1 else ""
-                self._add_tree(source, Path(name), frozenset([output] if output else []))
+                self._add_tree(source, Path(name), frozenset({cache_dir(), *([output] if output else [])}))
             else:
                 loose[source.parent].append(source)
         for directory, files in loose.items():

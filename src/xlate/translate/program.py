@@ -42,6 +42,7 @@ def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: Rul
                 names.families.add(found[0].family)
             program.already_ported |= include.name.startswith(f"{rules.target}/") and not include.conditional
     names.macros = {macro.name for macro in macros}
+    names.list_macros = {macro.name for macro in macros if "," in macro.body}
     for macro in macros:
         words = zip(("", *macro.body), macro.body, strict=False)
         names.in_macros.update(word for before, word in words if word in names.used and before not in (".", "->"))

@@ -11,8 +11,8 @@ from xlate.toolchains import flags
 from xlate.translate.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path
 
 DEFAULT_ARCH = "gfx90a"
-# nvcc accepts narrowing in braces and `register`, and lets a program ignore error codes in silence.
-_LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-unused-result -Wno-unused-value"
+# nvcc accepts narrowing in braces, `register` and "%"PRIu64, and lets a program ignore error codes in silence.
+_LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-unused-result -Wno-unused-value"
 _ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
 _GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")

@@ -10,7 +10,7 @@ from xlate.rewrite.rules import RuleSet
 from xlate.rewrite.unit import Unit
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.translate.facts import FileFacts
-from xlate.translate.hip import collisions, guards, hazards, includes, pasted_names, vectors
+from xlate.translate.hip import collisions, conversions, guards, hazards, includes, pasted_names, vectors
 from xlate.translate.inline_ptx import rewrite_ptx
 from xlate.translate.program import Program
 
@@ -62,6 +62,7 @@ def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
     pasted_names.rewrite_pasted_names(unit, program.pastes)
     vectors.prefer_own_operators(unit, program.aliases)
     vectors.complete_initializers(unit, program.aliases)
+    conversions.rewrite_conversions(unit)
     rewrite_ptx(unit, "hip/ptx.h")
     if program.relocatable:
         hazards.expose_static_symbols(unit)

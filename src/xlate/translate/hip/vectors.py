@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from xlate.diagnostics import Code
 from xlate.rewrite.edits import line_end
 from xlate.rewrite.unit import Unit
-from xlate.syntax.tokens import Span, Tokens, is_identifier
+from xlate.syntax.declarators import variables
+from xlate.syntax.tokens import Span, Tokens
 
 _HEADER = "hip/vector_operators.h"
 _VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
@@ -43,24 +44,38 @@ def _shapes(unit: Unit, word: str, aliases: Aliases) -> set[tuple[str, int]]:
 def complete_initializers(unit: Unit, aliases: Aliases) -> None:
     """`float4 v = {1}` zeroes the other elements in CUDA. HIP rejects it, or copies the 1 to all of them."""
     tokens = unit.tokens
-    for opener in tokens.find_all("{"):
-        before = opener - 1 - (tokens.at(opener - 1) == "=")
-        type_ = before - 1 if is_identifier(tokens.at(before - 1)) and tokens.at(before - 1) != "return" else before
-        if tokens.at(type_ - 1) in ("::", "->", ".") or not (shapes := _shapes(unit, tokens.at(type_), aliases)):
-            continue
-        lengths, closer = {length for _, length in shapes}, tokens.partner(opener)
-        if closer is None or len(lengths) > 1 or {";", "{", "."} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
-            continue
-        items = [item for item in tokens.split(opener, closer, templates=True) if item[0] < item[1]]
-        missing = lengths.pop() - len(items)
-        if items and missing > 0:
-            if len(items) > 1 or tokens.source_of(items[0]).lstrip("-+. ")[:1].isdigit():
-                unit.insert(tokens.end(items[-1][1] - 1), "vector-initializer", ", 0" * missing)
-            else:
-                # One expression: a scalar, or a vector to copy. Its type decides.
-                unit.insert(tokens.start[items[0][0]], "vector-initializer", f"xlate_vector_from<{tokens.text[type_]}>(")
-                unit.insert(tokens.end(items[0][1] - 1), "vector-initializer", ")")
-                unit.headers.add(_HEADER)
+    words = {word for word in (*unit.names.used, *aliases) if word in tokens.source}
+    lengths = {word: {length for _, length in _shapes(unit, word, aliases)} for word in words}
+    types = {word: min(found) for word, found in lengths.items() if len(found) == 1}
+    for index, text in enumerate(tokens.text) if types else ():
+        if text in types and tokens.at(index - 1) not in ("::", "->", ".", "define"):
+            for name in (index, *variables(tokens, index)):
+                opener = name + 1 + (tokens.at(name + 1) == "=" and name != index)
+                if tokens.at(opener) == "{":
+                    _complete(unit, text, types[text], opener)
+
+
+def _complete(unit: Unit, type_: str, length: int, opener: int) -> None:
+    tokens, closer = unit.tokens, unit.tokens.partner(opener)
+    if closer is None or {";", "{", ".", "#"} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
+        return
+    items = [item for item in tokens.split(opener, closer, templates=True) if item[0] < item[1]]
+    # A macro or a pack may stand for several elements.
+    if not 0 < len(items) < length or any(_may_be_list(unit, item) for item in items):
+        return
+    start, end = tokens.extent(items[-1])
+    if len(items) > 1 or tokens.source[start:end].lstrip("-+. ")[:1].isdigit():
+        unit.insert(end, "vector-initializer", ", 0" * (length - len(items)))
+    else:
+        # One expression: a scalar, or a vector to copy. Its type decides.
+        unit.insert(start, "vector-initializer", f"xlate_vector_from<{type_}>(")
+        unit.insert(end, "vector-initializer", ")")
+        unit.headers.add(_HEADER)
+
+
+def _may_be_list(unit: Unit, item: Span) -> bool:
+    first, last = unit.tokens.text[item[0]], unit.tokens.text[item[1] - 1]
+    return last in ("...", "__VA_ARGS__") or first in unit.names.list_macros
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,102 @@
+// Inline PTX over edge cases and random operands.
+#include "../common/operands.cuh"
+
+__device__ __align__(16) unsigned table[8] = {1, 0x80, 3, 4, 5, 6, 7, 8};
+
+__global__ void evaluate() {
+  const unsigned a = operand(0), b = operand(1), c = operand(2), small = c % 40;
+  const unsigned long long wide = operand(0), other = operand(1);
+  const float x = float_operand(0), y = float_operand(1);
+  unsigned r, s;
+  unsigned long long w;
+  float f;
+  asm("mul.hi.s32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("mul.hi.u32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("mul24.lo.s32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("min.s32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("max.u32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("shr.s32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("shl.b32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("mad.lo.s32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("mad.hi.u32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("shf.l.wrap.b32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("shf.r.clamp.b32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("sad.s32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b), "r"(c));
+  ROW(r);
+  asm("bfe.u32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b % 40), "r"(small));
+  ROW(r);
+  asm("bfe.s32 %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b % 40), "r"(small));
+  ROW(r);
+  asm("vshr.u32.u32.u32.clamp.add %0, %1, %2, %3;" : "=r"(r) : "r"(a), "r"(b % 40), "r"(small));
+  ROW(r);
+  asm("bfi.b32 %0, %1, %2, %3, 9;" : "=r"(r) : "r"(a), "r"(b), "r"(small));
+  ROW(r);
+  asm("bfind.s32 %0, %1;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("bfind.u32 %0, %1;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("clz.b32 %0, %1;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("abs.s32 %0, %1;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("cvt.s32.s8 %0, %1;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("mul.wide.s32 %0, %1, %2;" : "=l"(w) : "r"(a), "r"(b));
+  ROW(w);
+  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(w) : "r"(a), "r"(b), "l"(wide));
+  ROW(w);
+  asm("mov.b64 {%0, %1}, %2;" : "=r"(r), "=r"(s) : "l"(wide));
+  ROW(r * 3 + s);
+  asm("mov.b64 %0, {%1, %2};" : "=l"(w) : "r"(a), "r"(b));
+  ROW(w);
+  asm("{ .reg .u64 t; mad.lo.cc.u64 t, %1, %2, %1; madc.hi.u64 %0, %1, %2, t; }" : "=l"(w) : "l"(wide), "l"(other));
+  ROW(w);
+  asm volatile("sub.cc.u32 %0, %1, %2;" : "=r"(r) : "r"(a), "r"(b));
+  asm volatile("subc.u32 %0, %1, 0;" : "=r"(s) : "r"(c));
+  ROW(r * 3 + s);
+  r = c;
+  asm("{ .reg .pred p; setp.lo.u32 p, %1, %2; @p add.u32 %0, %0, 5; @!p not.b32 %0, %0; }" : "+r"(r) : "r"(a), "r"(b));
+  ROW(r);
+  asm("fma.rz.f32 %0, %1, %2, 0f3F800000;" : "=f"(f) : "f"(x), "f"(y));
+  ROW(f);
+  asm("mov.b32 %0, %1;" : "=r"(r) : "f"(x));
+  ROW(r);
+  asm("cvt.rni.sat.s8.f32 %0, %1;" : "=r"(r) : "f"(x));
+  ROW((signed char)r);
+  asm("cvt.rmi.s32.f32 %0, %1;" : "=r"(r) : "f"(x));
+  ROW(r);
+  asm("ld.global.nc.v2.u32 {%0, %1}, [%2+8];" : "=r"(r), "=r"(s) : "l"(table + a % 2 * 4));
+  ROW(r * 9 + s);
+  asm("ld.global.s8 %0, [%1];" : "=r"(r) : "l"(table + a % 8));
+  ROW(r);
+  asm("shfl.sync.up.b32 %0, %1, 5, 0x1000, 0xffffffff;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("shfl.sync.down.b32 %0, %1, 5, 31, 0xffffffff;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("shfl.sync.bfly.b32 %0, %1, 5, 0x181f, 0xffffffff;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("shfl.sync.idx.b32 %0, %1, 5, 0x101f, 0xffffffff;" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("{ .reg .pred p; setp.lt.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }" : "=r"(r) : "r"(a));
+  ROW(r);
+  asm("mov.u32 %0, %%lanemask_gt; mov.u32 %1, %%ctaid.x;" : "=r"(r), "=r"(s));
+  ROW(r + s);
+}
+
+int main() {
+  evaluate<<<16, 128>>>();
+  return print_rows();
+}

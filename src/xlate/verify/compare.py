@@ -1,0 +1,127 @@
+"""Compare a port's output with that of several runs of the original."""
+
+import difflib
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from xlate.config import Settings
+from xlate.verify.output import Kind, Line
+
+_MAX_ALIGNED = 4000
+"""Beyond this many lines of differing shape, alignment would take too long, and lines are paired in order."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A line that only one side has is None on the other."""
+
+    number: int
+    original: Line | None
+    port: Line | None
+    detail: str = ""
+
+
+@dataclass
+class Comparison:
+    differences: list[Difference] = field(default_factory=list)
+    compared: list[tuple[Line, list[str]]] = field(default_factory=list)
+    """Each line that agreed, with the values in it that were compared."""
+    timings: int = 0
+    varying: int = 0
+
+    def extend(self, other: "Comparison") -> None:
+        self.differences += other.differences
+        self.compared += other.compared
+        self.timings += other.timings
+        self.varying += other.varying
+
+
+def _align(first: Sequence[Line], second: Sequence[Line]) -> Iterator[tuple[int | None, int | None]]:
+    """Pair the indices of lines of one shape, in order. Those left over pair with each other, then with None."""
+    a, b = [line.shape for line in first], [line.shape for line in second]
+    blocks: Sequence[tuple[str, int, int, int, int]] = [("", 0, len(a), 0, len(b))]
+    if a != b and max(len(a), len(b)) <= _MAX_ALIGNED:
+        blocks = difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+    for _, i, i_stop, j, j_stop in blocks:
+        for step in range(max(i_stop - i, j_stop - j)):
+            yield i + step if i + step < i_stop else None, j + step if j + step < j_stop else None
+
+
+def _agree(a: str, b: str, kinds: tuple[Kind, Kind], settings: Settings) -> bool:
+    if a == b:
+        return True
+    if Kind.REAL not in kinds:
+        return False
+    try:
+        x, y = float(a), float(b)
+    except ValueError:
+        return False
+    if not (math.isfinite(x) and math.isfinite(y)):
+        return x == y or (math.isnan(x) and math.isnan(y))
+    return abs(x - y) <= settings.atol + settings.rtol * abs(x)
+
+
+def _disagreements(a: Line, b: Line, settings: Settings) -> set[int]:
+    """The places at which two lines of one shape differ, timings aside."""
+    pairs = enumerate(zip(a.tokens, b.tokens, zip(a.kinds, b.kinds, strict=True), strict=True))
+    return {place for place, (x, y, kinds) in pairs if kinds[0] is not Kind.TIMING and not _agree(x, y, kinds, settings)}
+
+
+class Expectation:
+    """What the original prints on one stream, and which parts of that vary between its own runs."""
+
+    def __init__(self, runs: Sequence[list[Line]], settings: Settings) -> None:
+        self._settings = settings
+        sortings = [sorted(run, key=_stable_part) for run in runs]
+        orders = {tuple(map(_stable_part, run)) for run in runs}
+        self._unordered = len(orders) > 1 and len({tuple(map(_stable_part, run)) for run in sortings}) == 1
+        self._lines, *others = sortings if self._unordered else runs
+        self._varying_places: dict[int, set[int]] = defaultdict(set)
+        self._varying_lines: set[int] = set()
+        self._optional_shapes: set[tuple[str, ...]] = set()
+        for other in others:
+            for i, j in _align(self._lines, other):
+                if i is not None and j is not None and self._lines[i].shape == other[j].shape:
+                    self._varying_places[i] |= _disagreements(self._lines[i], other[j], settings)
+                    continue
+                self._varying_lines.update([] if i is None else [i])
+                self._optional_shapes.update(line.shape for line in _at(self._lines, i) + _at(other, j))
+
+    def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False) -> Comparison:
+        lines = sorted(lines, key=_stable_part) if self._unordered else lines
+        result = Comparison()
+        for i, j in _align(self._lines, lines):
+            own = None if i is None else self._lines[i]
+            other = None if j is None else lines[j]
+            number = (j or 0 if i is None else i) + 1
+            if other and other.fails and not (own and own.fails):
+                result.differences.append(Difference(number, own, other, "the port reports a failure"))
+            elif i in self._varying_lines or (own is None and other and other.shape in self._optional_shapes):
+                result.varying += 1
+            elif i is not None and own and other and own.shape == other.shape:
+                self._compare_values(i, own, other, result)
+            elif own or not extra_lines_allowed:
+                result.differences.append(Difference(number, own, other))
+        return result
+
+    def _compare_values(self, index: int, own: Line, other: Line, result: Comparison) -> None:
+        varying = self._varying_places.get(index, set())
+        result.timings += own.kinds.count(Kind.TIMING)
+        result.varying += len(varying)
+        if wrong := sorted(_disagreements(own, other, self._settings) - varying):
+            detail = f"{own.tokens[wrong[0]]} became {other.tokens[wrong[0]]}"
+            more = f", and {len(wrong) - 1} more values differ" if len(wrong) > 1 else ""
+            result.differences.append(Difference(index + 1, own, other, detail + more))
+        else:
+            places = (p for p, kind in enumerate(own.kinds) if kind in (Kind.EXACT, Kind.REAL) and p not in varying)
+            result.compared.append((own, [own.tokens[place] for place in places]))
+
+
+def _stable_part(line: Line) -> tuple[str, ...]:
+    return tuple("#" if kind is Kind.TIMING else token for token, kind in zip(line.tokens, line.kinds, strict=True))
+
+
+def _at(lines: Sequence[Line], index: int | None) -> list[Line]:
+    return [] if index is None else [lines[index]]

@@ -1,0 +1,54 @@
+"""Whether agreeing outputs are evidence. Times and echoed settings agree whatever the kernels compute."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from xlate.verify.compare import Comparison
+from xlate.verify.output import RESULT_WORD, Kind, Line
+
+_SETTING_WORD = re.compile(
+    r"size|thread|block|grid|group|iterat|repeat|dimension|element|device|gpu|length|width|height|number of|steps"
+    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|input|param|config|^\W*\w{1,3} ?[=:][ \d]*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    values: int = 0
+    pass_lines: int = 0
+    lines: int = 0
+    masked_timings: int = 0
+    masked_varying: int = 0
+    depends_on_kernels: bool | None = None
+    """Whether the original prints something else without its kernels; None where that was not learnt."""
+
+    def __str__(self) -> str:
+        parts = [f"{count} {noun}{'s' * (count != 1)}" for count, noun in ((self.values, "value"), (self.pass_lines, "PASS line")) if count]
+        masked = [f"{n} {what}" for n, what in ((self.masked_timings, "timed"), (self.masked_varying, "varying")) if n]
+        text = " and ".join(parts) or f"{self.lines} line{'s' * (self.lines != 1)} of text"
+        return text + (f"; masked {', '.join(masked)}" if masked else "")
+
+
+def weigh(comparison: Comparison, depends_on_kernels: bool | None) -> Evidence:
+    return Evidence(
+        values=sum(len(values) for _, values in comparison.compared),
+        pass_lines=sum(line.passes for line, _ in comparison.compared),
+        lines=len(comparison.compared),
+        masked_timings=comparison.timings,
+        masked_varying=comparison.varying,
+        depends_on_kernels=depends_on_kernels,
+    )
+
+
+def shows_results(comparison: Comparison, arguments: Collection[str]) -> bool:
+    """The judgement from text alone: a PASS line, or a value that is no time, setting or argument."""
+    return any(line.passes or _is_result(line, values, arguments) for line, values in comparison.compared)
+
+
+def _is_result(line: Line, values: list[str], arguments: Collection[str]) -> bool:
+    numbers = [value for value in values if value not in arguments and "nan" not in value.lower()]
+    if RESULT_WORD.search(line.text.replace("otal", "")):
+        return bool(numbers)
+    return bool(numbers) and Kind.TIMING not in line.kinds and not _SETTING_WORD.search(line.text)
