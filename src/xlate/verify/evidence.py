@@ -9,7 +9,7 @@ from xlate.verify.output import RESULT_WORD, Kind, Line
 
 _SETTING_WORD = re.compile(
     r"size|thread|block|grid|group|iterat|repeat|dimension|element|device|gpu|length|width|height|number of|steps"
-    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|input|param|config|^\W*\w{1,3} ?[=:][ \d]*$",
+    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|input|param|config|^\W*[a-z]\w{0,2} ?[=:] *\d+ *$",
     re.IGNORECASE,
 )
 
@@ -51,4 +51,6 @@ def _is_result(line: Line, values: list[str], arguments: Collection[str]) -> boo
     numbers = [value for value in values if value not in arguments and "nan" not in value.lower()]
     if RESULT_WORD.search(line.text.replace("otal", "")):
         return bool(numbers)
-    return bool(numbers) and Kind.TIMING not in line.kinds and not _SETTING_WORD.search(line.text)
+    # A setting is a number or up to three dimensions.
+    setting = len(numbers) <= 3 and _SETTING_WORD.search(line.text)
+    return bool(numbers) and Kind.TIMING not in line.kinds and not setting

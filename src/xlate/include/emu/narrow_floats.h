@@ -65,7 +65,7 @@ struct alignas(4) NarrowPair {
 };
 
 inline float saturate(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
-inline float larger(float a, float b) { return a == b ? (signbit(a) ? b : a) : fmaxf(a, b); }
+inline float larger(float a, float b) { return a != a || a < b || (a == b && signbit(a)) ? b : a; }
 inline float smaller(float a, float b) { return -larger(-a, -b); }
 // Rounded to odd, so that narrowing it rounds just once.
 inline double fused(double a, double b, double c) {

@@ -7,6 +7,10 @@
 #include <cuda_runtime_api.h>
 #include <hip/hip_version.h>
 
+#if HIP_VERSION_MAJOR < 6
+#define hipGetDeviceProperties xlate_hip5_get_properties
+#endif
+
 #if CUDART_VERSION < 13000 || HIP_VERSION_MAJOR >= 7 || !defined(__cplusplus)
 #include_next <hip/nvidia_detail/nvidia_hip_runtime_api.h>
 #else
@@ -70,6 +74,19 @@ inline cudaMemLocation xlate_cuda12_location(int device) {
 #undef cudaStreamUpdateCaptureDependencies
 #pragma pop_macro("cudaGetDeviceProperties")
 #pragma pop_macro("cuCtxCreate")
+#endif
+
+#if HIP_VERSION_MAJOR < 6
+#undef hipGetDeviceProperties
+// HIP 5 leaves these members unset.
+static inline hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
+  const hipError_t status = xlate_hip5_get_properties(properties, device);
+  if (status != hipSuccess) return status;
+  cudaDeviceGetAttribute(&properties->managedMemory, cudaDevAttrManagedMemory, device);
+  cudaDeviceGetAttribute(&properties->concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess, device);
+  cudaDeviceGetAttribute(&properties->pageableMemoryAccess, cudaDevAttrPageableMemoryAccess, device);
+  return status;
+}
 #endif
 
 #endif  // XLATE_NVIDIA_HIP_NVIDIA_DETAIL_NVIDIA_HIP_RUNTIME_API_H
