@@ -50,7 +50,9 @@ FAMILIES = [
     Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda)[a-z]\w*[a-z0-9]|CUDART_\w+_FP16"),
     Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)|CUDART_\w+_BF16"),
     Family("fp8", "cuda_fp[468].h", r"__nv_(fp|cvt_|satur)\w+|__NV_(E\dM\d|NOSAT|SATFINITE)", "hip/hip_fp8.h"),
-    Family("blas", "cublas_*.h cublasLt.h", r"cublas\w+|CUBLAS(LT)?_\w+[A-Z0-9]", "hipblas/hipblas.h hipblaslt/hipblaslt.h"),
+    Family(
+        "blas", "cublas_*.h cublasLt.h", r"cublas\w+|CUBLAS(LT)?_\w+[A-Z0-9]", "hipblas/hipblas.h hipblaslt/hipblaslt.h"
+    ),
     Family("rand", "curand*.h", r"curand\w*|CURAND_\w+[A-Z0-9]", "hiprand/hiprand.h hiprand/hiprand_kernel.h"),
     Family("fft", "cufft.h cufftXt.h", r"cufft\w+|CUFFT_\w+[A-Z0-9]", "hipfft/hipfft.h hipfft/hipfftXt.h"),
     Family("sparse", "cusparse.h", r"cusparse\w+|CUSPARSE_\w+[A-Z0-9]", "hipsparse/hipsparse.h"),
@@ -114,7 +116,8 @@ def preprocessed(headers: str) -> tuple[str, str]:
     if not outcome.ok:
         sys.exit(outcome.stderr)
     pieces = re.split(r'^# \d+ "(.*)".*$', outcome.stdout, flags=re.MULTILINE)
-    own, other = [], []
+    own: list[str] = []
+    other: list[str] = []
     for path, text in zip(pieces[1::2], pieces[2::2], strict=True):
         (own if re.search(r"include/(hip|roc)|__clang_hip", path) else other).append(text)
     return "".join(own), "".join(other)

@@ -64,7 +64,7 @@ def _runs(arguments: Arguments | None) -> list[list[str]] | None:
 
 def load(project: Path, extra: Path | None = None) -> Settings:
     """The settings for `project`. Nearer files override farther ones, and `extra` overrides them all."""
-    files = []
+    files: list[Path] = []
     for directory in (project, *project.parents):
         if (directory / FILE_NAME).is_file():
             files.insert(0, directory / FILE_NAME)

@@ -61,7 +61,9 @@ class CommandLine:
         kept = []
         for before, word in zip(["", *self.others], self.others, strict=False):
             is_flag = word.startswith("-") or before in _TAKES_VALUE
-            if is_flag and not (before if before in _TAKES_VALUE else word).startswith(("-l", "-L", "-Wl,", "-Xlinker")):
+            if is_flag and not (before if before in _TAKES_VALUE else word).startswith(
+                ("-l", "-L", "-Wl,", "-Xlinker")
+            ):
                 kept.append(word)
         return kept
 
@@ -71,7 +73,9 @@ class CommandLine:
 
     @property
     def links(self) -> bool:
-        stops_early = any(flag in self.items for flag in ("-c", "-S", "-fsyntax-only", "--version", "--emit-static-lib"))
+        stops_early = any(
+            flag in self.items for flag in ("-c", "-S", "-fsyntax-only", "--version", "--emit-static-lib")
+        )
         return not (stops_early or self.only_preprocesses)
 
     def words(self, gpu_language: str) -> list[str]:

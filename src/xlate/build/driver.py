@@ -18,7 +18,9 @@ from xlate.locations import cache_dir, locked, product_fingerprint
 from xlate.toolchains.model import Toolchain
 from xlate.translate.references import upward_paths
 
-_ERROR_LINE = re.compile(r"error\b|undefined (reference|symbol)|cannot find|No rule to make|not found|fatal", re.IGNORECASE)
+_ERROR_LINE = re.compile(
+    r"error\b|undefined (reference|symbol)|cannot find|No rule to make|not found|fatal", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,9 @@ def build(
         stage.fill()
         environment.install_wrappers(toolchain, root)
         command = ["make", *settings.make_args]
-        made = process.run(command, cwd=stage.directory, env=variables, timeout=settings.build_timeout, merge_stderr=True)
+        made = process.run(
+            command, cwd=stage.directory, env=variables, timeout=settings.build_timeout, merge_stderr=True
+        )
         late = f"error: {shlex.join(command)} took over {settings.build_timeout:g} s\n" if made.timed_out else ""
         log.write_text(made.stdout + made.stderr + late)
         if made.ok:

@@ -24,7 +24,8 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
         if language == toolchain.kind.language:
             command = f'exec {shlex.join([sys.executable, "-P", "-c", start, str(root)])} "$@"'
         else:
-            command = f'echo "error: the build runs {name}, but {toolchain.name} does not compile {language.upper()}" >&2; exit 1'
+            message = f"error: the build runs {name}, but {toolchain.name} does not compile {language.upper()}"
+            command = f'echo "{message}" >&2; exit 1'
         (directory / name).write_text(f"#!/bin/sh\n{command}\n")
         (directory / name).chmod(0o755)
 

@@ -49,7 +49,9 @@ def _program(build: Build, recipe: list[str]) -> str:
     chosen = next((path for path in mentioned if path in built), distinct[0] if len(distinct) == 1 else None)
     if chosen is None:
         made = ", ".join(path.name for path in built) or "no program"
-        raise InputError(f"{build.project}: the build made {made}. Set `program` in xlate.toml, or add a `run:` target.")
+        raise InputError(
+            f"{build.project}: the build made {made}. Set `program` in xlate.toml, or add a `run:` target."
+        )
     return f"./{Path(chosen).relative_to(build.directory)}"
 
 

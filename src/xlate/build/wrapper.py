@@ -18,7 +18,11 @@ _AMD_ARCH = re.compile(r"--(offload-arch|amdgpu-target|cuda-gpu-arch)=.*")
 
 def _nvcc_arch(toolchain: Toolchain) -> list[str]:
     first, *more = toolchain.arch.split(",")
-    return [f"-gencode=arch={a.replace('sm_', 'compute_')},code={a}" for a in (first, *more)] if more else [f"-arch={first}"]
+    return (
+        [f"-gencode=arch={a.replace('sm_', 'compute_')},code={a}" for a in (first, *more)]
+        if more
+        else [f"-arch={first}"]
+    )
 
 
 def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
@@ -53,5 +57,7 @@ def main() -> None:
 
         sys.exit(compile_for_emulator(toolchain, words))
     # Those are for plain host compilers. Found there, the vendor's headers would lose their status as the system's.
-    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs)).lstrip(os.pathsep)
+    os.environ["CPATH"] = (
+        os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs)).lstrip(os.pathsep)
+    )
     sys.exit(subprocess.call(real_command(toolchain, words)))

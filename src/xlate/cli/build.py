@@ -20,7 +20,9 @@ from xlate.verify import canary
 @options.wave
 @options.config
 @options.jobs
-def command(directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, jobs: int) -> int:
+def command(
+    directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, jobs: int
+) -> int:
     """Build a project, or each project of a suite, in a scratch copy. Prints the programs made."""
     found = projects.require_projects(directory)
     tools = find.toolchain(toolchain, arch, wave)
@@ -37,7 +39,9 @@ def command(directory: Path, toolchain: str, arch: str | None, wave: int | None,
             if result.ok:
                 click.echo("\n".join(map(str, result.programs() or [result.directory])))
             else:
-                click.echo(f"{result.project.name}: build failed: {result.first_error} (see {result.log_file})", err=True)
+                click.echo(
+                    f"{result.project.name}: build failed: {result.first_error} (see {result.log_file})", err=True
+                )
     if failed == len(found):
         canary.require_compiler(tools)
     if len(found) > 1:

@@ -13,7 +13,9 @@ from xlate.verify import canary
 
 
 @click.command("doctor")
-@click.option("--toolchain", "named", multiple=True, metavar="T,..", callback=options.toolchain_names, help="Default: all.")
+@click.option(
+    "--toolchain", "named", multiple=True, metavar="T,..", callback=options.toolchain_names, help="Default: all."
+)
 @options.arch
 @options.wave
 def command(named: list[str], arch: str | None, wave: int | None) -> int:

@@ -45,7 +45,9 @@ def command(
 
     with progress_bar("translating") as progress:
         rules = RuleSet("hip", rule_files)
-        port = translate(list(dict.fromkeys(sources)), rules, output=directory, file_name=file_name, jobs=jobs, progress=progress)
+        port = translate(
+            list(dict.fromkeys(sources)), rules, output=directory, file_name=file_name, jobs=jobs, progress=progress
+        )
     if diff:
         sys.stdout.buffer.writelines(unified_diff(port, directory or Path("hip")))
     if directory and not dry_run:

@@ -31,9 +31,21 @@ def _existing_port(project: Path, port: Path, target: str, alone: bool) -> Path:
 @click.command("verify", cls=options.WithProgramArguments)
 @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.DIRECTORY)
 @click.option("--target", type=click.Choice(["hip"]), default="hip", show_default=True)
-@click.option("--toolchain", "named", multiple=True, metavar="T,..", callback=options.toolchain_names, help="Default: the best present, or else the emulator.")
+@click.option(
+    "--toolchain",
+    "named",
+    multiple=True,
+    metavar="T,..",
+    callback=options.toolchain_names,
+    help="Default: the best present, or else the emulator.",
+)
 @click.option("--port", type=options.DIRECTORY, help="Verify this port instead of making one.")
-@click.option("--json", "json_file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), help="Write the results there; - prints them instead of the table.")
+@click.option(
+    "--json",
+    "json_file",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Write the results there; - prints them instead of the table.",
+)
 @click.option("--rtol", type=_TOLERANCE, help="Relative tolerance for printed reals. Default: 1e-5.")
 @click.option("--atol", type=_TOLERANCE, help="Absolute tolerance for printed reals. Default: 1e-6.")
 @click.option("--timeout", type=options.SECONDS, help="Seconds allowed for one run. Default: 300.")

@@ -17,5 +17,7 @@ def print_findings(port: Port, written_to: Path | None) -> None:
     changed = sum(file.content is not None for file in port.files.values())
     where = f"written to {shown_path(written_to)}" if written_to else "nothing written"
     caveats = counted(len(port.diagnostics) - unsupported, "caveat")
-    lines.append(f"{changed} of {counted(len(port.files), 'file')} translated, {unsupported} unsupported, {caveats}; {where}")
+    lines.append(
+        f"{changed} of {counted(len(port.files), 'file')} translated, {unsupported} unsupported, {caveats}; {where}"
+    )
     print(*lines, sep="\n", file=sys.stderr)

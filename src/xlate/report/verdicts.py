@@ -36,7 +36,11 @@ def print_verdicts(results: Sequence[Result]) -> None:
         if result.details:
             console.print(_plain(f"{result.benchmark} ({result.port.toolchain}): {result.verdict}", "bold"))
             for line in result.details.splitlines():
-                style = {"-": "red", "+": "green", "@": "cyan"}.get(line[:1], "") if result.verdict is Verdict.MISMATCH else ""
+                style = (
+                    {"-": "red", "+": "green", "@": "cyan"}.get(line[:1], "")
+                    if result.verdict is Verdict.MISMATCH
+                    else ""
+                )
                 console.print(_plain(f"  {line}", style), soft_wrap=True)
             console.print()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

@@ -120,7 +120,9 @@ class _Statement:
         if shape[4]:
             whole, width = f"u{shape[4]}", int(shape[4]) // len(items)
             if not unpack:
-                pieces = (f"{_cast(whole, self._value(item, f'u{width}'))} << {n * width}" for n, item in enumerate(items))
+                pieces = (
+                    f"{_cast(whole, self._value(item, f'u{width}'))} << {n * width}" for n, item in enumerate(items)
+                )
                 return f"{_NS}set({self._place(other)}, {_cast(whole, ' | '.join(pieces))});"
             sets = (
                 f"{_NS}set({self._place(item)}, {_cast(f'u{width}', f'xlate_whole >> {n * width}')});"
@@ -131,7 +133,10 @@ class _Statement:
         address = _ADDRESS.fullmatch(other)
         if not address:
             raise UnsupportedPtxError(f"the operand `{other}`")
-        pairs = [(item, f"[{address[1]}+{int(address[2] or '0', 0) + n * int(shape[3]) // 8}]") for n, item in enumerate(items)]
+        pairs = [
+            (item, f"[{address[1]}+{int(address[2] or '0', 0) + n * int(shape[3]) // 8}]")
+            for n, item in enumerate(items)
+        ]
         return " ".join(self._scalar(f"{shape[1]}.{shape[2]}", pair if unpack else pair[::-1]) for pair in pairs)
 
 

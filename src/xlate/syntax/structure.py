@@ -74,7 +74,11 @@ def _owner_names(node: Node) -> list[str]:
     """The names of the scopes that `node` opens, if it is a class, a scoped enum or a named namespace."""
     if node.type in _CLASSES or (node.type == "enum_specifier" and _text(node.child(1)) in ("class", "struct")):
         return [_plain_name(node.child_by_field_name("name")) or "(unnamed)"]
-    return _text(node.child_by_field_name("name")).replace("::", " ").split() if node.type == "namespace_definition" else []
+    return (
+        _text(node.child_by_field_name("name")).replace("::", " ").split()
+        if node.type == "namespace_definition"
+        else []
+    )
 
 
 def _ancestors(node: Node) -> Iterator[Node]:

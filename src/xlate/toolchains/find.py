@@ -74,7 +74,9 @@ def _nvcc(kind: Kind, arch: str) -> Toolchain:
     homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", _installed("cuda-nvcc")]
     compiler = _program("XLATE_NVCC", ["nvcc", *(Path(home, "bin", "nvcc") for home in homes if home)])
     if compiler is None:
-        raise BrokenEnvironmentError("nvcc is not on PATH. Load your CUDA module, or `xlate toolchain install cuda-nvcc`.")
+        raise BrokenEnvironmentError(
+            "nvcc is not on PATH. Load your CUDA module, or `xlate toolchain install cuda-nvcc`."
+        )
     # nvcc's dry run tells where its toolkit is, even when it is reached through a script.
     steps = process.run([*compiler, "--dryrun", "-E", "-x", "cu", os.devnull], timeout=60).stderr
     includes, libraries = (tuple(dict.fromkeys(re.findall(f'"-{flag}([^"]+)"', steps))) for flag in "IL")
@@ -101,7 +103,9 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
         return Toolchain(kind, compiler, arch, environment=environment)
     prefix = _installed("hip-amd")
     if prefix is None:
-        raise BrokenEnvironmentError("hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`.")
+        raise BrokenEnvironmentError(
+            "hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`."
+        )
     conda, headers = prefix / "conda", prefix / "usr" / "include"
     libraries = (str(conda / "lib"), str(prefix / "usr/lib/x86_64-linux-gnu"))
     clang = (

@@ -50,7 +50,7 @@ class Use:
 @functools.cache
 def _table() -> dict[str, Flag]:
     lines = (RULES / "flags.tsv").read_text().splitlines()
-    table = {}
+    table: dict[str, Flag] = {}
     for names, kind, clang, *note in (line.split("\t") for line in lines if line and line[0] != "#"):
         flag = Flag(tuple(names.split()), kind == "value", "" if clang == "-" else clang, *note)
         table |= dict.fromkeys(flag.names, flag)

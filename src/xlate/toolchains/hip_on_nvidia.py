@@ -37,7 +37,9 @@ def _stand_ins(driver: list[str]) -> dict[str, str]:
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
     for table, (headers, cuda_headers, library, cuda_library) in _LIBRARIES.items():
         includes = "".join(f"#include <{name}>\n" for name in ("hip/hip_complex.h", *cuda_headers.split()))
-        files |= {f"include/{name}": f"#pragma once\n{includes}{data_types}{_back_to_cuda(table)}" for name in headers.split()}
+        files |= {
+            f"include/{name}": f"#pragma once\n{includes}{data_types}{_back_to_cuda(table)}" for name in headers.split()
+        }
         files[f"lib/lib{library}.so"] = f"INPUT({cuda_library})\n"
     return files
 

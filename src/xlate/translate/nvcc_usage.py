@@ -8,8 +8,12 @@ from xlate.syntax.makefile import Line, Word
 from xlate.toolchains import flags
 
 NVCC = re.compile(r'"?(.*/)?nvcc(\.exe)?"?|\$\(shell (which|command -v) nvcc[^)]*\)')
-_HOST_COMPILER = re.compile(r"(.*/)?(g\+\+|gcc|cc|c\+\+|clang(\+\+)?|icp?[cx]|mpi(cc|cxx|c\+\+|CC))(-\d+)?|\$[({](CC|CXX)[)}]")
-_TOOLKIT_PATH = re.compile(r"(/.*/cuda[-\d./]*|\$[({](CUDA|NVCC)\w*[)}]/?)(/targets/[\w-]+)?/+(include|lib(64)?(/stubs)?)/?")
+_HOST_COMPILER = re.compile(
+    r"(.*/)?(g\+\+|gcc|cc|c\+\+|clang(\+\+)?|icp?[cx]|mpi(cc|cxx|c\+\+|CC))(-\d+)?|\$[({](CC|CXX)[)}]"
+)
+_TOOLKIT_PATH = re.compile(
+    r"(/.*/cuda[-\d./]*|\$[({](CUDA|NVCC)\w*[)}]/?)(/targets/[\w-]+)?/+(include|lib(64)?(/stubs)?)/?"
+)
 _FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC", re.IGNORECASE)
 _SEPARATORS = frozenset({";", "&&", "||", "|", "then", "do", "else"})
 _LAUNCHERS = re.compile(r"[@+-]*(time|ccache|env|\$\(EXEC\)|\w+=.*)?")
@@ -48,7 +52,8 @@ class NvccUsage:
         self.arch_variables = {
             name
             for name in map(makefile.sole_reference, architectures)
-            if name and all(re.fullmatch(r"(sm|compute)_\d+[af]?|native", v) for v in self.variables.values.get(name, "?"))
+            if name
+            and all(re.fullmatch(r"(sm|compute)_\d+[af]?|native", v) for v in self.variables.values.get(name, "?"))
         }
         """Variables that hold the architecture's name and nothing else."""
         self.relocatable = any(use.flag and flags.RDC in use.flag.clang for use in uses)

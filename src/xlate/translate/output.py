@@ -41,11 +41,15 @@ def write_port(port: Port, directory: Path, *, force: bool = False) -> None:
     before = _read_manifest(directory)
     files = {name: file for name, file in port.files.items() if file.link is not None or not file.origin.is_dir()}
     digests = {str(name): _new_digest(file) for name, file in files.items()}
-    present = {str(name): _digest(directory / name) for name in files if (directory / name).is_file() or (directory / name).is_symlink()}
+    present = {
+        str(name): _digest(directory / name)
+        for name in files
+        if (directory / name).is_file() or (directory / name).is_symlink()
+    }
     origins = {file.origin.resolve() for file in files.values()}
-    for name in present:
-        if (directory / name).parent.resolve() / Path(name).name in origins:
-            raise InputError(f"{directory / name} is one of the sources; choose another output directory")
+    for path in (directory / name for name in present):
+        if path.parent.resolve() / path.name in origins:
+            raise InputError(f"{path} is one of the sources; choose another output directory")
     edited = [name for name, digest in present.items() if digest not in (digests[name], before.get(name))]
     if edited and not force:
         more = f" and {len(edited) - 1} more" if len(edited) > 1 else ""

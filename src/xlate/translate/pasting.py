@@ -25,7 +25,7 @@ class Pastes:
 
 class _Word(NamedTuple):
     text: str
-    index: int | None = None
+    token: int | None = None
     """Its token in the file, for a word that is written at the place of use."""
 
 
@@ -118,8 +118,8 @@ class _Expander:
 
     def _paste(self, macro: Macro, left: _Word, right: _Word, final: bool) -> _Word:
         for word in (left, right):
-            if word.index is not None:
-                self._pastes.sites[self._path].add(word.index)
+            if word.token is not None:
+                self._pastes.sites[self._path].add(word.token)
                 self._pastes.operands[macro.name].add(word.text)
         if final:
             self._pastes.built[macro.name].add(left.text + right.text)

@@ -35,7 +35,10 @@ def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: Rul
         names.declare(file.declarations)
         for derived, base in file.bases:
             names.bases[derived].add(base)
-        for new, old in (*file.aliases, *((macro.name, macro.body[0]) for macro in file.macros if len(macro.body) == 1)):
+        for new, old in (
+            *file.aliases,
+            *((macro.name, macro.body[0]) for macro in file.macros if len(macro.body) == 1),
+        ):
             program.aliases.setdefault(new, set()).add(old)
         for include in file.live_includes:
             if include.name not in project.included[path] and (found := rules.for_include(include.name)):

@@ -119,7 +119,9 @@ class ProjectFiles:
         """Add a file, or a directory with all it holds. One that holds the project itself is too much to take."""
         if target.is_file():
             (self._pending.append if projects.is_source(target) else self.outside.add)(target)
-        elif target.is_dir() and not self.directory.is_relative_to(target) and not target.is_relative_to(self.directory):
+        elif (
+            target.is_dir() and not self.directory.is_relative_to(target) and not target.is_relative_to(self.directory)
+        ):
             self.outside.update(projects.walk(target))
 
     def _read_source(self, path: Path) -> None:

@@ -30,7 +30,12 @@ def relocate(layout: Layout, path: Path, shown: str, source: str, output: Path |
         target, base = reference.target, reference.base
         old = source[reference.start : reference.end]
         if reference.in_string:
-            if output and target.exists() and not base.is_relative_to(target) and not layout.still_reaches(old, target, base, output):
+            if (
+                output
+                and target.exists()
+                and not base.is_relative_to(target)
+                and not layout.still_reaches(old, target, base, output)
+            ):
                 report(reference, "is in a string, which stays as it is", "Make that path valid where the port runs.")
         elif not (target.exists() or layout.holds(target)):
             report(reference, "does not exist, so the port lacks it", "Supply it and translate again.")

@@ -85,7 +85,9 @@ class _Translation:
             project = layout.owner[path]
             edits = tuple(self._relocate(path, read_source(path)).edits) if project.references.get(path) else ()
             own_headers = frozenset(project.included[path])
-            work.append(Job(path, shown_path(path), facts[path], programs[project], path in as_cuda, own_headers, edits))
+            work.append(
+                Job(path, shown_path(path), facts[path], programs[project], path in as_cuda, own_headers, edits)
+            )
         rewritten = {}
         for path, result in zip(sources, parallel_map(rewrite_source, work, self._rules, jobs), strict=True):
             rewritten[path] = result
@@ -152,9 +154,14 @@ class _Translation:
         if path.is_symlink():
             target = projects.normalized(path.parent / path.readlink())
             link = layout.relative(target, path.parent) if layout.holds(target) else str(target)
-        elif path.name == "CMakeLists.txt" and not projects.makefile_of(layout.owner[path].directory):
-            if "cuda" in read_source(path).lower() and path.parent == layout.owner[path].directory:
-                reason = "CMake files are copied, not translated"
-                advice = "Change the language from CUDA to HIP in it, or build with a Makefile."
-                self._port.diagnostics.append(Diagnostic(shown_path(path), 1, 1, Code.UNSUPPORTED_BUILD, reason, advice))
+        elif _is_only_cuda_build(path, layout.owner[path].directory):
+            reason = "CMake files are copied, not translated"
+            advice = "Change the language from CUDA to HIP in it, or build with a Makefile."
+            self._port.diagnostics.append(Diagnostic(shown_path(path), 1, 1, Code.UNSUPPORTED_BUILD, reason, advice))
         self._port.files.setdefault(layout.place(path), PortFile(path, link=link))
+
+
+def _is_only_cuda_build(path: Path, project: Path) -> bool:
+    """Whether `path` is the CMake file of a CUDA project that has no Makefile."""
+    alone = path == project / "CMakeLists.txt" and not projects.makefile_of(project)
+    return alone and "cuda" in read_source(path).lower() and any(p.suffix == ".cu" for p in projects.walk(project))

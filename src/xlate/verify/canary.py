@@ -23,10 +23,16 @@ _SETTINGS = Settings(timeout=120, build_timeout=300)
 _MENDS = (
     (r"device library|rocm-device-lib", "Install ROCm's device libraries, or point ROCM_PATH at a complete ROCm."),
     (r"llvm-spirv|SPIR-V", "amdgcnspirv needs the llvm-spirv that belongs to this clang, as ROCm 6.4 or later has."),
-    (r"(?i)unsupported (hip )?gpu arch|invalid target ID", "Choose an architecture that this compiler knows with --arch."),
+    (
+        r"(?i)unsupported (hip )?gpu arch|invalid target ID",
+        "Choose an architecture that this compiler knows with --arch.",
+    ),
     (r"unsupported GNU version", "This nvcc needs an older g++: name one in NVCC_CCBIN."),
     (r"(?i)driver version is insufficient", "Update the GPU's driver, or use an older toolkit."),
-    (r"(?i)no kernel image|NoBinaryForGpu", "The program was built for another GPU: leave --arch out, or name this one."),
+    (
+        r"(?i)no kernel image|NoBinaryForGpu",
+        "The program was built for another GPU: leave --arch out, or name this one.",
+    ),
     (r"(?i)no .*capable device", "Check CUDA_VISIBLE_DEVICES or ROCR_VISIBLE_DEVICES, and your access to the GPU."),
     (r"error while loading shared libraries", "Add that library's directory to LD_LIBRARY_PATH."),
 )
@@ -76,7 +82,9 @@ def _run(built: Build) -> Health:
     if outcome.ok and found:
         return Health("runs", found[1])
     said = " ".join((outcome.stderr or outcome.stdout).split())[:500]
-    how = "hangs" if outcome.timed_out else "gives a wrong result" if outcome.ok else f"ends with status {outcome.status}"
+    how = (
+        "hangs" if outcome.timed_out else "gives a wrong result" if outcome.ok else f"ends with status {outcome.status}"
+    )
     return _broken(built.toolchain, f"the canary {how}: {said}")
 
 

@@ -66,7 +66,9 @@ def _agree(a: str, b: str, kinds: tuple[Kind, Kind], settings: Settings) -> bool
 def _disagreements(a: Line, b: Line, settings: Settings) -> set[int]:
     """The places at which two lines of one shape differ, timings aside."""
     pairs = enumerate(zip(a.tokens, b.tokens, zip(a.kinds, b.kinds, strict=True), strict=True))
-    return {place for place, (x, y, kinds) in pairs if kinds[0] is not Kind.TIMING and not _agree(x, y, kinds, settings)}
+    return {
+        place for place, (x, y, kinds) in pairs if kinds[0] is not Kind.TIMING and not _agree(x, y, kinds, settings)
+    }
 
 
 class Expectation:

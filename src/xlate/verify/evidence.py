@@ -9,7 +9,8 @@ from xlate.verify.output import RESULT_WORD, Kind, Line
 
 _SETTING_WORD = re.compile(
     r"size|thread|block|grid|group|iterat|repeat|dimension|element|device|gpu|length|width|height|number of|steps"
-    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|input|param|config|^\W*[a-z]\w{0,2} ?[=:] *\d+ *$",
+    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|file|input|param|config"
+    r"|^\W*[a-z]\w{0,2} ?[=:] *\d+ *$",
     re.IGNORECASE,
 )
 
@@ -25,7 +26,11 @@ class Evidence:
     """Whether the original prints something else without its kernels; None where that was not learnt."""
 
     def __str__(self) -> str:
-        parts = [f"{count} {noun}{'s' * (count != 1)}" for count, noun in ((self.values, "value"), (self.pass_lines, "PASS line")) if count]
+        parts = [
+            f"{count} {noun}{'s' * (count != 1)}"
+            for count, noun in ((self.values, "value"), (self.pass_lines, "PASS line"))
+            if count
+        ]
         masked = [f"{n} {what}" for n, what in ((self.masked_timings, "timed"), (self.masked_varying, "varying")) if n]
         text = " and ".join(parts) or f"{self.lines} line{'s' * (self.lines != 1)} of text"
         return text + (f"; masked {', '.join(masked)}" if masked else "")
@@ -49,8 +54,8 @@ def shows_results(comparison: Comparison, arguments: Collection[str]) -> bool:
 
 def _is_result(line: Line, values: list[str], arguments: Collection[str]) -> bool:
     numbers = [value for value in values if value not in arguments and "nan" not in value.lower()]
-    if RESULT_WORD.search(line.text.replace("otal", "")):
+    if RESULT_WORD.search(line.text):
         return bool(numbers)
-    # A setting is a number or up to three dimensions.
-    setting = len(numbers) <= 3 and _SETTING_WORD.search(line.text)
+    # A setting is a number or up to three dimensions; a longer row is data.
+    setting = _SETTING_WORD.search(line.text) and "####" not in "".join(line.shape)
     return bool(numbers) and Kind.TIMING not in line.kinds and not setting

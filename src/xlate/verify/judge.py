@@ -56,10 +56,15 @@ class Program:
     def run(self, timeout: float | None = None, environment: Mapping[str, str] | None = None) -> _Run:
         settings = self.build.settings
         with nullcontext() if self.build.toolchain.emulated else _GPU:
-            outcome = runs.execute(self.build, self.side.commands, timeout or settings.timeout, extra_environment=environment)
+            outcome = runs.execute(
+                self.build, self.side.commands, timeout or settings.timeout, extra_environment=environment
+            )
         if self.side.run_seconds is None:
             self.side.run_seconds, self.side.exit_status = outcome.seconds, outcome.status
-        stdout, stderr = ([] if outcome.flooded or outcome.timed_out else self._read(text) for text in (outcome.stdout, outcome.stderr))
+        stdout, stderr = (
+            [] if outcome.flooded or outcome.timed_out else self._read(text)
+            for text in (outcome.stdout, outcome.stderr)
+        )
         return _Run(outcome, (stdout, stderr))
 
     def _read(self, text: str) -> list[Line]:

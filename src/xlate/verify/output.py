@@ -8,7 +8,8 @@ from xlate.config import Settings
 
 _UNIT = (
     r"(?:[mnuµμ]?s|[mnuµμ]?secs?|(?:milli|micro|nano)?seconds?|min(?:ute)?s|cycles|ticks|fps"
-    r"|[kmgtp]?(?:fl|i)?ops(?:/s)?|[kmgt]i?(?:b|bytes?)ps|[mg]l?ups|(?:\w+ ){0,2}[\w.]+ ?(?:/|per )(?:[mnu]?s|sec|second))\b"
+    r"|[kmgtp]?(?:fl|i)?ops(?:/s)?|[kmgt]i?(?:b|bytes?)ps|[mg]l?ups"
+    r"|(?:\w+ ){0,2}[\w.]+ ?(?:/|per )(?:[mnu]?s|sec|second))\b"
 )
 _TOKEN = re.compile(
     rf"""
@@ -23,16 +24,18 @@ _TOKEN = re.compile(
 _THEN_UNIT = re.compile(rf"[ \t]*(?:#[a-z ]*)?[(\[]?{_UNIT}(?![ \t]*=)", re.IGNORECASE)
 _TIMING_WORD = re.compile(
     r"(?<![a-z])((run|wall|cpu|gpu)?time(r|s)?|timings?|elapsed|took|duration|latency|bandwidth|bw|throughput|speed-?up"
-    r"|performance|[mgt]flops?)(?![a-z])",
+    r"|performance|[mgt]flops?)(?![a-z])|[a-z]/s(ec)?\b",
     re.IGNORECASE,
 )
-RESULT_WORD = re.compile(r"sum|hash|err|result|norm|resid|diff|rms|value|energy|total(?!.*time)", re.IGNORECASE)
+RESULT_WORD = re.compile(r"sums?\b|hash|\berr|result|norm\b|resid|\bdiff\b|\brmse?\b|value|energy", re.IGNORECASE)
 _PASS = re.compile(
-    r"\b(PASS(ED)?|SUCCESS(FUL)?|OK|MATCH(ES)?|CORRECT)\b|(?i:\b(pass(ed)?|success(ful)?)\W*$|results (match|are correct))"
+    r"\b(PASS(ED)?|SUCCESS(FUL)?|OK|MATCH(ES)?|CORRECT)\b"
+    r"|(?i:\b(pass(ed)?|success(ful)?)\W*$|results (match|are correct))"
 )
 _FAIL = re.compile(
     r"(?<!\b0 )\b(FAIL(ED|URE)?|MISMATCH|INCORRECT|UNSUCCESSFUL)\b(?!\W*0\b)"
-    r"|(?i:(^\W*|\b(tests?|verification|validation|check|result)\W+)fail(ed)?\W*$|^\W*mismatch (at|of)\b)"
+    r"|(?i:(^\W*|\b(tests?|verification|validation|check|result)\W+)fail(ed)?\W*$"
+    r"|^\W*mismatch (at|of)\b)"
 )
 _VENDOR = re.compile(r"^(cuda|hip)")
 

@@ -61,7 +61,9 @@ class Verifier:
                 # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
                 concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
                 try:
-                    tools = find.toolchain(name, request.arch if concerned else None, request.wave if kind.language != "cuda" else None)
+                    tools = find.toolchain(
+                        name, request.arch if concerned else None, request.wave if kind.language != "cuda" else None
+                    )
                     self._checked[name] = _Checked(tools, canary.check(tools))
                 except BrokenEnvironmentError as error:
                     self._checked[name] = _Checked(None, canary.Health("broken", problem=str(error)))
@@ -103,7 +105,11 @@ class Verifier:
 
         def build_side(project: Path, tools: Toolchain, side: Side) -> Build:
             built = build(project, tools, benchmark.settings, arguments=arguments, data_home=benchmark.project)
-            side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
+            side.build_seconds, side.directory, side.build_log = (
+                built.seconds,
+                str(built.directory),
+                str(built.log_file),
+            )
             return built
 
         def build_port(tools: Toolchain) -> Build:
@@ -134,7 +140,11 @@ class Verifier:
         result.original.commands = runs.commands(original, chosen)
         ported = build_port(port_tools)
         result.port.commands = runs.commands(ported, chosen)
-        judge(Program(original, result.original), Program(ported, result.port, {} if benchmark.port else port.spellings), result)
+        judge(
+            Program(original, result.original),
+            Program(ported, result.port, {} if benchmark.port else port.spellings),
+            result,
+        )
 
     def _write(self, project: Path, port: Port) -> Path:
         target = self._request.rules.target

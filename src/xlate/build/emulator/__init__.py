@@ -35,7 +35,10 @@ def library(toolchain: Toolchain) -> Path:
         directory.mkdir(exist_ok=True)
         units = [path for path in sources if path.suffix == ".cpp"]
         objects = [path.with_suffix(".o").name for path in units]
-        for command in ([*toolchain.compiler, "-std=c++17", "-O2", "-fPIC", "-c", *units], ["ar", "rcs", "new.a", *objects]):
+        for command in (
+            [*toolchain.compiler, "-std=c++17", "-O2", "-fPIC", "-c", *units],
+            ["ar", "rcs", "new.a", *objects],
+        ):
             outcome = process.run([str(word) for word in command], cwd=directory, timeout=600)
             if not outcome.ok:
                 detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"

@@ -90,7 +90,11 @@ class _Compilation:
             self._compile(*options, "-w", "-c", *named, "-o", output)
         else:
             host = self._preprocess(*options, *_CODE, *named)
-            tests_pass = any(_TESTS_THE_PASS.search(Path(name).read_bytes()) for name in set(_USER_FILE.findall(host)) if Path(name).is_file())
+            tests_pass = any(
+                _TESTS_THE_PASS.search(Path(name).read_bytes())
+                for name in set(_USER_FILE.findall(host))
+                if Path(name).is_file()
+            )
             device_macros = [f"-D{macro}" for macro in _DEVICE_MACROS[self._language]]
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"

@@ -140,7 +140,9 @@ class _Marker:
             self._before(place + 1 if reads else first, f"{_EMU}in_step(" if reads else f"{_EMU}step(), ")
             self._before(last, f"{')' * reads}, {_EMU}step()")
             return
-        lambdas = (p for p in range(first + 1, last) if tokens.text[p] == "{" and tokens.text[p - 1] in (")", "]", "mutable"))
+        lambdas = (
+            p for p in range(first + 1, last) if tokens.text[p] == "{" and tokens.text[p - 1] in (")", "]", "mutable")
+        )
         done = first
         for opener in lambdas:
             if opener > done and not self._names.isdisjoint(tokens.text[opener : self._closer(opener)]):

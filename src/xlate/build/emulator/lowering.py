@@ -78,7 +78,9 @@ class _Lowering:
         # A template is registered by a use in its body, so that each instance is.
         template = tokens.text[kernel.first] == "template" and _BY_ADDRESS.search(tokens.source)
         use = f"(void){self._registration(kernel)}; " if template and self._can_name(kernel) else ""
-        self._insert(tokens.start[kernel.opener], f'{{ {use}{_EMU}launch("{name}", [&] {{ return [=]() mutable -> void ')
+        self._insert(
+            tokens.start[kernel.opener], f'{{ {use}{_EMU}launch("{name}", [&] {{ return [=]() mutable -> void '
+        )
 
     def _close_kernel(self, kernel: Item) -> None:
         tokens, registration = self._tokens, ""
@@ -102,7 +104,11 @@ class _Lowering:
         name = " ".join(tokens.text[kernel.name_index(tokens) : kernel.parameters])
         if tokens.text[kernel.first] == "template" and tokens.at(kernel.first + 2) != ">":
             declared = self._without_defaults(kernel.first + 1, tokens.angle_partner(kernel.first + 1) or kernel.first)
-            named = [words for words in declared if is_identifier(words[-1]) and words[-1] not in ("typename", "class", "type")]
+            named = [
+                words
+                for words in declared
+                if is_identifier(words[-1]) and words[-1] not in ("typename", "class", "type")
+            ]
             name += f"<{', '.join(words[-1] + '...' * ('...' in words) for words in named)}>"
         return f"{_EMU}registered<void({', '.join(map(' '.join, parameters))}), &{name} >"
 
@@ -127,7 +133,14 @@ class _Lowering:
                 spare = ">" * (sum(map(len, tokens.text[slice(*launch.closing)])) - 3)
                 configuration = tokens.end(launch.opening[1] - 1), tokens.start[launch.closing[0]]
                 call = tokens.extent(launch.callee), tokens.extent((launch.closing[1], launch.arguments_end + 1))
-                self._replace((launch.callee[0], launch.arguments_end + 1), f"({_EMU}configure(", configuration, f"{spare}), ", *call, ")")
+                self._replace(
+                    (launch.callee[0], launch.arguments_end + 1),
+                    f"({_EMU}configure(",
+                    configuration,
+                    f"{spare}), ",
+                    *call,
+                    ")",
+                )
 
     def _dynamic_shared(self, functions: list[Item]) -> None:
         """`extern __shared__ T name[];` becomes a reference to the block's dynamic shared memory."""

@@ -61,7 +61,9 @@ def _merge_bodies(host: Tokens, own: Item, device: Tokens, other: Item) -> list[
         return []
     head = own.head(host)
     if GLOBAL in head or (DEVICE in head and HOST not in head):
-        return [Edit(*host.extent((own.opener, own.stop)), (device.source_of((other.opener, other.stop)),), "device-pass")]
+        return [
+            Edit(*host.extent((own.opener, own.stop)), (device.source_of((other.opener, other.stop)),), "device-pass")
+        ]
     if DEVICE in head or "constexpr" in head:
         return [_choose(host, own, device, other)]
     # A host function, whose lambdas may be device code.

@@ -1,5 +1,6 @@
 """A Makefile from nvcc to hipcc."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -53,7 +54,7 @@ class MakefileRewriter:
         if usage.may_be_nvcc(name):
             compiler = "hipcc" if NVCC.fullmatch(name) else name
             if usage.is_device_link(texts):
-                output = next((after.text for w, after in zip(words, words[1:], strict=False) if w.text == "-o"), "$@")
+                output = next((after.text for w, after in itertools.pairwise(words) if w.text == "-o"), "$@")
                 # hipcc links device code in the final link, so the object of this step is left empty.
                 self._replace(head, words[-1], f"{prefix}{compiler} -x c++ -c /dev/null -o {output}")
                 return
@@ -129,7 +130,7 @@ class MakefileRewriter:
             "HIP_ARCH": DEFAULT_ARCH,
         }
         written = " ".join(part for edit in self.edits for part in edit.parts if isinstance(part, str))
-        lines = []
+        lines: list[str] = []
         for name, value in definitions.items():
             if f"$({name})" in written:
                 lines.insert(0, f"{name} ?= {value}")

@@ -167,6 +167,8 @@ def _is_element_wise(tokens: Tokens, operator: _Operator) -> bool:
     for axis in "xyzw"[:length]:
         pair = [f"{vector.name}.{axis}", scalar.name][:: -1 if operator.parameters[0].scalar else 1]
         orders = (pair, pair[::-1]) if operator.symbol in ("+", "*") else (pair,)
-        if not any(re.search(rf"[(,;{{=]{re.escape(operator.symbol.join(order))}[),;}}]", body + "}") for order in orders):
+        if not any(
+            re.search(rf"[(,;{{=]{re.escape(operator.symbol.join(order))}[),;}}]", body + "}") for order in orders
+        ):
             return False
     return True

@@ -1,0 +1,77 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from xlate.rewrite.rules import RuleSet
+from xlate.translate.tree import translate
+
+CORPUS = Path(__file__).resolve().parents[1] / "corpus"
+MAKEFILE = "main: main.cu\n\tnvcc -arch=sm_70 main.cu -o main\n\nrun: main\n\t./main\n"
+HIP_MAKEFILE = MAKEFILE.replace("nvcc -arch=sm_70", "hipcc")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_cache(tmp_path_factory):
+    """One cache for the whole run, so that the emulator's library is compiled once."""
+    base = tmp_path_factory.getbasetemp()
+    os.environ["XLATE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+
+
+@pytest.fixture(scope="session")
+def rules():
+    return RuleSet("hip")
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+    return root
+
+
+def xlate(*arguments, env=None, cwd=None):
+    command = [sys.executable, "-m", "xlate", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=600)
+    done.raw, done.stdout, done.stderr = done.stdout, done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def verify(*arguments, program_arguments=None, env=None):
+    """The exit status of `xlate verify`, and its first result."""
+    rest = [] if program_arguments is None else ["--", *program_arguments]
+    done = xlate("verify", *arguments, "--json", "-", *rest, env=env)
+    return done.returncode, json.loads(done.stdout)["results"][0]
+
+
+class Ported:
+    def __init__(self, port):
+        self.files = {
+            str(name): (file.content if file.content is not None else file.origin.read_bytes()).decode("latin-1")
+            for name, file in port.files.items()
+        }
+        self.diagnostics = port.diagnostics
+        self.codes = [found.code.value for found in port.diagnostics]
+
+    @property
+    def code(self):
+        """main.cu without the includes that xlate put first."""
+        lines = self.files["main.cu"].splitlines(True)
+        added = ("#include <hip/hip_runtime.h>", '#include "xlate_support/')
+        return "".join(line for line in lines if not line.startswith(added))
+
+
+@pytest.fixture
+def hipify(tmp_path, rules):
+    """Translates a main.cu, or a dictionary of files, in memory."""
+
+    def run(files, using=rules):
+        project = write(tmp_path / "project", files if isinstance(files, dict) else {"main.cu": files})
+        return Ported(translate([project], using))
+
+    return run
