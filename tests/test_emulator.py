@@ -81,6 +81,16 @@ def test_threads_and_blocks_may_wait_for_later_ones(run):
     assert run(kernel, "8, 64", env={"XLATE_EMU_THREADS": "1"}).stdout == "0: 8 7 0\n"
 
 
+def test_a_lane_that_polls_for_long_is_not_left_behind(run):
+    kernel = """__global__ void k(long long *out) {
+      volatile long long *zero = out + 1;
+      for (int i = 0; i < (threadIdx.x == 3 ? 5000 : 1); ++i) out[2] += *zero;
+      long long active = __ballot(1);
+      if (threadIdx.x == 0) out[0] = active;
+    }"""
+    assert run(kernel, "1, 8", "hip").stdout == "0: ff 0 0\n"
+
+
 def test_failed_assert_is_a_sticky_error(run):
     done = run("#include <cassert>\n__global__ void k(long long *out) { assert(threadIdx.x != 5); __syncthreads(); }")
     assert done.stdout.startswith("710:") and "thread: [5,0,0] Assertion `threadIdx.x != 5` failed" in done.stderr

@@ -134,3 +134,10 @@ def test_progress_bar_on_a_terminal():
     command = [sys.executable, "-m", "xlate", "hipify", CORPUS / "scan", "--dry-run"]
     subprocess.run(command, stderr=theirs, env={**os.environ, "TERM": "xterm"}, check=True)
     assert b"translating" in os.read(ours, 1 << 16)
+
+
+@pytest.mark.parametrize(("makefile", "status"), [("FLAGS = -I../lib\n", 0), ("VPATH = ../lib\n", 1)])
+def test_whole_sibling_is_translated_and_reported_if_used(makefile, status, tmp_path):
+    write(tmp_path, {"app/Makefile": makefile, "lib/a.cu": "#include <cudnn.h>\ncudaEvent_t e;\n"})
+    assert xlate("hipify", tmp_path / "app", "-o", tmp_path / "out").returncode == status
+    assert "hipEvent_t" in (tmp_path / "out/_external/lib/a.cu").read_text()

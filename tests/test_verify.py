@@ -144,3 +144,15 @@ def test_data_outside_the_project(tmp_path):
     )
     assert verify(project, *EMULATOR)[1]["verdict"] == "match"
     assert verify(project, *EMULATOR, program_arguments=["../data/b"])[1]["verdict"] == "match"
+
+
+def test_original_that_needs_lockstep(tmp_path):
+    source = """#include <cstdio>
+        __global__ void shift(int *p) { int t = threadIdx.x; p[t] = t; if (t > 0) p[t] = p[t - 1]; }
+        int main() {
+          int *p;
+          cudaMallocManaged(&p, 128), shift<<<1, 32>>>(p), cudaDeviceSynchronize();
+          puts(p[31] == 30 ? "PASS" : "FAIL");
+        }"""
+    status, result = verify(write(tmp_path, {"main.cu": source, "Makefile": MAKEFILE}), *EMULATOR)
+    assert (status, result["verdict"]) == (0, "match") and "lockstep" in result["reason"]

@@ -31,6 +31,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     atol: _NotNegative = 1e-6
     timeout: _Positive = 300.0
     build_timeout: _Positive = 900.0
+    lockstep: bool = False
     exit_status: int = 0
     ignore: tuple[str, ...] = ()
     pass_pattern: str | None = None

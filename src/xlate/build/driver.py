@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xlate import process, projects
@@ -65,11 +65,11 @@ def build(
     toolchain: Toolchain,
     settings: Settings,
     *,
-    arguments: Sequence[str] = (),
+    runs: Sequence[Sequence[str]] | None = None,
     data_home: Path | None = None,
     root: Path | None = None,
 ) -> Build:
-    """`arguments` are those that the program will get, so that the files they name can be put in place.
+    """`runs` are the arguments that the program will get, so that the files they name can be put in place.
 
     A build in `root` whose inputs have not changed is reused.
     """
@@ -77,8 +77,11 @@ def build(
         raise InputError(f"{project} has no Makefile")
     if shutil.which("make") is None:
         raise BrokenEnvironmentError("make is not on PATH. Install GNU make.")
+    toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
     root = root or scratch_dir("builds", project, f"{toolchain.name}-{toolchain.arch or toolchain.wave}")
-    named = [reference.target for word in arguments for reference in upward_paths(word, data_home or project)]
+    named = [
+        reference.target for run in runs or () for word in run for reference in upward_paths(word, data_home or project)
+    ]
     stage = Stage(project, root, named, data_home)
     compiler = Path(toolchain.compiler[0]).stat()
     inputs = (stage.fingerprint(), toolchain, compiler.st_mtime_ns, settings.make_args, product_fingerprint())

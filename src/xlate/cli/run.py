@@ -34,7 +34,7 @@ def command(
             f"--toolchain {tools.kind.language}-emu runs on the CPU."
         )
     chosen = runs.chosen_runs(options.program_arguments(), settings, tools.emulated)
-    built = build(directory, tools, settings, arguments=[word for run in chosen or () for word in run])
+    built = build(directory, tools, settings, runs=chosen)
     if not built.ok:
         click.echo(built.log, err=True, nl=False)
         canary.require_compiler(tools)

@@ -109,6 +109,8 @@ class Structure:
         return [declaration for declaration in found if declaration]
 
     def _may_declare(self, index: int) -> bool:
+        if self._tokens.text[index].endswith("__"):
+            return False  # an attribute such as __launch_bounds__(64), which reads like a function
         before = self._tokens.at(index - 1)
         follows_type = before[-1:].isalnum() or before[-1:] in ("_", "*", "&", ">", ",", "{", "}", "[", "\n")
         return follows_type and before not in ("return", "case", "else") and not self._tokens.directive_of(index)

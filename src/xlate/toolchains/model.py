@@ -38,6 +38,8 @@ class Toolchain:
     arch: str = ""
     wave: int = 32
     """Lanes in a warp, for the emulator."""
+    lockstep: bool = False
+    """Whether the emulator keeps a warp's lanes in step at every write."""
     link_flags: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     library_dirs: tuple[str, ...] = ()

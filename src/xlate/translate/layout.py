@@ -41,6 +41,9 @@ class Layout:
             self._project_dirs.add(directory)
             self.projects.append(ProjectFiles(directory, files))
 
+        self.bystanders = self._add_bystanders()
+        """Sources that came along in a directory, and that no build uses."""
+
         needed = {path for project in self.projects for path in project.outside}
         referred = (r.target for p in self.projects for rs in p.references.values() for r in rs if r.target.is_dir())
         self._anchor = Path(os.path.commonpath([*(root.directory.parent for root in self._roots), *needed, *referred]))
@@ -48,7 +51,8 @@ class Layout:
         """The project in whose light each file is translated."""
         for project in self.projects:
             for path in sorted(project.outside):
-                self.owner.setdefault(path, project)
+                if path not in self.owner or (path in project.sources and path not in self.owner[path].sources):
+                    self.owner[path] = project
         self._check_distinct()
 
     def _add_tree(self, root: Path, destination: Path, skip: frozenset[Path]) -> None:
@@ -75,6 +79,19 @@ class Layout:
         else:
             groups[root] += projects.walk(root, skip)
         self.projects += [ProjectFiles(directory, files) for directory, files in groups.items()]
+
+    def _add_bystanders(self) -> set[Path]:
+        """Sources that no program includes or names are translated too, each directory as a program of its own."""
+        claimed = {path for project in self.projects for path in project.sources}
+        groups: dict[Path, set[Path]] = defaultdict(set)
+        compiled = set()
+        for project in self.projects:
+            for path in project.outside - claimed:
+                if projects.is_source(path) and path.is_file():
+                    groups[path.parent].add(path)
+                    compiled.update([path] if project.compiles_unnamed else [])
+        self.projects += [ProjectFiles(directory, sorted(files)) for directory, files in sorted(groups.items())]
+        return {path for project in self.projects for path in project.sources} - claimed - compiled
 
     def _check_distinct(self) -> None:
         taken: dict[Path, Path] = {}

@@ -16,6 +16,7 @@ from xlate.translate.nvcc_usage import NvccUsage
 _HERE = r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd)[)}]/)"
 _UPWARD_PATH = re.compile(rf"(?:(?<=-[IL])|(?<![\w./)}}-])){_HERE}?(\.\.(?![\w.])(?:/[\w.+@~-]*)*)")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)', re.MULTILINE)
+_SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
 _STRING_PATH = re.compile(r'(?<=")\.\./[^"\\%\n]+')
 
 
@@ -67,6 +68,8 @@ class ProjectFiles:
         self.outside: set[Path] = set()
         """Every other file that the project needs."""
         self.compiles_all_as_cuda = False
+        self.compiles_unnamed = False
+        """Whether make searches for sources, so that any in a directory that it names may be compiled."""
         self.relocatable = False
         """Whether device code is compiled separately and linked."""
         self._include_dirs = [directory]
@@ -101,6 +104,9 @@ class ProjectFiles:
                     named = (_path(shared.base, name) for text in texts[1:] for name in variables.expand(text))
                     pending += [file for file in named if os.path.isfile(file) and file not in self.make_files]  # noqa: PTH113
         variables = makefile.Variables(shared.lines)
+        self.compiles_unnamed |= any(
+            line.variable == "VPATH" or _SEARCH.search(word.text) for line in shared.lines for word in line.words
+        )
         self.relocatable |= NvccUsage(shared.lines).relocatable
         for line in shared.lines:
             self._follow_words([text for word in line.words for text in variables.expand(word.text)], shared.base)

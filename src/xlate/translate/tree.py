@@ -106,7 +106,7 @@ class _Translation:
 
     def _relocate(self, path: Path, source: str) -> Relocation:
         relocation = relocate(self._layout, path, shown_path(path), source, self._output)
-        self._port.diagnostics += relocation.diagnostics
+        self._port.diagnostics += [] if path in self._layout.bystanders else relocation.diagnostics
         self._port.spellings |= relocation.spellings
         return relocation
 
@@ -117,8 +117,9 @@ class _Translation:
         when the header is included inside a function or an `extern "C"` block.
         """
         project, own = self._layout.owner[path], rewritten[path]
-        self._port.diagnostics += own.diagnostics
-        self._port.families |= own.families
+        if path not in self._layout.bystanders:
+            self._port.diagnostics += own.diagnostics
+            self._port.families |= own.families
         headers, lines = set(own.headers), []
         if is_unit:
             reached = [rewritten[file] for file in project.reachable([path])]

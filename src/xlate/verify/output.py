@@ -35,7 +35,7 @@ _PASS = re.compile(
 _FAIL = re.compile(
     r"(?<!\b0 )\b(FAIL(ED|URE)?|MISMATCH|INCORRECT|UNSUCCESSFUL)\b(?!\W*0\b)"
     r"|(?i:(^\W*|\b(tests?|verification|validation|check|result)\W+)fail(ed)?\W*$"
-    r"|^\W*mismatch (at|of)\b)"
+    r"|^\W*mismatch (at|of)\b|number of (failures|errors|mismatches)\W+[1-9])"
 )
 _VENDOR = re.compile(r"^(cuda|hip)")
 

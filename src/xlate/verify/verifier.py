@@ -3,8 +3,11 @@
 import shutil
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NoReturn
+
+import msgspec
 
 from xlate import projects
 from xlate.build import emulator, runs
@@ -50,14 +53,14 @@ class Verifier:
     """Safe to use from several threads. Each toolchain's canary runs once."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self.request = request
         self._checked: dict[str, _Checked] = {}
         self._locks = {name: threading.Lock() for name in KINDS}
 
     def check(self, name: str) -> _Checked:
         with self._locks[name]:
             if name not in self._checked:
-                request, kind = self._request, KINDS[name]
+                request, kind = self.request, KINDS[name]
                 # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
                 concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
                 try:
@@ -70,85 +73,97 @@ class Verifier:
             return self._checked[name]
 
     def verify(self, benchmark: Benchmark, baseline: str, port: str) -> Result:
-        project = benchmark.project
-        result = Result(project.name, str(project), self._request.rules.target, Side(baseline), Side(port))
         # The lock keeps two verifications of one benchmark out of each other's scratch directories.
-        with locked(scratch_dir("ports", project, result.target)):
-            try:
-                self._verify(benchmark, result)
-            except ConcludedError as end:
-                result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
-            except (InputError, OSError) as error:
-                at_fault = Verdict.BUILD_FAILED if result.original.commands else Verdict.BASELINE_FAILED
-                result.verdict, result.reason = at_fault, str(error)
+        with locked(scratch_dir("ports", benchmark.project, self.request.rules.target)):
+            result = _Verification(self, benchmark, baseline, port).run()
+            wrong = result.verdict is Verdict.BASELINE_FAILED and result.original.run_seconds is not None
+            if wrong and KINDS[baseline].runs_on == "emulator" and not benchmark.settings.lockstep:
+                # The original may count on a warp's lanes keeping step without saying so, as they do on most GPUs.
+                slower = replace(benchmark, settings=msgspec.structs.replace(benchmark.settings, lockstep=True))
+                second = _Verification(self, slower, baseline, port).run()
+                if second.port.run_seconds is not None:
+                    second.reason += "; the original needs its warps in lockstep"
+                    return second
         return result
 
+
+class _Verification:
+    """One benchmark with one pair of toolchains."""
+
+    def __init__(self, verifier: Verifier, benchmark: Benchmark, baseline: str, port: str) -> None:
+        self._verifier, self._request, self._benchmark = verifier, verifier.request, benchmark
+        project = benchmark.project
+        self._result = Result(project.name, str(project), self._request.rules.target, Side(baseline), Side(port))
+        on_cpu = any(KINDS[name].runs_on == "emulator" for name in (baseline, port))
+        self._runs = runs.chosen_runs(self._request.arguments, benchmark.settings, on_cpu)
+
+    def run(self) -> Result:
+        result = self._result
+        try:
+            self._stages()
+        except ConcludedError as end:
+            result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
+        except (InputError, OSError) as error:
+            result.verdict = Verdict.BUILD_FAILED if result.original.commands else Verdict.BASELINE_FAILED
+            result.reason = str(error)
+        return result
+
+    def _stages(self) -> None:
+        result, benchmark = self._result, self._benchmark
+        self._toolchain(result.port)
+        port = translate([benchmark.project], self._request.rules)
+        directory = benchmark.port or self._write(port)
+        for name in (result.port.toolchain, result.original.toolchain):
+            if not can_run(KINDS[name].runs_on):
+                self._build_port(directory)
+                result.run_expected = name not in self._request.named_toolchains
+                raise ConcludedError(Verdict.BUILDS, f"not run: there is no GPU for {name}")
+        original = self._build(benchmark.project, result.original)
+        if not original.ok:
+            if original.toolchain.emulated and (lacking := port.families - emulator.FAMILIES):
+                self._build_only(directory, f"the emulator lacks what this program uses: {', '.join(sorted(lacking))}")
+            reason = f"the original does not build: {original.first_error}"
+            raise ConcludedError(Verdict.BASELINE_FAILED, reason, tail(original.log))
+        result.original.commands = runs.commands(original, self._runs)
+        ported = self._build_port(directory)
+        result.port.commands = runs.commands(ported, self._runs)
+        spellings = {} if benchmark.port else port.spellings
+        judge(Program(original, result.original), Program(ported, result.port, spellings), result)
+
     def _toolchain(self, side: Side) -> Toolchain:
-        checked = self.check(side.toolchain)
+        checked = self._verifier.check(side.toolchain)
         if checked.toolchain is None or checked.health.state == "broken":
             raise ConcludedError(Verdict.ENV_FAILED, f"{side.toolchain}: {checked.health.problem}", checked.health.mend)
         side.device = checked.health.device or None
         return checked.toolchain
 
-    def _verify(self, benchmark: Benchmark, result: Result) -> None:
-        port_tools = self._toolchain(result.port)
-        sides = (result.port, result.original)
-        idle = next((side.toolchain for side in sides if not can_run(KINDS[side.toolchain].runs_on)), None)
-        base_tools = None if idle else self._toolchain(result.original)
-        port = translate([benchmark.project], self._request.rules)
-        directory = benchmark.port or self._write(benchmark.project, port)
-        if benchmark.port is None:
-            result.diagnostics = port.diagnostics
-        on_cpu = port_tools.emulated or (base_tools is not None and base_tools.emulated)
-        chosen = runs.chosen_runs(self._request.arguments, benchmark.settings, on_cpu)
-        arguments = [word for run in chosen or () for word in run]
-
-        def build_side(project: Path, tools: Toolchain, side: Side) -> Build:
-            built = build(project, tools, benchmark.settings, arguments=arguments, data_home=benchmark.project)
-            side.build_seconds, side.directory, side.build_log = (
-                built.seconds,
-                str(built.directory),
-                str(built.log_file),
-            )
-            return built
-
-        def build_port(tools: Toolchain) -> Build:
-            built = build_side(directory, tools, result.port)
-            if built.ok:
-                return built
-            if blocker := next((found for found in result.diagnostics if found.unsupported), None):
-                raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, result.diagnostics)))
-            raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
-
-        if base_tools is None:
-            build_port(port_tools)
-            result.run_expected = idle not in self._request.named_toolchains
-            raise ConcludedError(Verdict.BUILDS, f"not run: there is no GPU for {idle}")
-        original = build_side(benchmark.project, base_tools, result.original)
-        if not original.ok:
-            if not (base_tools.emulated and (lacking := ", ".join(sorted(port.families - emulator.FAMILIES)))):
-                reason = f"the original does not build: {original.first_error}"
-                raise ConcludedError(Verdict.BASELINE_FAILED, reason, tail(original.log))
-            # No baseline is to be had, so the most that can be said is whether a real compiler takes the port.
-            if port_tools.emulated and not self._request.named_toolchains and find.is_present("hip-amd"):
-                result.port = Side("hip-amd")
-                port_tools = self._toolchain(result.port)
-            if port_tools.emulated:
-                raise ConcludedError(Verdict.UNSUPPORTED, f"the emulator lacks what this program uses: {lacking}")
-            build_port(port_tools)
-            raise ConcludedError(Verdict.BUILDS, f"not run: the emulator lacks what this program uses: {lacking}")
-        result.original.commands = runs.commands(original, chosen)
-        ported = build_port(port_tools)
-        result.port.commands = runs.commands(ported, chosen)
-        judge(
-            Program(original, result.original),
-            Program(ported, result.port, {} if benchmark.port else port.spellings),
-            result,
-        )
-
-    def _write(self, project: Path, port: Port) -> Path:
-        target = self._request.rules.target
+    def _write(self, port: Port) -> Path:
+        project, target = self._benchmark.project, self._result.target
         directory = scratch_dir("ports", project, target) / projects.ported_name(project.name, target)
         shutil.rmtree(directory, ignore_errors=True)
         write_port(port, directory, force=True)
+        self._result.diagnostics = port.diagnostics
         return directory
+
+    def _build(self, project: Path, side: Side) -> Build:
+        benchmark = self._benchmark
+        built = build(project, self._toolchain(side), benchmark.settings, runs=self._runs, data_home=benchmark.project)
+        side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
+        return built
+
+    def _build_port(self, directory: Path) -> Build:
+        built, diagnostics = self._build(directory, self._result.port), self._result.diagnostics
+        if built.ok:
+            return built
+        if blocker := next((found for found in diagnostics if found.unsupported), None):
+            raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, diagnostics)))
+        raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
+
+    def _build_only(self, directory: Path, why: str) -> NoReturn:
+        """With no baseline to be had, the most that can be said is whether a real compiler takes the port."""
+        if KINDS[self._result.port.toolchain].runs_on == "emulator":
+            if self._request.named_toolchains or not find.is_present("hip-amd"):
+                raise ConcludedError(Verdict.UNSUPPORTED, why)
+            self._result.port = Side("hip-amd")
+        self._build_port(directory)
+        raise ConcludedError(Verdict.BUILDS, f"not run: {why}")

@@ -98,7 +98,9 @@ class _Compilation:
             device_macros = [f"-D{macro}" for macro in _DEVICE_MACROS[self._language]]
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"
-            lowered.write_bytes(lower(host, device, self._language == "hip").encode("latin-1"))
+            lowered.write_bytes(
+                lower(host, device, self._language == "hip", self._toolchain.lockstep).encode("latin-1")
+            )
             code_flags = [word for word in options if re.match(r"-(std=|f|m|g|pg)", word)]
             self._compile(*code_flags, *_CODE, "-c", lowered, "-o", output)
 

@@ -19,20 +19,26 @@ _ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <<= >>=".split())
 _EMU = "xlate::emu::"
 
 
-def mark_places(tokens: Tokens, functions: Sequence[Item], outside: Sequence[Item], hip: bool) -> list[Edit]:
-    """`functions` may run on the device; `outside` are the declarations that are not functions."""
+def mark_places(
+    tokens: Tokens, functions: Sequence[Item], outside: Sequence[Item], hip: bool, lockstep: bool
+) -> list[Edit]:
+    """`functions` may run on the device; `outside` are the declarations that are not functions.
+
+    With `lockstep` a warp keeps step around every write to an array or through a pointer, volatile or not.
+    """
     shared = {name for item in outside for name in _volatile_names(tokens, item)}
     volatiles = {function: shared | _volatile_names(tokens, function) for function in functions}
+    stepped = {f: volatiles[f] | (_dereferenced_names(tokens, f) if lockstep else set()) for f in functions}
     words = {function: set(tokens.text[function.opener : function.stop]) for function in functions}
     reaching = _UNMASKED | (_MASKED | _HIP_ONLY if hip else set())
     marked: set[Item] = set()
-    while more := [f for f in functions if f not in marked and words[f] & (reaching | volatiles[f])]:
+    while more := [f for f in functions if f not in marked and words[f] & (reaching | stepped[f])]:
         marked.update(more)
         reaching |= {tokens.text[function.name_index(tokens)] for function in more} - {")"}
     edits: list[Edit] = []
     for function in functions:
         if function in marked and "constexpr" not in function.head(tokens):
-            _Marker(tokens, set(reaching), volatiles[function], edits).function_body(function.opener)
+            _Marker(tokens, set(reaching), volatiles[function], stepped[function], edits).function_body(function.opener)
     return edits
 
 
@@ -48,10 +54,17 @@ def _volatile_names(tokens: Tokens, item: Item) -> set[str]:
     return names
 
 
+def _dereferenced_names(tokens: Tokens, item: Item) -> set[str]:
+    places = (p for p in range(item.opener, item.stop) if tokens.at(p + 1) in ("[", "->") or tokens.text[p - 1] == "*")
+    return set(filter(is_identifier, (tokens.text[place] for place in places)))
+
+
 class _Marker:
-    def __init__(self, tokens: Tokens, reaching: set[str], volatiles: set[str], edits: list[Edit]) -> None:
-        self._tokens, self._volatiles, self._edits = tokens, volatiles, edits
-        self._names = reaching | volatiles
+    def __init__(
+        self, tokens: Tokens, reaching: set[str], volatiles: set[str], stepped: set[str], edits: list[Edit]
+    ) -> None:
+        self._tokens, self._volatiles, self._stepped, self._edits = tokens, volatiles, stepped, edits
+        self._names = reaching | stepped
 
     def _before(self, index: int, text: str) -> None:
         self._edits.append(Edit(self._tokens.start[index], self._tokens.start[index], (text,), "convergence"))
@@ -132,11 +145,13 @@ class _Marker:
 
     def _simple(self, first: int, last: int) -> None:
         tokens, place = self._tokens, first
-        target = tokens.text[first + (tokens.text[first] == "*")]
+        target = first + (tokens.text[first] == "*")
         while place < last and tokens.text[place] not in _ASSIGNMENTS:
             place = (self._closer(place) if tokens.text[place] in ("(", "[", "{") else place) + 1
-        if target in self._volatiles and first + 1 < place < last:
-            reads = not self._volatiles.isdisjoint(tokens.text[place:last]) and len(tokens.split(place, last)) == 1
+        through = target > first or tokens.at(target + 1) in ("[", "->", ".")
+        if tokens.text[target] in self._stepped and through and place < last:
+            one_value = len(tokens.split(place, last)) == 1 and tokens.text[place + 1] != "{"
+            reads = one_value and not self._stepped.isdisjoint(tokens.text[place:last])
             self._before(place + 1 if reads else first, f"{_EMU}in_step(" if reads else f"{_EMU}step(), ")
             self._before(last, f"{')' * reads}, {_EMU}step()")
             return

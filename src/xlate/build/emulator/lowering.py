@@ -35,19 +35,19 @@ def _without_system_text(text: str, stretches: list[str]) -> str:
     return "".join(out)
 
 
-def lower(host_text: str, device_text: str | None, hip: bool) -> str:
+def lower(host_text: str, device_text: str | None, hip: bool, lockstep: bool) -> str:
     """`device_text` is the file as preprocessed for the device, where that may differ."""
     stretches: list[str] = []
     text = _without_system_text(host_text, stretches)
     if device_text is not None:
         text = merge_passes(text, _without_system_text(device_text, []))
-    text = apply_edits(text, _Lowering(Tokens(text).drop_directives(), hip).edits)
+    text = apply_edits(text, _Lowering(Tokens(text).drop_directives(), hip, lockstep).edits)
     text = SYSTEM_TEXT.sub(lambda found: stretches[int(found[1])], text)
     return text.replace(GLOBAL, "").replace(DEVICE, "").replace(HOST, "").replace(SHARED, "thread_local")
 
 
 class _Lowering:
-    def __init__(self, tokens: Tokens, hip: bool) -> None:
+    def __init__(self, tokens: Tokens, hip: bool, lockstep: bool) -> None:
         self._tokens = tokens
         self.edits: list[Edit] = []
         items = list(flatten(outline(tokens)))
@@ -56,7 +56,7 @@ class _Lowering:
         kernels = [item for item in on_device if GLOBAL in item.head(tokens)]
         for kernel in kernels:
             self._open_kernel(kernel)
-        self.edits += mark_places(tokens, on_device, [item for item in items if item.kind == "other"], hip)
+        self.edits += mark_places(tokens, on_device, [item for item in items if item.kind == "other"], hip, lockstep)
         for kernel in kernels:
             self._close_kernel(kernel)
         for function in on_device:

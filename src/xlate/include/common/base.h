@@ -41,7 +41,8 @@ using require = typename std::enable_if<Condition, int>::type;
 template <class To, class From>
 XLATE_ANYWHERE To bits_as(const From &from) {
   To to = To();
-  __builtin_memcpy(static_cast<void *>(&to), static_cast<const void *>(&from), sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
+  __builtin_memcpy(static_cast<void *>(&to), static_cast<const void *>(&from),
+                   sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   return to;
 }
 

@@ -51,11 +51,13 @@ inline double normcdfinv(double y) { return -::sqrt(2.0) * erfcinv(2 * y); }
 }  // namespace math
 }  // namespace xlate
 
-#define XLATE_EXTRA_MATH(name)                                                      \
-  __host__ inline double name(double x) { return xlate::math::name(x); }            \
-  __host__ inline float name##f(float x) { return float(xlate::math::name(x)); }    \
+#define XLATE_EXTRA_MATH(name)                                                              \
+  __host__ inline double name(double x) { return xlate::math::name(x); }                    \
+  __host__ inline float name##f(float x) { return float(xlate::math::name(x)); }            \
   template <class T, typename std::enable_if<std::is_same<T, float>::value, int>::type = 0> \
-  __host__ inline float name(T x) { return name##f(x); }
+  __host__ inline float name(T x) {                                                         \
+    return name##f(x);                                                                      \
+  }
 
 XLATE_EXTRA_MATH(rcbrt)
 XLATE_EXTRA_MATH(normcdf)

@@ -26,9 +26,13 @@ class thread_group {
   enum Scope { lanes, block, grid };
   __device__ explicit thread_group(Scope scope, unsigned mask = 0) : scope_(scope), mask_(mask) {}
   __device__ static unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
-  __device__ static unsigned block_rank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+  __device__ static unsigned block_rank() {
+    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  }
   __device__ static unsigned long long grid_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
-  __device__ static unsigned long long grid_rank() { return blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z); }
+  __device__ static unsigned long long grid_rank() {
+    return blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z);
+  }
   __device__ unsigned lane_rank() const { return __builtin_popcount(mask_ & ((1u << xlate_lane_id()) - 1)); }
 
   friend class coalesced_group;
@@ -68,7 +72,8 @@ class coalesced_group : public thread_group {
 
   // The tile of `parent` that the calling thread is in.
   __device__ coalesced_group(const thread_group &parent, unsigned tile_size)
-      : thread_group(lanes), meta_rank_(unsigned(parent.thread_rank()) / tile_size),
+      : thread_group(lanes),
+        meta_rank_(unsigned(parent.thread_rank()) / tile_size),
         meta_size_((unsigned(parent.size()) + tile_size - 1) / tile_size) {
     const unsigned first = meta_rank_ * tile_size, left = unsigned(parent.size()) - first;
     if (parent.scope_ != lanes) {
@@ -106,9 +111,13 @@ class coalesced_group : public thread_group {
   __device__ int all(int predicate) const { return xlate_all_sync(mask_, predicate); }
   __device__ unsigned ballot(int predicate) const { return by_rank(xlate_ballot_sync(mask_, predicate)); }
   template <class T>
-  __device__ unsigned match_any(T value) const { return by_rank(xlate_match_any_sync(mask_, value)); }
+  __device__ unsigned match_any(T value) const {
+    return by_rank(xlate_match_any_sync(mask_, value));
+  }
   template <class T>
-  __device__ unsigned match_all(T value, int &all_equal) const { return by_rank(xlate_match_all_sync(mask_, value, &all_equal)); }
+  __device__ unsigned match_all(T value, int &all_equal) const {
+    return by_rank(xlate_match_all_sync(mask_, value, &all_equal));
+  }
 
  private:
   // A set of lanes as a set of ranks.
@@ -116,7 +125,8 @@ class coalesced_group : public thread_group {
     const unsigned shift = __builtin_ctz(mask_), run = mask_ >> shift;
     if ((run & (run + 1)) == 0) return set >> shift;
     unsigned ranks = 0, rank = 0;
-    for (unsigned rest = mask_; rest != 0; rest &= rest - 1, ++rank) ranks |= unsigned((set & rest & (0 - rest)) != 0) << rank;
+    for (unsigned rest = mask_; rest != 0; rest &= rest - 1, ++rank)
+      ranks |= unsigned((set & rest & (0 - rest)) != 0) << rank;
     return ranks;
   }
 
@@ -137,13 +147,21 @@ class thread_block_tile : public coalesced_group {
   __device__ static unsigned thread_rank() { return xlate_lane_id() & (Size - 1); }
 
   template <class T>
-  __device__ T shfl(T value, int rank) const { return xlate_shfl_sync(mask_, value, rank, Size); }
+  __device__ T shfl(T value, int rank) const {
+    return xlate_shfl_sync(mask_, value, rank, Size);
+  }
   template <class T>
-  __device__ T shfl_up(T value, unsigned delta) const { return xlate_shfl_up_sync(mask_, value, delta, Size); }
+  __device__ T shfl_up(T value, unsigned delta) const {
+    return xlate_shfl_up_sync(mask_, value, delta, Size);
+  }
   template <class T>
-  __device__ T shfl_down(T value, unsigned delta) const { return xlate_shfl_down_sync(mask_, value, delta, Size); }
+  __device__ T shfl_down(T value, unsigned delta) const {
+    return xlate_shfl_down_sync(mask_, value, delta, Size);
+  }
   template <class T>
-  __device__ T shfl_xor(T value, unsigned bits) const { return xlate_shfl_xor_sync(mask_, value, bits, Size); }
+  __device__ T shfl_xor(T value, unsigned bits) const {
+    return xlate_shfl_xor_sync(mask_, value, bits, Size);
+  }
 };
 
 // Accepted for old code; tiles of one warp or less need no memory.
@@ -152,7 +170,9 @@ struct block_tile_memory {};
 
 XLATE_DEVICE thread_block this_thread_block() { return thread_block(); }
 template <unsigned MaxBlockSize>
-XLATE_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) { return thread_block(); }
+XLATE_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) {
+  return thread_block();
+}
 XLATE_DEVICE grid_group this_grid() { return grid_group(); }
 XLATE_DEVICE thread_block_tile<1> this_thread() { return thread_block_tile<1>(thread_block(), 1); }
 XLATE_DEVICE coalesced_group coalesced_threads() { return coalesced_group(xlate_activemask()); }
@@ -161,7 +181,9 @@ template <unsigned Size, class Parent>
 XLATE_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
   return thread_block_tile<Size, Parent>(parent, Size);
 }
-XLATE_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsigned size) { return coalesced_group(parent, size); }
+XLATE_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsigned size) {
+  return coalesced_group(parent, size);
+}
 
 template <class Label>
 XLATE_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
@@ -173,13 +195,21 @@ XLATE_DEVICE coalesced_group binary_partition(const coalesced_group &parent, boo
 }
 
 template <class Group>
-XLATE_DEVICE void sync(const Group &group) { group.sync(); }
+XLATE_DEVICE void sync(const Group &group) {
+  group.sync();
+}
 template <class Group>
-XLATE_DEVICE void synchronize(const Group &group) { group.sync(); }
+XLATE_DEVICE void synchronize(const Group &group) {
+  group.sync();
+}
 template <class Group>
-XLATE_DEVICE auto thread_rank(const Group &group) -> decltype(group.thread_rank()) { return group.thread_rank(); }
+XLATE_DEVICE auto thread_rank(const Group &group) -> decltype(group.thread_rank()) {
+  return group.thread_rank();
+}
 template <class Group>
-XLATE_DEVICE auto group_size(const Group &group) -> decltype(group.size()) { return group.size(); }
+XLATE_DEVICE auto group_size(const Group &group) -> decltype(group.size()) {
+  return group.size();
+}
 
 }  // namespace XLATE_GROUPS
 

@@ -13,7 +13,8 @@ XLATE_DEVICE T load_fresh(const T *from) {
   struct {
     Plain words[sizeof(T) / sizeof(Plain)];
   } copy;
-  for (unsigned i = 0; i < sizeof(T) / sizeof(Plain); ++i) copy.words[i] = reinterpret_cast<const volatile Word *>(from)[i];
+  for (unsigned i = 0; i < sizeof(T) / sizeof(Plain); ++i)
+    copy.words[i] = reinterpret_cast<const volatile Word *>(from)[i];
   return bits_as<T>(copy);
 }
 
@@ -24,12 +25,16 @@ XLATE_DEVICE T load_fresh(const T *from) {
 #else
 #define XLATE_HINTED(native, portable) portable
 #endif
-#define XLATE_LOAD(name, portable) \
-  template <class T>               \
-  XLATE_DEVICE T XLATE_NAME(name)(const T *from) { return XLATE_HINTED(__##name(from), portable); }
-#define XLATE_STORE(name) \
-  template <class T>      \
-  XLATE_DEVICE void XLATE_NAME(name)(T *to, typename xlate::identity<T>::type value) { XLATE_HINTED(__##name(to, value), *to = value); }
+#define XLATE_LOAD(name, portable)                 \
+  template <class T>                               \
+  XLATE_DEVICE T XLATE_NAME(name)(const T *from) { \
+    return XLATE_HINTED(__##name(from), portable); \
+  }
+#define XLATE_STORE(name)                                                               \
+  template <class T>                                                                    \
+  XLATE_DEVICE void XLATE_NAME(name)(T * to, typename xlate::identity<T>::type value) { \
+    XLATE_HINTED(__##name(to, value), *to = value);                                     \
+  }
 
 XLATE_LOAD(ldg, *from)
 XLATE_LOAD(ldca, *from)

@@ -4,22 +4,22 @@
 
 #include "narrow.h"
 
-#define XLATE_NARROW_MODE(Type, exponent_bits, type, Source, source, as_double, mode)           \
-  XLATE_DEVICE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                           \
+#define XLATE_NARROW_MODE(Type, exponent_bits, type, Source, source, as_double, mode)                         \
+  XLATE_DEVICE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                          \
     return xlate::bits_as<Type>(xlate::rounding::narrow<exponent_bits>(as_double(x), xlate::rounding::mode)); \
   }
 #define XLATE_NARROW_INTEGER(Type, exponent_bits, type, Integer, integer, mode)                 \
   XLATE_NARROW_MODE(Type, exponent_bits, type, Integer, integer, xlate::rounding::sticky, mode) \
-  XLATE_DEVICE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {                         \
-    return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode);              \
+  XLATE_DEVICE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {                          \
+    return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode);               \
   }
-#define XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, mode)              \
-  XLATE_NARROW_MODE(Type, exponent_bits, type, float, float, double, mode)        \
-  XLATE_NARROW_INTEGER(Type, exponent_bits, type, short, short, mode)             \
-  XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned short, ushort, mode)   \
-  XLATE_NARROW_INTEGER(Type, exponent_bits, type, int, int, mode)                 \
-  XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned, uint, mode)           \
-  XLATE_NARROW_INTEGER(Type, exponent_bits, type, long long, ll, mode)            \
+#define XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, mode)            \
+  XLATE_NARROW_MODE(Type, exponent_bits, type, float, float, double, mode)      \
+  XLATE_NARROW_INTEGER(Type, exponent_bits, type, short, short, mode)           \
+  XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned short, ushort, mode) \
+  XLATE_NARROW_INTEGER(Type, exponent_bits, type, int, int, mode)               \
+  XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned, uint, mode)         \
+  XLATE_NARROW_INTEGER(Type, exponent_bits, type, long long, ll, mode)          \
   XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned long long, ull, mode)
 
 // Conversions between `Type` and float and the integers, in each rounding mode.

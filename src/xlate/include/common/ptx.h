@@ -15,19 +15,29 @@ using rounding::rz;
 
 // Integers convert to integers, and floats to floats. Anything else keeps its bits.
 template <class To, class From>
-using converts = std::integral_constant<bool, (std::is_integral<To>::value && (std::is_integral<From>::value || std::is_enum<From>::value)) ||
-                                                  (std::is_floating_point<To>::value && std::is_floating_point<From>::value)>;
+using converts =
+    std::integral_constant<bool, (std::is_integral<To>::value &&
+                                  (std::is_integral<From>::value || std::is_enum<From>::value)) ||
+                                     (std::is_floating_point<To>::value && std::is_floating_point<From>::value)>;
 template <class To, class From, require<converts<To, From>::value> = 0>
-XLATE_DEVICE To read_as(From value) { return static_cast<To>(value); }
+XLATE_DEVICE To read_as(From value) {
+  return static_cast<To>(value);
+}
 template <class To, class From, require<!converts<To, From>::value> = 0>
-XLATE_DEVICE To read_as(From value) { return bits_as<To>(value); }
+XLATE_DEVICE To read_as(From value) {
+  return bits_as<To>(value);
+}
 
 template <class Register, class T>
-XLATE_DEVICE void set(Register &target, T value) { target = read_as<typename std::remove_cv<Register>::type>(value); }
+XLATE_DEVICE void set(Register &target, T value) {
+  target = read_as<typename std::remove_cv<Register>::type>(value);
+}
 
-#define XLATE_PTX_TYPE(name, Type) \
-  template <class T>               \
-  XLATE_DEVICE Type name(T value) { return read_as<Type>(value); }
+#define XLATE_PTX_TYPE(name, Type)  \
+  template <class T>                \
+  XLATE_DEVICE Type name(T value) { \
+    return read_as<Type>(value);    \
+  }
 XLATE_PTX_TYPE(u8, uint8_t)
 XLATE_PTX_TYPE(s8, int8_t)
 XLATE_PTX_TYPE(u16, uint16_t)
@@ -41,7 +51,9 @@ XLATE_PTX_TYPE(f64, double)
 
 // The memory operand `[address + offset]`.
 template <class T, class Address>
-XLATE_DEVICE T *at(Address address, long long offset = 0) { return reinterpret_cast<T *>(u64(address) + offset); }
+XLATE_DEVICE T *at(Address address, long long offset = 0) {
+  return reinterpret_cast<T *>(u64(address) + offset);
+}
 
 // A load or store may name another type than the program's own accesses do.
 template <class T>
@@ -51,13 +63,19 @@ XLATE_DEVICE T load(const T *from) {
   return value;
 }
 template <class T>
-XLATE_DEVICE void store(T *to, T value) { __builtin_memcpy(__builtin_assume_aligned(to, sizeof(T)), &value, sizeof(T)); }
+XLATE_DEVICE void store(T *to, T value) {
+  __builtin_memcpy(__builtin_assume_aligned(to, sizeof(T)), &value, sizeof(T));
+}
 template <class T>
-XLATE_DEVICE volatile T &shared_with_others(T *place) { return *place; }
+XLATE_DEVICE volatile T &shared_with_others(T *place) {
+  return *place;
+}
 
 // The bits of an integer, zero-extended: arithmetic on them wraps as PTX's does.
 template <class T>
-XLATE_DEVICE unsigned long long wrap(T value) { return static_cast<typename std::make_unsigned<T>::type>(value); }
+XLATE_DEVICE unsigned long long wrap(T value) {
+  return static_cast<typename std::make_unsigned<T>::type>(value);
+}
 
 XLATE_DEVICE uint32_t mul_hi(uint32_t a, uint32_t b) { return __umulhi(a, b); }
 XLATE_DEVICE int32_t mul_hi(int32_t a, int32_t b) { return __mulhi(a, b); }
@@ -78,7 +96,9 @@ XLATE_DEVICE T sub_borrow(T a, T b, bool borrow_in, bool &borrow) {
 }
 
 template <class T>
-XLATE_DEVICE T shl(T value, uint32_t count) { return count < 8 * sizeof(T) ? T(wrap(value) << count) : T(0); }
+XLATE_DEVICE T shl(T value, uint32_t count) {
+  return count < 8 * sizeof(T) ? T(wrap(value) << count) : T(0);
+}
 template <class T>
 XLATE_DEVICE T shr(T value, uint32_t count) {
   return count < 8 * sizeof(T) ? T(value >> count) : T(T(value >> (8 * sizeof(T) - 1)) >> 1);
@@ -95,7 +115,9 @@ XLATE_DEVICE T bfi(T field, T into, uint32_t position, uint32_t length) {
   return (into & ~mask) | (shl(field, position & 255) & mask);
 }
 template <class T>
-XLATE_DEVICE uint32_t bfind(T value) { return 63 - __clzll(wrap(T(value ^ shr(value, 64)))); }
+XLATE_DEVICE uint32_t bfind(T value) {
+  return 63 - __clzll(wrap(T(value ^ shr(value, 64))));
+}
 
 XLATE_DEVICE uint32_t prmt(uint32_t a, uint32_t b, uint32_t selector) {
   uint32_t result = 0;
@@ -118,7 +140,10 @@ enum Shuffle { up, down, bfly, idx };
 XLATE_DEVICE uint32_t shfl(Shuffle mode, uint32_t value, uint32_t operand, uint32_t clamp, uint32_t mask) {
   const int lane = xlate_lane_id(), b = operand & 31, segment = clamp >> 8 & 31;
   const int bound = (lane & segment) | (clamp & 31 & ~segment);
-  const int source = mode == up ? lane - b : mode == down ? lane + b : mode == bfly ? lane ^ b : (lane & segment) | (b & ~segment);
+  const int source = mode == up     ? lane - b
+                     : mode == down ? lane + b
+                     : mode == bfly ? lane ^ b
+                                    : (lane & segment) | (b & ~segment);
   return xlate_shfl_sync(mask, value, (mode == up ? source >= bound : source <= bound) ? source : lane);
 }
 

@@ -4,14 +4,15 @@
 
 #include "rounding.h"
 
-#define XLATE_ROUNDED(T, prefix, fma_name, mode)                                                                    \
-  XLATE_INTRINSIC(T, prefix##add_##mode, (T a, T b), (a, b), xlate::rounding::add(a, b, xlate::rounding::mode))     \
-  XLATE_INTRINSIC(T, prefix##sub_##mode, (T a, T b), (a, b), xlate::rounding::add(a, -b, xlate::rounding::mode))    \
+#define XLATE_ROUNDED(T, prefix, fma_name, mode)                                                                     \
+  XLATE_INTRINSIC(T, prefix##add_##mode, (T a, T b), (a, b), xlate::rounding::add(a, b, xlate::rounding::mode))      \
+  XLATE_INTRINSIC(T, prefix##sub_##mode, (T a, T b), (a, b), xlate::rounding::add(a, -b, xlate::rounding::mode))     \
   XLATE_INTRINSIC(T, prefix##mul_##mode, (T a, T b), (a, b), xlate::rounding::multiply(a, b, xlate::rounding::mode)) \
-  XLATE_INTRINSIC(T, prefix##div_##mode, (T a, T b), (a, b), xlate::rounding::divide(a, b, xlate::rounding::mode))  \
-  XLATE_INTRINSIC(T, prefix##rcp_##mode, (T a), (a), xlate::rounding::divide(T(1), a, xlate::rounding::mode))       \
-  XLATE_INTRINSIC(T, prefix##sqrt_##mode, (T a), (a), xlate::rounding::square_root(a, xlate::rounding::mode))       \
-  XLATE_INTRINSIC(T, fma_name##_##mode, (T a, T b, T c), (a, b, c), xlate::rounding::fused(a, b, c, xlate::rounding::mode))
+  XLATE_INTRINSIC(T, prefix##div_##mode, (T a, T b), (a, b), xlate::rounding::divide(a, b, xlate::rounding::mode))   \
+  XLATE_INTRINSIC(T, prefix##rcp_##mode, (T a), (a), xlate::rounding::divide(T(1), a, xlate::rounding::mode))        \
+  XLATE_INTRINSIC(T, prefix##sqrt_##mode, (T a), (a), xlate::rounding::square_root(a, xlate::rounding::mode))        \
+  XLATE_INTRINSIC(T, fma_name##_##mode, (T a, T b, T c), (a, b, c),                                                  \
+                  xlate::rounding::fused(a, b, c, xlate::rounding::mode))
 #define XLATE_ROUNDED_BOTH(mode) XLATE_ROUNDED(float, f, fmaf, mode) XLATE_ROUNDED(double, d, fma, mode)
 
 XLATE_ROUNDED_BOTH(rn)

@@ -44,15 +44,15 @@ XLATE_DEVICE unsigned dot(unsigned x, unsigned y) {
     typedef Type Lane;                                    \
     return (void)sizeof(Lane), (void)b, formula;          \
   })
-#define XLATE_SIMD1(name, formula)                                                       \
+#define XLATE_SIMD1(name, formula)                                                                  \
   XLATE_INTRINSIC(unsigned, name##2, (unsigned x), (x), XLATE_SIMD_FORMULA(int16_t, x, 0, formula)) \
   XLATE_INTRINSIC(unsigned, name##4, (unsigned x), (x), XLATE_SIMD_FORMULA(int8_t, x, 0, formula))
-#define XLATE_SIMD2(name, kind, formula)                                                                    \
+#define XLATE_SIMD2(name, kind, formula)                                                                              \
   XLATE_INTRINSIC(unsigned, name##2, (unsigned x, unsigned y), (x, y), XLATE_SIMD_FORMULA(kind##16_t, x, y, formula)) \
   XLATE_INTRINSIC(unsigned, name##4, (unsigned x, unsigned y), (x, y), XLATE_SIMD_FORMULA(kind##8_t, x, y, formula))
 #define XLATE_SIMD_SIGNS(name, formula) XLATE_SIMD2(name##s, int, formula) XLATE_SIMD2(name##u, uint, formula)
 #define XLATE_SIMD_ORDER(name, op) XLATE_SIMD_SIGNS(vcmp##name, -int(a op b)) XLATE_SIMD_SIGNS(vset##name, a op b)
-#define XLATE_SIMD_SAD(suffix, Lane, ones)                                 \
+#define XLATE_SIMD_SAD(suffix, Lane, ones)                                  \
   XLATE_INTRINSIC(unsigned, vsad##suffix, (unsigned x, unsigned y), (x, y), \
                   xlate::simd::dot<Lane, Lane>(XLATE_NAME(vabsdiff##suffix)(x, y), ones))
 
@@ -84,10 +84,11 @@ XLATE_SIMD_SAD(u2, uint16_t, 0x00010001u)
 XLATE_SIMD_SAD(s4, uint8_t, 0x01010101u)
 XLATE_SIMD_SAD(u4, uint8_t, 0x01010101u)
 
-#define XLATE_SIMD_DOT(T, X, Y, name, LaneX, LaneY, shift)  \
-  XLATE_INTRINSIC(T, name, (X x, Y y, T sum), (x, y, sum), \
-                  T(sum + xlate::simd::dot<LaneX, LaneY>(xlate::bits_as<unsigned>(x), xlate::bits_as<unsigned>(y) >> shift)))
-#define XLATE_SIMD_DOTS(T, Bytes, Halves, kind)               \
+#define XLATE_SIMD_DOT(T, X, Y, name, LaneX, LaneY, shift) \
+  XLATE_INTRINSIC(                                         \
+      T, name, (X x, Y y, T sum), (x, y, sum),             \
+      T(sum + xlate::simd::dot<LaneX, LaneY>(xlate::bits_as<unsigned>(x), xlate::bits_as<unsigned>(y) >> shift)))
+#define XLATE_SIMD_DOTS(T, Bytes, Halves, kind)                       \
   XLATE_SIMD_DOT(T, Bytes, Bytes, dp4a, kind##8_t, kind##8_t, 0)      \
   XLATE_SIMD_DOT(T, Halves, Bytes, dp2a_lo, kind##16_t, kind##8_t, 0) \
   XLATE_SIMD_DOT(T, Halves, Bytes, dp2a_hi, kind##16_t, kind##8_t, 16)

@@ -4,15 +4,15 @@
 
 #include "base.h"
 
-#define XLATE_NATIVE(name)                                                    \
-  template <class... Arguments>                                               \
+#define XLATE_NATIVE(name)                                                                   \
+  template <class... Arguments>                                                              \
   XLATE_DEVICE auto xlate_##name(Arguments... arguments)->decltype(__##name(arguments...)) { \
-    return __##name(arguments...);                                            \
+    return __##name(arguments...);                                                           \
   }
 // An operation on one value of any type. Types that CUDA has no overload for move as 32-bit words.
-#define XLATE_NATIVE_SHUFFLE(name, Lane)                                                         \
-  template <class T>                                                                             \
-  XLATE_DEVICE T xlate_##name(unsigned mask, T value, Lane lane, int width = 32) {               \
+#define XLATE_NATIVE_SHUFFLE(name, Lane)                                                        \
+  template <class T>                                                                            \
+  XLATE_DEVICE T xlate_##name(unsigned mask, T value, Lane lane, int width = 32) {              \
     return xlate::by_words(value, [=](int word) { return __##name(mask, word, lane, width); }); \
   }
 
@@ -21,7 +21,9 @@ XLATE_NATIVE_SHUFFLE(shfl_up_sync, unsigned)
 XLATE_NATIVE_SHUFFLE(shfl_down_sync, unsigned)
 XLATE_NATIVE_SHUFFLE(shfl_xor_sync, int)
 
-XLATE_DEVICE unsigned xlate_lane_id() { return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) & 31; }
+XLATE_DEVICE unsigned xlate_lane_id() {
+  return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) & 31;
+}
 XLATE_DEVICE unsigned xlate_activemask() { return __activemask(); }
 XLATE_DEVICE void xlate_syncwarp(unsigned mask = ~0u) { __syncwarp(mask); }
 XLATE_DEVICE unsigned xlate_ballot_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate); }

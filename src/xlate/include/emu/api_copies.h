@@ -4,7 +4,13 @@
 
 #include "api_memory.h"
 
-enum XL_(MemcpyKind) : int { XL_(MemcpyHostToHost), XL_(MemcpyHostToDevice), XL_(MemcpyDeviceToHost), XL_(MemcpyDeviceToDevice), XL_(MemcpyDefault) };
+enum XL_(MemcpyKind) : int {
+  XL_(MemcpyHostToHost),
+  XL_(MemcpyHostToDevice),
+  XL_(MemcpyDeviceToHost),
+  XL_(MemcpyDeviceToDevice),
+  XL_(MemcpyDefault)
+};
 struct XL_(Memcpy3DParms) {
   void *srcArray;
   XL_(Pos) srcPos;
@@ -47,9 +53,13 @@ struct Symbol {
   Symbol(T *&&symbol) : address((char *)symbol), bytes(SIZE_MAX) {}
 
   template <class T>
-  static constexpr auto size_of(int) -> decltype(sizeof(T)) { return sizeof(T); }
+  static constexpr auto size_of(int) -> decltype(sizeof(T)) {
+    return sizeof(T);
+  }
   template <class T>
-  static constexpr size_t size_of(long) { return SIZE_MAX; }
+  static constexpr size_t size_of(long) {
+    return SIZE_MAX;
+  }
   bool holds(size_t offset, size_t count) const { return offset <= bytes && count <= bytes - offset; }
 
   char *address;
@@ -69,19 +79,32 @@ XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * copy, XL_(Stream_t) stream = n
       for (size_t y = 0; y < size.height; ++y) memmove(to.row(y, z), from.row(y, z), size.width);
   });
 }
-XL_CALL(Memcpy2DAsync)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height, XL_(MemcpyKind) kind, XL_(Stream_t) stream = nullptr) {
-  const XL_(Memcpy3DParms) copy = {nullptr, {}, {const_cast<void *>(from), from_pitch, width, height}, nullptr, {}, {to, to_pitch, width, height}, {width, height, 1}, kind};
+XL_CALL(Memcpy2DAsync)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
+                       XL_(MemcpyKind) kind, XL_(Stream_t) stream = nullptr) {
+  const XL_(Memcpy3DParms) copy = {nullptr,
+                                   {},
+                                   {const_cast<void *>(from), from_pitch, width, height},
+                                   nullptr,
+                                   {},
+                                   {to, to_pitch, width, height},
+                                   {width, height, 1},
+                                   kind};
   return XL_(Memcpy3DAsync)(&copy, stream);
 }
 XL_CALL(MemcpyAsync)(void *to, const void *from, size_t bytes, XL_(MemcpyKind) kind, XL_(Stream_t) stream = nullptr) {
   return XL_(Memcpy2DAsync)(to, bytes, from, bytes, bytes, 1, kind, stream);
 }
 XL_CALL(Memcpy3D)(const XL_(Memcpy3DParms) * copy) { return xlate::emu::then_wait(XL_(Memcpy3DAsync)(copy)); }
-XL_CALL(Memcpy2D)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height, XL_(MemcpyKind) kind) {
+XL_CALL(Memcpy2D)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
+                  XL_(MemcpyKind) kind) {
   return xlate::emu::then_wait(XL_(Memcpy2DAsync)(to, to_pitch, from, from_pitch, width, height, kind));
 }
-XL_CALL(Memcpy)(void *to, const void *from, size_t bytes, XL_(MemcpyKind) kind) { return xlate::emu::then_wait(XL_(MemcpyAsync)(to, from, bytes, kind)); }
-XL_CALL(MemcpyPeer)(void *to, int, const void *from, int, size_t bytes) { return XL_(Memcpy)(to, from, bytes, XL_(MemcpyDefault)); }
+XL_CALL(Memcpy)(void *to, const void *from, size_t bytes, XL_(MemcpyKind) kind) {
+  return xlate::emu::then_wait(XL_(MemcpyAsync)(to, from, bytes, kind));
+}
+XL_CALL(MemcpyPeer)(void *to, int, const void *from, int, size_t bytes) {
+  return XL_(Memcpy)(to, from, bytes, XL_(MemcpyDefault));
+}
 
 XL_CALL(Memset3DAsync)(XL_(PitchedPtr) memory, int value, XL_(Extent) size, XL_(Stream_t) stream = nullptr) {
   const xlate::emu::Box box(memory, {});
@@ -91,27 +114,41 @@ XL_CALL(Memset3DAsync)(XL_(PitchedPtr) memory, int value, XL_(Extent) size, XL_(
       for (size_t y = 0; y < size.height; ++y) memset(box.row(y, z), value, size.width);
   });
 }
-XL_CALL(Memset2DAsync)(void *memory, size_t pitch, int value, size_t width, size_t height, XL_(Stream_t) stream = nullptr) {
+XL_CALL(Memset2DAsync)(void *memory, size_t pitch, int value, size_t width, size_t height,
+                       XL_(Stream_t) stream = nullptr) {
   return XL_(Memset3DAsync)({memory, pitch, width, height}, value, {width, height, 1}, stream);
 }
-XL_CALL(MemsetAsync)(void *memory, int value, size_t bytes, XL_(Stream_t) stream = nullptr) { return XL_(Memset2DAsync)(memory, bytes, value, bytes, 1, stream); }
-XL_CALL(Memset3D)(XL_(PitchedPtr) memory, int value, XL_(Extent) size) { return XL_(Memset3DAsync)(memory, value, size); }
-XL_CALL(Memset2D)(void *memory, size_t pitch, int value, size_t width, size_t height) { return XL_(Memset2DAsync)(memory, pitch, value, width, height); }
+XL_CALL(MemsetAsync)(void *memory, int value, size_t bytes, XL_(Stream_t) stream = nullptr) {
+  return XL_(Memset2DAsync)(memory, bytes, value, bytes, 1, stream);
+}
+XL_CALL(Memset3D)(XL_(PitchedPtr) memory, int value, XL_(Extent) size) {
+  return XL_(Memset3DAsync)(memory, value, size);
+}
+XL_CALL(Memset2D)(void *memory, size_t pitch, int value, size_t width, size_t height) {
+  return XL_(Memset2DAsync)(memory, pitch, value, width, height);
+}
 XL_CALL(Memset)(void *memory, int value, size_t bytes) { return XL_(MemsetAsync)(memory, value, bytes); }
 
-XL_CALL(MemcpyToSymbolAsync)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0, XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice), XL_(Stream_t) stream = nullptr) {
-  return symbol.holds(offset, bytes) ? XL_(MemcpyAsync)(symbol.address + offset, from, bytes, kind, stream) : XL_INVALID;
+XL_CALL(MemcpyToSymbolAsync)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0,
+                             XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice), XL_(Stream_t) stream = nullptr) {
+  return symbol.holds(offset, bytes) ? XL_(MemcpyAsync)(symbol.address + offset, from, bytes, kind, stream)
+                                     : XL_INVALID;
 }
-XL_CALL(MemcpyFromSymbolAsync)(void *to, xlate::emu::Symbol symbol, size_t bytes, size_t offset = 0, XL_(MemcpyKind) kind = XL_(MemcpyDeviceToHost), XL_(Stream_t) stream = nullptr) {
+XL_CALL(MemcpyFromSymbolAsync)(void *to, xlate::emu::Symbol symbol, size_t bytes, size_t offset = 0,
+                               XL_(MemcpyKind) kind = XL_(MemcpyDeviceToHost), XL_(Stream_t) stream = nullptr) {
   return symbol.holds(offset, bytes) ? XL_(MemcpyAsync)(to, symbol.address + offset, bytes, kind, stream) : XL_INVALID;
 }
-XL_CALL(MemcpyToSymbol)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0, XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice)) {
+XL_CALL(MemcpyToSymbol)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0,
+                        XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice)) {
   return xlate::emu::then_wait(XL_(MemcpyToSymbolAsync)(symbol, from, bytes, offset, kind));
 }
-XL_CALL(MemcpyFromSymbol)(void *to, xlate::emu::Symbol symbol, size_t bytes, size_t offset = 0, XL_(MemcpyKind) kind = XL_(MemcpyDeviceToHost)) {
+XL_CALL(MemcpyFromSymbol)(void *to, xlate::emu::Symbol symbol, size_t bytes, size_t offset = 0,
+                          XL_(MemcpyKind) kind = XL_(MemcpyDeviceToHost)) {
   return xlate::emu::then_wait(XL_(MemcpyFromSymbolAsync)(to, symbol, bytes, offset, kind));
 }
 XL_CALL(GetSymbolAddress)(void **address, xlate::emu::Symbol symbol) { return *address = symbol.address, XL_DONE; }
-XL_CALL(GetSymbolSize)(size_t *bytes, xlate::emu::Symbol symbol) { return *bytes = symbol.bytes, *bytes == SIZE_MAX ? XL_INVALID : XL_DONE; }
+XL_CALL(GetSymbolSize)(size_t *bytes, xlate::emu::Symbol symbol) {
+  return *bytes = symbol.bytes, *bytes == SIZE_MAX ? XL_INVALID : XL_DONE;
+}
 
 #endif  // XLATE_EMU_API_COPIES_H

@@ -10,11 +10,12 @@ struct XL_OR(cudaDeviceProp, hipDeviceProp_t) {
   size_t totalGlobalMem, sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, totalConstMem, memPitch,
       textureAlignment, texturePitchAlignment, reservedSharedMemPerBlock;
   int maxThreadsDim[3], maxGridSize[3], warpSize, major, minor, multiProcessorCount, maxThreadsPerBlock,
-      maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor, clockRate, memoryClockRate,
-      memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, computeMode, integrated, tccDriver, ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID,
-      pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory, concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing,
-      managedMemory, concurrentManagedAccess, pageableMemoryAccess, cooperativeLaunch, streamPrioritiesSupported,
-      memoryPoolsSupported, hostNativeAtomicSupported;
+      maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor, clockRate,
+      memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, computeMode, integrated, tccDriver,
+      ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID, pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory,
+      concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
+      pageableMemoryAccess, cooperativeLaunch, streamPrioritiesSupported, memoryPoolsSupported,
+      hostNativeAtomicSupported;
 #ifdef XLATE_EMU_HIP
   char gcnArchName[256];
   size_t maxSharedMemoryPerMultiProcessor;
@@ -39,7 +40,8 @@ inline XL_OR(cudaDeviceProp, hipDeviceProp_t) properties() {
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;
   p.clockRate = p.memoryClockRate = 1000000, p.memoryBusWidth = 128, p.l2CacheSize = 4 << 20;
   p.canMapHostMemory = p.concurrentKernels = p.deviceOverlap = p.asyncEngineCount = p.unifiedAddressing = 1;
-  p.managedMemory = p.concurrentManagedAccess = p.cooperativeLaunch = p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
+  p.managedMemory = p.concurrentManagedAccess = p.cooperativeLaunch = p.streamPrioritiesSupported =
+      p.memoryPoolsSupported = 1;
 #ifdef XLATE_EMU_HIP
   strcpy(p.gcnArchName, warpSize == 64 ? "gfx90a" : "gfx1100");
   p.maxSharedMemoryPerMultiProcessor = p.sharedMemPerMultiprocessor;
@@ -53,44 +55,47 @@ inline int on(int device) { return device == 0 ? success : invalid_device; }
 }  // namespace xlate
 
 // CUDA's name, HIP's name, the driver's name, and the property.
-#define XLATE_ATTRIBUTES(X)                                                                                   \
-  X(MaxThreadsPerBlock, MaxThreadsPerBlock, MAX_THREADS_PER_BLOCK, maxThreadsPerBlock)                        \
-  X(MaxBlockDimX, MaxBlockDimX, MAX_BLOCK_DIM_X, maxThreadsDim[0])                                            \
-  X(MaxBlockDimY, MaxBlockDimY, MAX_BLOCK_DIM_Y, maxThreadsDim[1])                                            \
-  X(MaxBlockDimZ, MaxBlockDimZ, MAX_BLOCK_DIM_Z, maxThreadsDim[2])                                            \
-  X(MaxGridDimX, MaxGridDimX, MAX_GRID_DIM_X, maxGridSize[0])                                                 \
-  X(MaxGridDimY, MaxGridDimY, MAX_GRID_DIM_Y, maxGridSize[1])                                                 \
-  X(MaxGridDimZ, MaxGridDimZ, MAX_GRID_DIM_Z, maxGridSize[2])                                                 \
-  X(MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock, MAX_SHARED_MEMORY_PER_BLOCK, sharedMemPerBlock)         \
-  X(MaxSharedMemoryPerBlockOptin, SharedMemPerBlockOptin, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, sharedMemPerBlockOptin) \
-  X(MaxSharedMemoryPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, sharedMemPerMultiprocessor) \
-  X(TotalConstantMemory, TotalConstantMemory, TOTAL_CONSTANT_MEMORY, totalConstMem)                           \
-  X(WarpSize, WarpSize, WARP_SIZE, warpSize)                                                                  \
-  X(MaxRegistersPerBlock, MaxRegistersPerBlock, MAX_REGISTERS_PER_BLOCK, regsPerBlock)                        \
-  X(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR, regsPerMultiprocessor) \
-  X(ClockRate, ClockRate, CLOCK_RATE, clockRate)                                                              \
-  X(MemoryClockRate, MemoryClockRate, MEMORY_CLOCK_RATE, memoryClockRate)                                     \
-  X(GlobalMemoryBusWidth, MemoryBusWidth, GLOBAL_MEMORY_BUS_WIDTH, memoryBusWidth)                            \
-  X(L2CacheSize, L2CacheSize, L2_CACHE_SIZE, l2CacheSize)                                                     \
-  X(MultiProcessorCount, MultiprocessorCount, MULTIPROCESSOR_COUNT, multiProcessorCount)                      \
-  X(MaxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor, MAX_THREADS_PER_MULTIPROCESSOR, maxThreadsPerMultiProcessor) \
+#define XLATE_ATTRIBUTES(X)                                                                                            \
+  X(MaxThreadsPerBlock, MaxThreadsPerBlock, MAX_THREADS_PER_BLOCK, maxThreadsPerBlock)                                 \
+  X(MaxBlockDimX, MaxBlockDimX, MAX_BLOCK_DIM_X, maxThreadsDim[0])                                                     \
+  X(MaxBlockDimY, MaxBlockDimY, MAX_BLOCK_DIM_Y, maxThreadsDim[1])                                                     \
+  X(MaxBlockDimZ, MaxBlockDimZ, MAX_BLOCK_DIM_Z, maxThreadsDim[2])                                                     \
+  X(MaxGridDimX, MaxGridDimX, MAX_GRID_DIM_X, maxGridSize[0])                                                          \
+  X(MaxGridDimY, MaxGridDimY, MAX_GRID_DIM_Y, maxGridSize[1])                                                          \
+  X(MaxGridDimZ, MaxGridDimZ, MAX_GRID_DIM_Z, maxGridSize[2])                                                          \
+  X(MaxSharedMemoryPerBlock, MaxSharedMemoryPerBlock, MAX_SHARED_MEMORY_PER_BLOCK, sharedMemPerBlock)                  \
+  X(MaxSharedMemoryPerBlockOptin, SharedMemPerBlockOptin, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, sharedMemPerBlockOptin)   \
+  X(MaxSharedMemoryPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,          \
+    sharedMemPerMultiprocessor)                                                                                        \
+  X(TotalConstantMemory, TotalConstantMemory, TOTAL_CONSTANT_MEMORY, totalConstMem)                                    \
+  X(WarpSize, WarpSize, WARP_SIZE, warpSize)                                                                           \
+  X(MaxRegistersPerBlock, MaxRegistersPerBlock, MAX_REGISTERS_PER_BLOCK, regsPerBlock)                                 \
+  X(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR,                    \
+    regsPerMultiprocessor)                                                                                             \
+  X(ClockRate, ClockRate, CLOCK_RATE, clockRate)                                                                       \
+  X(MemoryClockRate, MemoryClockRate, MEMORY_CLOCK_RATE, memoryClockRate)                                              \
+  X(GlobalMemoryBusWidth, MemoryBusWidth, GLOBAL_MEMORY_BUS_WIDTH, memoryBusWidth)                                     \
+  X(L2CacheSize, L2CacheSize, L2_CACHE_SIZE, l2CacheSize)                                                              \
+  X(MultiProcessorCount, MultiprocessorCount, MULTIPROCESSOR_COUNT, multiProcessorCount)                               \
+  X(MaxThreadsPerMultiProcessor, MaxThreadsPerMultiProcessor, MAX_THREADS_PER_MULTIPROCESSOR,                          \
+    maxThreadsPerMultiProcessor)                                                                                       \
   X(MaxBlocksPerMultiprocessor, MaxBlocksPerMultiProcessor, MAX_BLOCKS_PER_MULTIPROCESSOR, maxBlocksPerMultiProcessor) \
-  X(ComputeCapabilityMajor, ComputeCapabilityMajor, COMPUTE_CAPABILITY_MAJOR, major)                          \
-  X(ComputeCapabilityMinor, ComputeCapabilityMinor, COMPUTE_CAPABILITY_MINOR, minor)                          \
-  X(ComputeMode, ComputeMode, COMPUTE_MODE, computeMode)                                                      \
-  X(Integrated, Integrated, INTEGRATED, integrated)                                                           \
-  X(EccEnabled, EccEnabled, ECC_ENABLED, ECCEnabled)                                                          \
-  X(PciBusId, PciBusId, PCI_BUS_ID, pciBusID)                                                                 \
-  X(PciDeviceId, PciDeviceId, PCI_DEVICE_ID, pciDeviceID)                                                     \
-  X(KernelExecTimeout, KernelExecTimeout, KERNEL_EXEC_TIMEOUT, kernelExecTimeoutEnabled)                      \
-  X(CanMapHostMemory, CanMapHostMemory, CAN_MAP_HOST_MEMORY, canMapHostMemory)                                \
-  X(ConcurrentKernels, ConcurrentKernels, CONCURRENT_KERNELS, concurrentKernels)                              \
-  X(AsyncEngineCount, AsyncEngineCount, ASYNC_ENGINE_COUNT, asyncEngineCount)                                 \
-  X(UnifiedAddressing, UnifiedAddressing, UNIFIED_ADDRESSING, unifiedAddressing)                              \
-  X(ManagedMemory, ManagedMemory, MANAGED_MEMORY, managedMemory)                                              \
-  X(ConcurrentManagedAccess, ConcurrentManagedAccess, CONCURRENT_MANAGED_ACCESS, concurrentManagedAccess)     \
-  X(PageableMemoryAccess, PageableMemoryAccess, PAGEABLE_MEMORY_ACCESS, pageableMemoryAccess)                 \
-  X(CooperativeLaunch, CooperativeLaunch, COOPERATIVE_LAUNCH, cooperativeLaunch)                              \
+  X(ComputeCapabilityMajor, ComputeCapabilityMajor, COMPUTE_CAPABILITY_MAJOR, major)                                   \
+  X(ComputeCapabilityMinor, ComputeCapabilityMinor, COMPUTE_CAPABILITY_MINOR, minor)                                   \
+  X(ComputeMode, ComputeMode, COMPUTE_MODE, computeMode)                                                               \
+  X(Integrated, Integrated, INTEGRATED, integrated)                                                                    \
+  X(EccEnabled, EccEnabled, ECC_ENABLED, ECCEnabled)                                                                   \
+  X(PciBusId, PciBusId, PCI_BUS_ID, pciBusID)                                                                          \
+  X(PciDeviceId, PciDeviceId, PCI_DEVICE_ID, pciDeviceID)                                                              \
+  X(KernelExecTimeout, KernelExecTimeout, KERNEL_EXEC_TIMEOUT, kernelExecTimeoutEnabled)                               \
+  X(CanMapHostMemory, CanMapHostMemory, CAN_MAP_HOST_MEMORY, canMapHostMemory)                                         \
+  X(ConcurrentKernels, ConcurrentKernels, CONCURRENT_KERNELS, concurrentKernels)                                       \
+  X(AsyncEngineCount, AsyncEngineCount, ASYNC_ENGINE_COUNT, asyncEngineCount)                                          \
+  X(UnifiedAddressing, UnifiedAddressing, UNIFIED_ADDRESSING, unifiedAddressing)                                       \
+  X(ManagedMemory, ManagedMemory, MANAGED_MEMORY, managedMemory)                                                       \
+  X(ConcurrentManagedAccess, ConcurrentManagedAccess, CONCURRENT_MANAGED_ACCESS, concurrentManagedAccess)              \
+  X(PageableMemoryAccess, PageableMemoryAccess, PAGEABLE_MEMORY_ACCESS, pageableMemoryAccess)                          \
+  X(CooperativeLaunch, CooperativeLaunch, COOPERATIVE_LAUNCH, cooperativeLaunch)                                       \
   X(MemoryPoolsSupported, MemoryPoolsSupported, MEMORY_POOLS_SUPPORTED, memoryPoolsSupported)
 
 #define XLATE_ATTRIBUTE_NAME(cuda, hip, driver, property) XL_OR(cudaDevAttr##cuda, hipDeviceAttribute##hip),
@@ -111,8 +116,17 @@ XL_CALL(GetDeviceProperties)(XL_OR(cudaDeviceProp, hipDeviceProp_t) * properties
 
 enum XL_(ComputeMode) { XL_(ComputeModeDefault), XL_(ComputeModeExclusive), XL_(ComputeModeProhibited) };
 enum XL_OR(cudaLimit, hipLimit_t) { XL_(LimitStackSize), XL_(LimitPrintfFifoSize), XL_(LimitMallocHeapSize) };
-enum XL_OR(cudaFuncCache, hipFuncCache_t) { XL_(FuncCachePreferNone), XL_(FuncCachePreferShared), XL_(FuncCachePreferL1), XL_(FuncCachePreferEqual) };
-enum XL_(SharedMemConfig) { XL_(SharedMemBankSizeDefault), XL_(SharedMemBankSizeFourByte), XL_(SharedMemBankSizeEightByte) };
+enum XL_OR(cudaFuncCache, hipFuncCache_t) {
+  XL_(FuncCachePreferNone),
+  XL_(FuncCachePreferShared),
+  XL_(FuncCachePreferL1),
+  XL_(FuncCachePreferEqual)
+};
+enum XL_(SharedMemConfig) {
+  XL_(SharedMemBankSizeDefault),
+  XL_(SharedMemBankSizeFourByte),
+  XL_(SharedMemBankSizeEightByte)
+};
 constexpr unsigned XL_(DeviceScheduleAuto) = 0, XL_(DeviceScheduleSpin) = 1, XL_(DeviceScheduleYield) = 2,
                    XL_(DeviceScheduleBlockingSync) = 4, XL_(DeviceMapHost) = 8;
 constexpr int XL_(CpuDeviceId) = -1;
@@ -124,10 +138,14 @@ XL_CALL(SetDeviceFlags)(unsigned) { return XL_DONE; }
 XL_CALL(DeviceSynchronize)() { return XL_STATUS(xlate::emu::synchronize()); }
 XL_CALL(DeviceReset)() { return xlate::emu::synchronize(), xlate::emu::reset_errors(), XL_DONE; }
 XL_CALL(DeviceSetLimit)(XL_OR(cudaLimit, hipLimit_t), size_t) { return XL_DONE; }
-XL_CALL(DeviceGetLimit)(size_t *value, XL_OR(cudaLimit, hipLimit_t) limit) { return *value = limit == XL_(LimitStackSize) ? 512 << 10 : 8 << 20, XL_DONE; }
+XL_CALL(DeviceGetLimit)(size_t *value, XL_OR(cudaLimit, hipLimit_t) limit) {
+  return *value = limit == XL_(LimitStackSize) ? 512 << 10 : 8 << 20, XL_DONE;
+}
 XL_CALL(DeviceSetCacheConfig)(XL_OR(cudaFuncCache, hipFuncCache_t)) { return XL_DONE; }
 XL_CALL(DeviceSetSharedMemConfig)(XL_(SharedMemConfig)) { return XL_DONE; }
-XL_CALL(DeviceCanAccessPeer)(int *can, int device, int peer) { return *can = 0, XL_STATUS(xlate::emu::on(device | peer)); }
+XL_CALL(DeviceCanAccessPeer)(int *can, int device, int peer) {
+  return *can = 0, XL_STATUS(xlate::emu::on(device | peer));
+}
 XL_CALL(DeviceEnablePeerAccess)(int, unsigned) { return XL_STATUS(xlate::emu::invalid_device); }
 XL_CALL(DeviceDisablePeerAccess)(int) { return XL_STATUS(xlate::emu::invalid_device); }
 XL_CALL(RuntimeGetVersion)(int *version) { return *version = XL_OR(13000, 60400000), XL_DONE; }

@@ -8,7 +8,11 @@
 
 typedef xlate::emu::Graph *XL_(Graph_t), *XL_(GraphExec_t);
 typedef struct XlateGraphNode *XL_(GraphNode_t);
-enum XL_(StreamCaptureMode) { XL_(StreamCaptureModeGlobal), XL_(StreamCaptureModeThreadLocal), XL_(StreamCaptureModeRelaxed) };
+enum XL_(StreamCaptureMode) {
+  XL_(StreamCaptureModeGlobal),
+  XL_(StreamCaptureModeThreadLocal),
+  XL_(StreamCaptureModeRelaxed)
+};
 enum XL_(StreamCaptureStatus) { XL_(StreamCaptureStatusNone), XL_(StreamCaptureStatusActive) };
 
 // HIP has these members in another order, which matters to a port that initialises them by position.
@@ -48,7 +52,8 @@ namespace xlate {
 namespace emu {
 
 template <class Work>
-XL_(Error_t) add_node(XL_(GraphNode_t) * node, Graph *graph, Work work) {
+XL_(Error_t)
+add_node(XL_(GraphNode_t) * node, Graph *graph, Work work) {
   Stream stream;
   begin_capture(&stream, graph);
   const XL_(Error_t) status = work(&stream);
@@ -60,24 +65,41 @@ XL_(Error_t) add_node(XL_(GraphNode_t) * node, Graph *graph, Work work) {
 }  // namespace emu
 }  // namespace xlate
 
-XL_CALL(StreamBeginCapture)(XL_(Stream_t) stream, XL_(StreamCaptureMode)) { return XL_STATUS(xlate::emu::begin_capture(stream, xlate::emu::new_graph())); }
-XL_CALL(StreamEndCapture)(XL_(Stream_t) stream, XL_(Graph_t) * graph) { return (*graph = xlate::emu::end_capture(stream)) ? XL_DONE : XL_STATUS(xlate::emu::illegal_state); }
-XL_CALL(StreamIsCapturing)(XL_(Stream_t) stream, XL_(StreamCaptureStatus) * status) { return *status = XL_(StreamCaptureStatus)(xlate::emu::capturing(stream)), XL_DONE; }
+XL_CALL(StreamBeginCapture)(XL_(Stream_t) stream, XL_(StreamCaptureMode)) {
+  return XL_STATUS(xlate::emu::begin_capture(stream, xlate::emu::new_graph()));
+}
+XL_CALL(StreamEndCapture)(XL_(Stream_t) stream, XL_(Graph_t) * graph) {
+  return (*graph = xlate::emu::end_capture(stream)) ? XL_DONE : XL_STATUS(xlate::emu::illegal_state);
+}
+XL_CALL(StreamIsCapturing)(XL_(Stream_t) stream, XL_(StreamCaptureStatus) * status) {
+  return *status = XL_(StreamCaptureStatus)(xlate::emu::capturing(stream)), XL_DONE;
+}
 
 XL_CALL(GraphCreate)(XL_(Graph_t) * graph, unsigned) { return *graph = xlate::emu::new_graph(), XL_DONE; }
 XL_CALL(GraphClone)(XL_(Graph_t) * copy, XL_(Graph_t) graph) { return *copy = xlate::emu::new_graph(graph), XL_DONE; }
-XL_CALL(GraphInstantiateWithFlags)(XL_(GraphExec_t) * copy, XL_(Graph_t) graph, unsigned long long) { return XL_(GraphClone)(copy, graph); }
-XL_CALL(GraphInstantiate)(XL_(GraphExec_t) * copy, XL_(Graph_t) graph, XL_(GraphNode_t) *, char *, size_t) { return XL_(GraphClone)(copy, graph); }
+XL_CALL(GraphInstantiateWithFlags)(XL_(GraphExec_t) * copy, XL_(Graph_t) graph, unsigned long long) {
+  return XL_(GraphClone)(copy, graph);
+}
+XL_CALL(GraphInstantiate)(XL_(GraphExec_t) * copy, XL_(Graph_t) graph, XL_(GraphNode_t) *, char *, size_t) {
+  return XL_(GraphClone)(copy, graph);
+}
 #ifndef XLATE_EMU_HIP
-XL_CALL(GraphInstantiate)(cudaGraphExec_t *copy, cudaGraph_t graph, unsigned long long = 0) { return cudaGraphClone(copy, graph); }
+XL_CALL(GraphInstantiate)(cudaGraphExec_t *copy, cudaGraph_t graph, unsigned long long = 0) {
+  return cudaGraphClone(copy, graph);
+}
 #endif
-XL_CALL(GraphLaunch)(XL_(GraphExec_t) graph, XL_(Stream_t) stream) { return static_cast<XL_(Error_t)>(xlate::emu::launch_graph(graph, stream)); }
+XL_CALL(GraphLaunch)(XL_(GraphExec_t) graph, XL_(Stream_t) stream) {
+  return static_cast<XL_(Error_t)>(xlate::emu::launch_graph(graph, stream));
+}
 XL_CALL(GraphDestroy)(XL_(Graph_t) graph) { return xlate::emu::delete_graph(graph), XL_DONE; }
 XL_CALL(GraphExecDestroy)(XL_(GraphExec_t) graph) { return XL_(GraphDestroy)(graph); }
 
-#define XLATE_ADD_NODE(name, ...) XL_CALL(name)(XL_(GraphNode_t) * node, XL_(Graph_t) graph, const XL_(GraphNode_t) *, size_t, __VA_ARGS__)
+#define XLATE_ADD_NODE(name, ...) \
+  XL_CALL(name)(XL_(GraphNode_t) * node, XL_(Graph_t) graph, const XL_(GraphNode_t) *, size_t, __VA_ARGS__)
 XLATE_ADD_NODE(GraphAddKernelNode, const XL_(KernelNodeParams) * p) {
-  return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) { return XL_(LaunchKernel)(p->func, p->gridDim, p->blockDim, p->kernelParams, p->sharedMemBytes, s); });
+  return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) {
+    return XL_(LaunchKernel)(p->func, p->gridDim, p->blockDim, p->kernelParams, p->sharedMemBytes, s);
+  });
 }
 XLATE_ADD_NODE(GraphAddMemcpyNode, const XL_(Memcpy3DParms) * p) {
   return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) { return XL_(Memcpy3DAsync)(p, s); });
@@ -91,7 +113,8 @@ XLATE_ADD_NODE(GraphAddHostNode, const XL_(HostNodeParams) * p) {
 XLATE_ADD_NODE(GraphAddMemsetNode, const XL_(MemsetParams) * parameters) {
   const auto fill = [p = *parameters] {
     for (size_t y = 0; y < p.height; ++y)
-      for (size_t x = 0; x < p.width; ++x) memcpy(static_cast<char *>(p.dst) + y * p.pitch + x * p.elementSize, &p.value, p.elementSize);
+      for (size_t x = 0; x < p.width; ++x)
+        memcpy(static_cast<char *>(p.dst) + y * p.pitch + x * p.elementSize, &p.value, p.elementSize);
   };
   return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) { return xlate::emu::enqueue(s, fill); });
 }

@@ -20,7 +20,10 @@ struct Function {
 // HIP's want a `const void *`, so a port has to cast.
 #define XLATE_FUNCTION XL_OR(xlate::emu::Function, const void *)
 
-enum XL_(FuncAttribute) { XL_(FuncAttributeMaxDynamicSharedMemorySize) = 8, XL_(FuncAttributePreferredSharedMemoryCarveout) };
+enum XL_(FuncAttribute) {
+  XL_(FuncAttributeMaxDynamicSharedMemorySize) = 8,
+  XL_(FuncAttributePreferredSharedMemoryCarveout)
+};
 struct XL_(FuncAttributes) {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;
@@ -29,20 +32,28 @@ struct XL_(FuncAttributes) {
 XL_CALL(FuncSetAttribute)(XLATE_FUNCTION, XL_(FuncAttribute), int) { return XL_DONE; }
 XL_CALL(FuncSetCacheConfig)(XLATE_FUNCTION, XL_OR(cudaFuncCache, hipFuncCache_t)) { return XL_DONE; }
 XL_CALL(FuncSetSharedMemConfig)(XLATE_FUNCTION, XL_(SharedMemConfig)) { return XL_DONE; }
-XL_CALL(FuncGetAttributes)(XL_(FuncAttributes) * attributes, XLATE_FUNCTION) { return *attributes = {0, 0, 0, 1024, 32, 90, 90, 48 << 10}, XL_DONE; }
+XL_CALL(FuncGetAttributes)(XL_(FuncAttributes) * attributes, XLATE_FUNCTION) {
+  return *attributes = {0, 0, 0, 1024, 32, 90, 90, 48 << 10}, XL_DONE;
+}
 
-XL_CALL(LaunchCooperativeKernel)(xlate::emu::Function kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0, XL_(Stream_t) stream = nullptr) {
-  const xlate::emu::Configuration configuration = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
+XL_CALL(LaunchCooperativeKernel)(xlate::emu::Function kernel, dim3 grid, dim3 block, void **arguments,
+                                 size_t shared_bytes = 0, XL_(Stream_t) stream = nullptr) {
+  const xlate::emu::Configuration configuration = {
+      {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
   return static_cast<XL_(Error_t)>(xlate::emu::launch_by_address(kernel.address, configuration, arguments));
 }
-XL_CALL(LaunchKernel)(XLATE_FUNCTION kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0, XL_(Stream_t) stream = nullptr) {
+XL_CALL(LaunchKernel)(XLATE_FUNCTION kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes = 0,
+                      XL_(Stream_t) stream = nullptr) {
   return XL_(LaunchCooperativeKernel)(kernel, grid, block, arguments, shared_bytes, stream);
 }
 
 // Few blocks, since each that has to be resident takes one of the host's threads.
-XL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, xlate::emu::Function, int, size_t) { return *blocks = 2, XL_DONE; }
+XL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, xlate::emu::Function, int, size_t) {
+  return *blocks = 2, XL_DONE;
+}
 XL_CALL(OccupancyMaxPotentialBlockSize)(int *grid, int *block, xlate::emu::Function, size_t = 0, int limit = 0) {
-  return *grid = 2 * xlate::emu::properties().multiProcessorCount, *block = limit > 0 && limit < 1024 ? limit : 1024, XL_DONE;
+  return *grid = 2 * xlate::emu::properties().multiProcessorCount, *block = limit > 0 && limit < 1024 ? limit : 1024,
+         XL_DONE;
 }
 
 #endif  // XLATE_EMU_API_KERNELS_H

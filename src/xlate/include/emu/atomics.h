@@ -30,29 +30,34 @@ T update(T *address, Update next) {
 }  // namespace emu
 }  // namespace xlate
 
-#define XLATE_ATOMIC_AS(name, T, formula) \
-  inline T name(T *address, T value) { return xlate::emu::update(address, [=]([[maybe_unused]] T old) -> T { return formula; }); }
-#define XLATE_CAS_AS(name, T)                                                                               \
-  inline T name(T *address, T expected, T value) {                                                          \
-    return xlate::emu::update(address, [=](T old) { return __builtin_memcmp(&old, &expected, sizeof(T)) ? old : value; }); \
+#define XLATE_ATOMIC_AS(name, T, formula)                                                     \
+  inline T name(T *address, T value) {                                                        \
+    return xlate::emu::update(address, [=]([[maybe_unused]] T old) -> T { return formula; }); \
+  }
+#define XLATE_CAS_AS(name, T)                                                                                     \
+  inline T name(T *address, T expected, T value) {                                                                \
+    return xlate::emu::update(address,                                                                            \
+                              [=](T old) { return __builtin_memcmp(&old, &expected, sizeof(T)) ? old : value; }); \
   }
 #ifdef XLATE_EMU_HIP
 #define XLATE_SCOPES(define, name, ...) define(name, __VA_ARGS__) define(name##_system, __VA_ARGS__)
 #else
-#define XLATE_SCOPES(define, name, ...) define(name, __VA_ARGS__) define(name##_system, __VA_ARGS__) define(name##_block, __VA_ARGS__)
+#define XLATE_SCOPES(define, name, ...) \
+  define(name, __VA_ARGS__) define(name##_system, __VA_ARGS__) define(name##_block, __VA_ARGS__)
 #endif
 #define XLATE_ATOMIC_ADD(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicAdd, T, old + value)
 #define XLATE_ATOMIC_SUB(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicSub, T, old - value)
 #define XLATE_ATOMIC_EXCH(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicExch, T, value)
 #define XLATE_ATOMIC_CAS(T) XLATE_SCOPES(XLATE_CAS_AS, atomicCAS, T)
-#define XLATE_ATOMIC_ORDER(T)                                             \
+#define XLATE_ATOMIC_ORDER(T)                                            \
   XLATE_SCOPES(XLATE_ATOMIC_AS, atomicMin, T, value < old ? value : old) \
   XLATE_SCOPES(XLATE_ATOMIC_AS, atomicMax, T, value > old ? value : old)
-#define XLATE_ATOMIC_BITS(T)                                \
-  XLATE_SCOPES(XLATE_ATOMIC_AS, atomicAnd, T, old &value)  \
-  XLATE_SCOPES(XLATE_ATOMIC_AS, atomicOr, T, old | value)  \
+#define XLATE_ATOMIC_BITS(T)                              \
+  XLATE_SCOPES(XLATE_ATOMIC_AS, atomicAnd, T, old &value) \
+  XLATE_SCOPES(XLATE_ATOMIC_AS, atomicOr, T, old | value) \
   XLATE_SCOPES(XLATE_ATOMIC_AS, atomicXor, T, old ^ value)
-#define XLATE_ATOMIC_INTEGER(T) XLATE_ATOMIC_ADD(T) XLATE_ATOMIC_EXCH(T) XLATE_ATOMIC_CAS(T) XLATE_ATOMIC_ORDER(T) XLATE_ATOMIC_BITS(T)
+#define XLATE_ATOMIC_INTEGER(T) \
+  XLATE_ATOMIC_ADD(T) XLATE_ATOMIC_EXCH(T) XLATE_ATOMIC_CAS(T) XLATE_ATOMIC_ORDER(T) XLATE_ATOMIC_BITS(T)
 
 XLATE_ATOMIC_INTEGER(int)
 XLATE_ATOMIC_INTEGER(unsigned)
@@ -82,7 +87,14 @@ XLATE_ATOMIC_AS(unsafeAtomicAdd, float, old + value)
 XLATE_ATOMIC_AS(unsafeAtomicAdd, double, old + value)
 #else
 XLATE_ATOMIC_BITS(long long)
-enum { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
 #define __nv_atomic_load_n(address, order, ...) (xlate::emu::poll(), __atomic_load_n(address, order))
 #define __nv_atomic_store_n(address, value, order, ...) __atomic_store_n(address, value, order)
 #define __nv_atomic_exchange_n(address, value, order, ...) __atomic_exchange_n(address, value, order)

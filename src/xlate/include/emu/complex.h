@@ -5,20 +5,20 @@
 #include "vectors.h"
 
 #define XLATE_C(name) XL_OR(cu##name, hip##name)
-#define XLATE_COMPLEX(Complex, Vector, T, f)                                                                  \
-  typedef Vector XLATE_C(Complex);                                                                            \
-  inline Vector XL_OR(make_cu##Complex, make_hip##Complex)(T real, T imaginary) { return {real, imaginary}; } \
-  inline T XLATE_C(Creal##f)(Vector z) { return z.x; }                                                        \
-  inline T XLATE_C(Cimag##f)(Vector z) { return z.y; }                                                        \
-  inline T XLATE_C(Cabs##f)(Vector z) { return hypot(z.x, z.y); }                                             \
-  inline Vector XLATE_C(Conj##f)(Vector z) { return {z.x, -z.y}; }                                            \
-  inline Vector XLATE_C(Cadd##f)(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }                       \
-  inline Vector XLATE_C(Csub##f)(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }                       \
-  inline Vector XLATE_C(Cmul##f)(Vector a, Vector b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; } \
+#define XLATE_COMPLEX(Complex, Vector, T, f)                                                                           \
+  typedef Vector XLATE_C(Complex);                                                                                     \
+  inline Vector XL_OR(make_cu##Complex, make_hip##Complex)(T real, T imaginary) { return {real, imaginary}; }          \
+  inline T XLATE_C(Creal##f)(Vector z) { return z.x; }                                                                 \
+  inline T XLATE_C(Cimag##f)(Vector z) { return z.y; }                                                                 \
+  inline T XLATE_C(Cabs##f)(Vector z) { return hypot(z.x, z.y); }                                                      \
+  inline Vector XLATE_C(Conj##f)(Vector z) { return {z.x, -z.y}; }                                                     \
+  inline Vector XLATE_C(Cadd##f)(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }                                \
+  inline Vector XLATE_C(Csub##f)(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }                                \
+  inline Vector XLATE_C(Cmul##f)(Vector a, Vector b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }        \
   inline Vector XLATE_C(Cfma##f)(Vector a, Vector b, Vector c) { return XLATE_C(Cadd##f)(XLATE_C(Cmul##f)(a, b), c); } \
-  inline Vector XLATE_C(Cdiv##f)(Vector a, Vector b) {                                                        \
-    const long double x = b.x, y = b.y, norm = x * x + y * y;                                                 \
-    return {T((a.x * x + a.y * y) / norm), T((a.y * x - a.x * y) / norm)};                                    \
+  inline Vector XLATE_C(Cdiv##f)(Vector a, Vector b) {                                                                 \
+    const long double x = b.x, y = b.y, norm = x * x + y * y;                                                          \
+    return {T((a.x * x + a.y * y) / norm), T((a.y * x - a.x * y) / norm)};                                             \
   }
 
 XLATE_COMPLEX(FloatComplex, float2, float, f)

@@ -6,7 +6,7 @@
 
 #include "language.h"
 
-#define XLATE_CONSTANT(name, value)                         \
+#define XLATE_CONSTANT(name, value)                          \
   constexpr double XL_OR(CUDART_##name, HIP_##name) = value; \
   constexpr float XL_OR(CUDART_##name##_F, HIP_##name##_F) = float(value);
 XLATE_CONSTANT(INF, INFINITY)

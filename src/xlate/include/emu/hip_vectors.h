@@ -8,11 +8,24 @@
 namespace xlate {
 namespace emu {
 
-template <class T, unsigned N> struct Elements;
-template <class T> struct Elements<T, 1> { T x; };
-template <class T> struct alignas(2 * sizeof(T)) Elements<T, 2> { T x, y; };
-template <class T> struct Elements<T, 3> { T x, y, z; };
-template <class T> struct alignas(4 * sizeof(T)) Elements<T, 4> { T x, y, z, w; };
+template <class T, unsigned N>
+struct Elements;
+template <class T>
+struct Elements<T, 1> {
+  T x;
+};
+template <class T>
+struct alignas(2 * sizeof(T)) Elements<T, 2> {
+  T x, y;
+};
+template <class T>
+struct Elements<T, 3> {
+  T x, y, z;
+};
+template <class T>
+struct alignas(4 * sizeof(T)) Elements<T, 4> {
+  T x, y, z, w;
+};
 
 template <class S>
 using if_scalar = typename std::enable_if<std::is_arithmetic<S>::value>::type;
@@ -33,20 +46,28 @@ struct HIP_vector_type : xlate::emu::Elements<T, N> {
 };
 
 #define XLATE_V HIP_vector_type<T, N>
-#define XLATE_VECTOR_OPERATOR(op)                                                                        \
-  template <class T, unsigned N>                                                                         \
-  XLATE_V &operator op##=(XLATE_V &a, const XLATE_V &b) {                                                \
+#define XLATE_VECTOR_OPERATOR(op)                                                                            \
+  template <class T, unsigned N>                                                                             \
+  XLATE_V &operator op##=(XLATE_V & a, const XLATE_V & b) {                                                  \
     for (unsigned i = 0; i < N; ++i) reinterpret_cast<T *>(&a)[i] op## = reinterpret_cast<const T *>(&b)[i]; \
-    return a;                                                                                            \
-  }                                                                                                      \
-  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                              \
-  XLATE_V &operator op##=(XLATE_V &a, S b) { return operator op##=<T, N>(a, XLATE_V(b)); }               \
-  template <class T, unsigned N>                                                                         \
-  XLATE_V operator op(XLATE_V a, const XLATE_V &b) { return operator op##=<T, N>(a, b); }                \
-  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                              \
-  XLATE_V operator op(XLATE_V a, S b) { return operator op##=<T, N>(a, XLATE_V(b)); }                    \
-  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                              \
-  XLATE_V operator op(S a, const XLATE_V &b) { return operator op<T, N>(XLATE_V(a), b); }
+    return a;                                                                                                \
+  }                                                                                                          \
+  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                                  \
+  XLATE_V &operator op##=(XLATE_V & a, S b) {                                                                \
+    return operator op##= <T, N>(a, XLATE_V(b));                                                             \
+  }                                                                                                          \
+  template <class T, unsigned N>                                                                             \
+  XLATE_V operator op(XLATE_V a, const XLATE_V &b) {                                                         \
+    return operator op##= <T, N>(a, b);                                                                      \
+  }                                                                                                          \
+  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                                  \
+  XLATE_V operator op(XLATE_V a, S b) {                                                                      \
+    return operator op##= <T, N>(a, XLATE_V(b));                                                             \
+  }                                                                                                          \
+  template <class T, unsigned N, class S, class = xlate::emu::if_scalar<S>>                                  \
+  XLATE_V operator op(S a, const XLATE_V &b) {                                                               \
+    return operator op<T, N>(XLATE_V(a), b);                                                                 \
+  }
 
 XLATE_VECTOR_OPERATOR(+)
 XLATE_VECTOR_OPERATOR(-)
@@ -60,7 +81,9 @@ XLATE_VECTOR_OPERATOR(<<)
 XLATE_VECTOR_OPERATOR(>>)
 
 template <class T, unsigned N>
-XLATE_V operator-(XLATE_V a) { return operator*=<T, N>(a, XLATE_V(-1)); }
+XLATE_V operator-(XLATE_V a) {
+  return operator*= <T, N>(a, XLATE_V(-1));
+}
 template <class T, unsigned N>
 bool operator==(const XLATE_V &a, const XLATE_V &b) {
   for (unsigned i = 0; i < N; ++i)
@@ -68,6 +91,8 @@ bool operator==(const XLATE_V &a, const XLATE_V &b) {
   return true;
 }
 template <class T, unsigned N>
-bool operator!=(const XLATE_V &a, const XLATE_V &b) { return !operator==<T, N>(a, b); }
+bool operator!=(const XLATE_V &a, const XLATE_V &b) {
+  return !operator== <T, N>(a, b);
+}
 
 #endif  // XLATE_EMU_HIP_VECTORS_H

@@ -16,7 +16,8 @@ inline unsigned long long __brevll(unsigned long long x) {
 inline unsigned __brev(unsigned x) { return __brevll(x) >> 32; }
 inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
   unsigned result = 0;
-  for (int i = 0; i < 4; ++i) result |= unsigned(uint8_t((uint64_t(y) << 32 | x) >> 8 * (selector >> 4 * i & 7))) << 8 * i;
+  for (int i = 0; i < 4; ++i)
+    result |= unsigned(uint8_t((uint64_t(y) << 32 | x) >> 8 * (selector >> 4 * i & 7))) << 8 * i;
   return result;
 }
 inline int __mul24(int x, int y) { return int(int64_t(int(unsigned(x) << 8) >> 8) * (int(unsigned(y) << 8) >> 8)); }
@@ -26,8 +27,12 @@ inline long long __mul64hi(long long x, long long y) { return __int128_t(x) * y 
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) { return __uint128_t(x) * y >> 64; }
 inline unsigned __sad(int x, int y, unsigned sum) { return sum + (x > y ? unsigned(x) - y : unsigned(y) - x); }
 inline unsigned __usad(unsigned x, unsigned y, unsigned sum) { return sum + (x > y ? x - y : y - x); }
-inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned n) { return (uint64_t(high) << 32 | low) << (n < 32 ? n : 32) >> 32; }
-inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned n) { return (uint64_t(high) << 32 | low) >> (n < 32 ? n : 32); }
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned n) {
+  return (uint64_t(high) << 32 | low) << (n < 32 ? n : 32) >> 32;
+}
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned n) {
+  return (uint64_t(high) << 32 | low) >> (n < 32 ? n : 32);
+}
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned n) { return __funnelshift_lc(low, high, n & 31); }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned n) { return __funnelshift_rc(low, high, n & 31); }
 inline unsigned __fns(unsigned mask, unsigned base, int offset) {
@@ -54,21 +59,24 @@ namespace emu {
 template <class To, class From>
 To convert(From x, rounding::Mode mode) {
   const To nearest = To(x);
-  return rounding::adjust(nearest, (static_cast<long double>(x) > nearest) - (static_cast<long double>(x) < nearest), mode);
+  return rounding::adjust(nearest, (static_cast<long double>(x) > nearest) - (static_cast<long double>(x) < nearest),
+                          mode);
 }
 
 }  // namespace emu
 }  // namespace xlate
 
-#define XLATE_CONVERSIONS_WITH(Real, Integer, name, mode)                                                                  \
-  inline Integer __##Real##2##name##_##mode(Real x) { return xlate::rounding::to_integer<Integer>(x, xlate::rounding::mode); } \
+#define XLATE_CONVERSIONS_WITH(Real, Integer, name, mode)                  \
+  inline Integer __##Real##2##name##_##mode(Real x) {                      \
+    return xlate::rounding::to_integer<Integer>(x, xlate::rounding::mode); \
+  }                                                                        \
   inline Real __##name##2##Real##_##mode(Integer x) { return xlate::emu::convert<Real>(x, xlate::rounding::mode); }
-#define XLATE_CONVERSIONS_OF(Real, mode)            \
+#define XLATE_CONVERSIONS_OF(Real, mode)             \
   XLATE_CONVERSIONS_WITH(Real, int, int, mode)       \
   XLATE_CONVERSIONS_WITH(Real, unsigned, uint, mode) \
   XLATE_CONVERSIONS_WITH(Real, long long, ll, mode)  \
   XLATE_CONVERSIONS_WITH(Real, unsigned long long, ull, mode)
-#define XLATE_CONVERSIONS(mode)       \
+#define XLATE_CONVERSIONS(mode)      \
   XLATE_CONVERSIONS_OF(float, mode)  \
   XLATE_CONVERSIONS_OF(double, mode) \
   inline float __double2float_##mode(double x) { return xlate::emu::convert<float>(x, xlate::rounding::mode); }
@@ -92,11 +100,13 @@ inline float fdividef(float x, float y) { return x / y; }
 inline float __fdividef(float x, float y) { return x / y; }
 inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 
-#define XLATE_NORMS(T, suffix)                                                                                \
-  inline T norm3d##suffix(T a, T b, T c) { return T(hypot(hypot(double(a), double(b)), double(c))); }        \
-  inline T norm4d##suffix(T a, T b, T c, T d) { return T(hypot(hypot(double(a), double(b)), hypot(double(c), double(d)))); } \
-  inline T rnorm3d##suffix(T a, T b, T c) { return 1 / norm3d##suffix(a, b, c); }                            \
-  inline T rnorm4d##suffix(T a, T b, T c, T d) { return 1 / norm4d##suffix(a, b, c, d); }                    \
+#define XLATE_NORMS(T, suffix)                                                                        \
+  inline T norm3d##suffix(T a, T b, T c) { return T(hypot(hypot(double(a), double(b)), double(c))); } \
+  inline T norm4d##suffix(T a, T b, T c, T d) {                                                       \
+    return T(hypot(hypot(double(a), double(b)), hypot(double(c), double(d))));                        \
+  }                                                                                                   \
+  inline T rnorm3d##suffix(T a, T b, T c) { return 1 / norm3d##suffix(a, b, c); }                     \
+  inline T rnorm4d##suffix(T a, T b, T c, T d) { return 1 / norm4d##suffix(a, b, c, d); }             \
   inline T rhypot##suffix(T a, T b) { return 1 / hypot(a, b); }
 XLATE_NORMS(float, f)
 XLATE_NORMS(double, )

@@ -39,7 +39,8 @@ void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void **arguments,
 template <class... Parameters>
 bool register_kernel(void (*kernel)(Parameters...)) {
   register_kernel(reinterpret_cast<const void *>(kernel), [](const void *function, void **arguments) {
-    call_with(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(function)), arguments, std::index_sequence_for<Parameters...>());
+    call_with(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(function)), arguments,
+              std::index_sequence_for<Parameters...>());
   });
   return true;
 }
@@ -49,20 +50,24 @@ inline const bool registered = register_kernel(Kernel);
 
 struct DynamicShared {
   template <class T>
-  operator T &() const { return *static_cast<T *>(dynamic_shared_memory()); }
+  operator T &() const {
+    return *static_cast<T *>(dynamic_shared_memory());
+  }
 };
 
 // Old code counts on a warp's lanes keeping step from one access of volatile memory to the next.
 inline void step() {
-  if (on_device) warp_operation(WarpOp::sync, 0);
+  if (on_device) warp_operation(WarpOp::step, 0);
 }
 template <class T>
-T in_step(T value) { return step(), value; }
+T in_step(T value) {
+  return step(), value;
+}
 
 [[noreturn]] inline void assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
   if (!on_device) fatal("%s:%u: %s: Assertion `%s' failed.", file, line, function, condition);
-  fprintf(stderr, "%s:%u: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line, blockIdx.x, blockIdx.y,
-          blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, condition);
+  fprintf(stderr, "%s:%u: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n", file, line, blockIdx.x,
+          blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z, condition);
   kill_thread(XL_OR(assertion_failed, launch_failure));
 }
 

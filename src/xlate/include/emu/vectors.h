@@ -8,20 +8,20 @@
 #include "hip_vectors.h"
 #define XLATE_VECTOR(name, T, length, ...) using name##length = HIP_vector_type<T, length>;
 #else
-#define XLATE_VECTOR(name, T, length, ...)                                                               \
+#define XLATE_VECTOR(name, T, length, ...)                                                                   \
   struct alignas(length == 3 ? sizeof(T) : length * sizeof(T) > 16 ? 16 : length * sizeof(T)) name##length { \
-    T __VA_ARGS__;                                                                                       \
+    T __VA_ARGS__;                                                                                           \
   };
 #endif
 
-#define XLATE_VECTORS(name, T)                                                     \
-  XLATE_VECTOR(name, T, 1, x)                                                      \
-  XLATE_VECTOR(name, T, 2, x, y)                                                   \
-  XLATE_VECTOR(name, T, 3, x, y, z)                                                \
-  XLATE_VECTOR(name, T, 4, x, y, z, w)                                             \
-  inline name##1 make_##name##1(T x) { return name##1 {x}; }                       \
-  inline name##2 make_##name##2(T x, T y) { return {x, y}; }                       \
-  inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }               \
+#define XLATE_VECTORS(name, T)                                       \
+  XLATE_VECTOR(name, T, 1, x)                                        \
+  XLATE_VECTOR(name, T, 2, x, y)                                     \
+  XLATE_VECTOR(name, T, 3, x, y, z)                                  \
+  XLATE_VECTOR(name, T, 4, x, y, z, w)                               \
+  inline name##1 make_##name##1(T x) { return name##1 {x}; }         \
+  inline name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 XLATE_VECTORS(char, XL_OR(signed char, char))
@@ -40,10 +40,8 @@ XLATE_VECTORS(double, double)
 #ifdef XLATE_EMU_HIP
 typedef unsigned char uchar;
 #else
-#define XLATE_ALIGNED_VECTOR(name, T, bytes)  \
-  struct alignas(bytes) name##4_##bytes##a { \
-    T x, y, z, w;                             \
-  };                                          \
+#define XLATE_ALIGNED_VECTOR(name, T, bytes)                  \
+  struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; }; \
   inline name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { return {x, y, z, w}; }
 #define XLATE_ALIGNED_VECTORS(name, T) XLATE_ALIGNED_VECTOR(name, T, 16) XLATE_ALIGNED_VECTOR(name, T, 32)
 XLATE_ALIGNED_VECTORS(long, long)

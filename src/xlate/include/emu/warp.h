@@ -12,9 +12,15 @@ inline int lane() { return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y
 
 // The lane that each kind of shuffle reads, within segments of `width` lanes.
 inline int source_shfl(int operand, int width) { return (lane() & -width) | (operand & (width - 1)); }
-inline int source_shfl_up(int operand, int width) { return (lane() & (width - 1)) >= operand ? lane() - operand : lane(); }
-inline int source_shfl_down(int operand, int width) { return (lane() & (width - 1)) + operand < width ? lane() + operand : lane(); }
-inline int source_shfl_xor(int operand, int width) { return (lane() ^ operand) < (lane() & -width) + width ? lane() ^ operand : lane(); }
+inline int source_shfl_up(int operand, int width) {
+  return (lane() & (width - 1)) >= operand ? lane() - operand : lane();
+}
+inline int source_shfl_down(int operand, int width) {
+  return (lane() & (width - 1)) + operand < width ? lane() + operand : lane();
+}
+inline int source_shfl_xor(int operand, int width) {
+  return (lane() ^ operand) < (lane() & -width) + width ? lane() ^ operand : lane();
+}
 
 // A type narrower than int is promoted, as by the vendors' overloads.
 template <class T>
@@ -31,11 +37,13 @@ inline uint64_t ballot(uint64_t mask, bool predicate) { return warp_operation(Wa
 }  // namespace emu
 }  // namespace xlate
 
-#define XLATE_EMU_SHUFFLES(define) define(shfl) define(shfl_up) define(shfl_down) define(shfl_xor)
-#define XLATE_EMU_SHUFFLE(name)                                                                         \
-  template <class T>                                                                                    \
-  xlate::emu::Shuffled<T> __##name(T value, int operand, int width = warpSize) {                        \
-    return xlate::emu::shuffle<xlate::emu::Shuffled<T>>(0, value, xlate::emu::source_##name(operand XL_OR(& 31, ), width)); \
+#define XLATE_EMU_SHUFFLES(define) \
+  define(shfl, int) define(shfl_up, unsigned) define(shfl_down, unsigned) define(shfl_xor, int)
+#define XLATE_EMU_SHUFFLE(name, Lane)                                                                            \
+  template <class T>                                                                                             \
+  xlate::emu::Shuffled<T> __##name(T value, Lane operand, int width = warpSize) {                                \
+    return xlate::emu::shuffle<xlate::emu::Shuffled<T>>(0, value,                                                \
+                                                        xlate::emu::source_##name(operand XL_OR(&31, ), width)); \
   }
 XLATE_EMU_SHUFFLES(XLATE_EMU_SHUFFLE)
 inline XL_OR(unsigned, unsigned long long) __ballot(int predicate) { return xlate::emu::ballot(0, predicate); }
@@ -60,7 +68,9 @@ using Lanes = unsigned long long;
 // HIP's masks select lanes and wait for none.
 struct Mask {
   template <class T>
-  Mask(T mask) : bits(mask) { static_assert(sizeof(T) == 8, "The mask must be a 64-bit integer."); }
+  Mask(T mask) : bits(mask) {
+    static_assert(sizeof(T) == 8, "The mask must be a 64-bit integer.");
+  }
   Lanes bits, awaited = 0;
 };
 #else
@@ -74,20 +84,24 @@ struct Mask {
 }  // namespace emu
 }  // namespace xlate
 
-#define XLATE_EMU_SYNC_SHUFFLE(name)                                                                           \
-  template <class T>                                                                                           \
-  xlate::emu::Shuffled<T> __##name##_sync(xlate::emu::Mask mask, T value, int operand, int width = warpSize) { \
-    return xlate::emu::shuffle<xlate::emu::Shuffled<T>>(mask.awaited, value, xlate::emu::source_##name(operand XL_OR(& 31, ), width)); \
+#define XLATE_EMU_SYNC_SHUFFLE(name, Lane)                                                                       \
+  template <class T>                                                                                             \
+  xlate::emu::Shuffled<T> __##name##_sync(xlate::emu::Mask mask, T value, Lane operand, int width = warpSize) {  \
+    return xlate::emu::shuffle<xlate::emu::Shuffled<T>>(mask.awaited, value,                                     \
+                                                        xlate::emu::source_##name(operand XL_OR(&31, ), width)); \
   }
 XLATE_EMU_SHUFFLES(XLATE_EMU_SYNC_SHUFFLE)
 inline xlate::emu::Lanes __activemask() { return __ballot(1); }
-inline xlate::emu::Lanes __ballot_sync(xlate::emu::Mask mask, int predicate) { return xlate::emu::ballot(mask.awaited, predicate) & mask.bits; }
+inline xlate::emu::Lanes __ballot_sync(xlate::emu::Mask mask, int predicate) {
+  return xlate::emu::ballot(mask.awaited, predicate) & mask.bits;
+}
 inline int __any_sync(xlate::emu::Mask mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 inline int __all_sync(xlate::emu::Mask mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
 
 template <class T>
 xlate::emu::Lanes __match_any_sync(xlate::emu::Mask mask, T value) {
-  return xlate::emu::warp_operation(xlate::emu::WarpOp::match, mask.awaited, xlate::bits_as<uint64_t>(value)) & mask.bits;
+  return xlate::emu::warp_operation(xlate::emu::WarpOp::match, mask.awaited, xlate::bits_as<uint64_t>(value)) &
+         mask.bits;
 }
 template <class T>
 xlate::emu::Lanes __match_all_sync(xlate::emu::Mask mask, T value, int *all_equal) {
@@ -100,7 +114,9 @@ xlate::emu::Lanes __match_all_sync(xlate::emu::Mask mask, T value, int *all_equa
 
 #ifndef XLATE_EMU_HIP
 inline void __syncwarp(unsigned mask = ~0u) { xlate::emu::warp_operation(xlate::emu::WarpOp::sync, mask); }
-inline int __uni_sync(unsigned mask, int predicate) { return __all_sync(mask, predicate) | __all_sync(mask, !predicate); }
+inline int __uni_sync(unsigned mask, int predicate) {
+  return __all_sync(mask, predicate) | __all_sync(mask, !predicate);
+}
 #include "../common/warp_reduce.h"
 #endif
 

@@ -8,9 +8,11 @@
 #include "../common/base.h"
 
 // These are templates so that the overloads of the program win.
-#define XLATE_ATOMIC(name)                                                       \
-  template <class T, xlate::require<std::is_arithmetic<T>::value> = 0>           \
-  XLATE_DEVICE T xlate_##name(T *address, typename xlate::identity<T>::type value) { return name(address, value); }
+#define XLATE_ATOMIC(name)                                                           \
+  template <class T, xlate::require<std::is_arithmetic<T>::value> = 0>               \
+  XLATE_DEVICE T xlate_##name(T *address, typename xlate::identity<T>::type value) { \
+    return name(address, value);                                                     \
+  }
 XLATE_ATOMIC(atomicAdd)
 XLATE_ATOMIC(atomicSub)
 XLATE_ATOMIC(atomicExch)
@@ -21,7 +23,8 @@ XLATE_ATOMIC(atomicOr)
 XLATE_ATOMIC(atomicXor)
 
 template <class T, xlate::require<std::is_arithmetic<T>::value> = 0>
-XLATE_DEVICE T xlate_atomicCAS(T *address, typename xlate::identity<T>::type expected, typename xlate::identity<T>::type value) {
+XLATE_DEVICE T xlate_atomicCAS(T *address, typename xlate::identity<T>::type expected,
+                               typename xlate::identity<T>::type value) {
   return atomicCAS(address, expected, value);
 }
 

@@ -11,8 +11,12 @@
 
 XLATE_NARROW_CONVERSIONS(__hip_bfloat16, 8, bfloat16)
 
-XLATE_ANYWHERE __hip_bfloat162 xlate_make_bfloat162(__hip_bfloat16 low, __hip_bfloat16 high) { return __hip_bfloat162(low, high); }
-XLATE_ANYWHERE __hip_bfloat162 xlate_floats2bfloat162_rn(float low, float high) { return __float22bfloat162_rn(make_float2(low, high)); }
+XLATE_ANYWHERE __hip_bfloat162 xlate_make_bfloat162(__hip_bfloat16 low, __hip_bfloat16 high) {
+  return __hip_bfloat162(low, high);
+}
+XLATE_ANYWHERE __hip_bfloat162 xlate_floats2bfloat162_rn(float low, float high) {
+  return __float22bfloat162_rn(make_float2(low, high));
+}
 XLATE_ANYWHERE __hip_bfloat162 xlate_float2bfloat162_rn(float both) { return xlate_floats2bfloat162_rn(both, both); }
 #endif
 

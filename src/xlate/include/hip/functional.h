@@ -7,11 +7,13 @@
 
 #include <functional>
 
-#define XLATE_EXTREMUM(name, takes_b)                                                         \
-  template <class T = void>                                                                   \
-  struct name {                                                                               \
-    template <class A, class B>                                                               \
-    __host__ __device__ constexpr typename std::common_type<A, B>::type operator()(const A &a, const B &b) const { return takes_b ? b : a; } \
+#define XLATE_EXTREMUM(name, takes_b)                                                                              \
+  template <class T = void>                                                                                        \
+  struct name {                                                                                                    \
+    template <class A, class B>                                                                                    \
+    __host__ __device__ constexpr typename std::common_type<A, B>::type operator()(const A &a, const B &b) const { \
+      return takes_b ? b : a;                                                                                      \
+    }                                                                                                              \
   };
 XLATE_EXTREMUM(xlate_maximum, a < b)
 XLATE_EXTREMUM(xlate_minimum, b < a)

@@ -5,7 +5,15 @@
 #if defined(__HIPCC__) || defined(__CUDACC__)
 #include <hip/hip_runtime.h>
 
+// For amdgcnspirv HIP's header wants to be told a wavefront size. Only its grid barrier is used, which has no need of
+// it.
+#if defined(__HIP_PLATFORM_AMD__) && !defined(__AMDGCN_WAVEFRONT_SIZE)
+#define __AMDGCN_WAVEFRONT_SIZE 64
 #include <hip/hip_cooperative_groups.h>
+#undef __AMDGCN_WAVEFRONT_SIZE
+#else
+#include <hip/hip_cooperative_groups.h>
+#endif
 
 #ifdef __HIP_PLATFORM_NVIDIA__
 #include <cooperative_groups/memcpy_async.h>

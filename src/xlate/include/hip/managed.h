@@ -6,12 +6,15 @@
 
 #define xlate_MemLocationTypeHost ((hipMemLocationType)2)
 
-inline int xlate_device_of(hipMemLocation location) { return location.type == hipMemLocationTypeDevice ? location.id : hipCpuDeviceId; }
+inline int xlate_device_of(hipMemLocation location) {
+  return location.type == hipMemLocationTypeDevice ? location.id : hipCpuDeviceId;
+}
 
 inline hipError_t xlate_MemPrefetchAsync(const void *memory, size_t bytes, int device, hipStream_t stream = 0) {
   return hipMemPrefetchAsync(memory, bytes, device, stream);
 }
-inline hipError_t xlate_MemPrefetchAsync(const void *memory, size_t bytes, hipMemLocation location, unsigned, hipStream_t stream = 0) {
+inline hipError_t xlate_MemPrefetchAsync(const void *memory, size_t bytes, hipMemLocation location, unsigned,
+                                         hipStream_t stream = 0) {
   return hipMemPrefetchAsync(memory, bytes, xlate_device_of(location), stream);
 }
 

@@ -13,16 +13,22 @@
 namespace xlate {
 
 template <class T>
-using is_narrow = std::integral_constant<bool, std::is_same<T, __half>::value || std::is_same<T, __hip_bfloat16>::value>;
+using is_narrow =
+    std::integral_constant<bool, std::is_same<T, __half>::value || std::is_same<T, __hip_bfloat16>::value>;
 template <class To, class From>
-using both_narrow = std::integral_constant<bool, is_narrow<To>::value && is_narrow<typename std::decay<From>::type>::value>;
+using both_narrow =
+    std::integral_constant<bool, is_narrow<To>::value && is_narrow<typename std::decay<From>::type>::value>;
 
 }  // namespace xlate
 
 template <class To, class From, xlate::require<xlate::both_narrow<To, From>::value> = 0>
-XLATE_ANYWHERE To xlate_cast(From &&value) { return To(float(value)); }
+XLATE_ANYWHERE To xlate_cast(From &&value) {
+  return To(float(value));
+}
 template <class To, class From, xlate::require<!xlate::both_narrow<To, From>::value> = 0>
-__host__ __device__ constexpr To xlate_cast(From &&value) { return static_cast<To>(static_cast<From &&>(value)); }
+__host__ __device__ constexpr To xlate_cast(From &&value) {
+  return static_cast<To>(static_cast<From &&>(value));
+}
 #endif
 
 #endif  // XLATE_HIP_NARROW_CAST_H

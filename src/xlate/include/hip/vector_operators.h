@@ -13,7 +13,8 @@
 #define XLATE_PREFERRED
 #endif
 
-#if defined(__cplusplus) && (defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIPCC__) || defined(__CUDACC__))
+#if defined(__cplusplus) && \
+    (defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIPCC__) || defined(__CUDACC__))
 #include <hip/hip_runtime.h>
 
 #include "../common/base.h"
@@ -26,16 +27,25 @@ XLATE_ANYWHERE V xlate_vector_from(T first) {
   return vector;
 }
 template <class V>
-XLATE_ANYWHERE V xlate_vector_from(typename xlate::identity<V>::type vector) { return vector; }
+XLATE_ANYWHERE V xlate_vector_from(typename xlate::identity<V>::type vector) {
+  return vector;
+}
 
 // HIP's operators take a scalar of any type, so they would win whenever the program's needs a conversion.
-#define XLATE_OTHER_SCALAR(T) template <class S, xlate::require<std::is_arithmetic<S>::value && !std::is_same<S, T>::value> = 0>
-#define XLATE_ANY_SCALAR_RIGHT(V, op, T) \
-  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(V vector, S scalar) { return vector op static_cast<T>(scalar); }
-#define XLATE_ANY_SCALAR_LEFT(T, op, V) \
-  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(S scalar, V vector) { return static_cast<T>(scalar) op vector; }
-#define XLATE_ANY_SCALAR_ASSIGN(V, op, T) \
-  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V &XLATE_PREFERRED operator op(V &vector, S scalar) { return vector op static_cast<T>(scalar), vector; }
+#define XLATE_OTHER_SCALAR(T) \
+  template <class S, xlate::require<std::is_arithmetic<S>::value && !std::is_same<S, T>::value> = 0>
+#define XLATE_ANY_SCALAR_RIGHT(V, op, T)                                                   \
+  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(V vector, S scalar) { \
+    return vector op static_cast<T>(scalar);                                               \
+  }
+#define XLATE_ANY_SCALAR_LEFT(T, op, V)                                                    \
+  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(S scalar, V vector) { \
+    return static_cast<T>(scalar) op vector;                                               \
+  }
+#define XLATE_ANY_SCALAR_ASSIGN(V, op, T)                                                    \
+  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V &XLATE_PREFERRED operator op(V &vector, S scalar) { \
+    return vector op static_cast<T>(scalar), vector;                                         \
+  }
 #else
 #define XLATE_ANY_SCALAR_RIGHT(V, op, T)
 #define XLATE_ANY_SCALAR_LEFT(T, op, V)

@@ -27,7 +27,7 @@ extern "C++" {
 #include "../../common/warp_native.h"
 
 // CUDA declares these as functions, which win over std::min and a program's own templates.
-#define XLATE_MIN_MAX(T)                             \
+#define XLATE_MIN_MAX(T)                              \
   inline T(min)(T a, T b) { return min<T, T>(a, b); } \
   inline T(max)(T a, T b) { return max<T, T>(a, b); }
 XLATE_MIN_MAX(int)

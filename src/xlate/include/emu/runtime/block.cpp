@@ -57,7 +57,8 @@ std::vector<uint64_t> path(const Scope *scope) {
 class Block {
  public:
   Block() {
-    void *memory = mmap(nullptr, arena_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory =
+        mmap(nullptr, arena_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) fatal("cannot reserve %zu MiB of address space for stacks", arena_bytes >> 20);
 #ifdef MADV_NOHUGEPAGE
     madvise(memory, arena_bytes, MADV_NOHUGEPAGE);
@@ -185,14 +186,19 @@ class Block {
     Lanes unmasked = 0;
     for (Lanes left = warp.in_operation; left;) {
       const Thread &leader = lanes[first(left)];
-      const Lanes group = select(lanes, left, [&](const Thread &t) { return t.mask == leader.mask && t.operation == leader.operation; });
+      const Lanes group = select(
+          lanes, left, [&](const Thread &t) { return t.mask == leader.mask && t.operation == leader.operation; });
       left &= ~group;
-      if (!leader.mask) unmasked |= group;
-      else if (!(leader.mask & warp.live & ~group)) complete(warp, lanes, group);
+      if (!leader.mask)
+        unmasked |= group;
+      else if (!(leader.mask & warp.live & ~group))
+        complete(warp, lanes, group);
     }
     if (warp.runnable) return true;
     // A lane that polls may yet arrive, unless it is waiting for one of those that are held here.
-    if (warp.polling && ++warp.patience % 16) return false;
+    // That is common where lanes only keep step, as in a lock's critical section, and rare otherwise.
+    if (!unmasked && warp.polling) return false;
+    if (warp.polling && ++warp.patience < (lanes[first(unmasked)].operation == WarpOp::step ? 4u : 4096u)) return false;
     // Hardware lets lanes pass whose masks disagree, as long as all of them are there.
     if (!unmasked && warp.in_operation == warp.live) unmasked = warp.in_operation;
     if (unmasked) complete(warp, lanes, hindmost(lanes, unmasked));
@@ -211,7 +217,9 @@ class Block {
     Lanes best = 0;
     while (among) {
       const Thread &leader = lanes[first(among)];
-      const Lanes group = select(lanes, among, [&](const Thread &t) { return t.operation == leader.operation && same_place(t.place, leader.place); });
+      const Lanes group = select(lanes, among, [&](const Thread &t) {
+        return t.operation == leader.operation && same_place(t.place, leader.place);
+      });
       if (!best || path(leader.place) < path(lanes[first(best)].place)) best = group;
       among &= ~group;
     }
@@ -220,13 +228,16 @@ class Block {
 
   static void complete(Warp &warp, Thread *lanes, Lanes group) {
     const WarpOp operation = lanes[first(group)].operation;
-    const Lanes votes = operation == WarpOp::ballot ? select(lanes, group, [](const Thread &t) { return t.value != 0; }) : 0;
+    const Lanes votes =
+        operation == WarpOp::ballot ? select(lanes, group, [](const Thread &t) { return t.value != 0; }) : 0;
     for (Lanes left = group; left; left &= left - 1) {
       Thread &self = lanes[first(left)];
       self.result = votes;
       if (operation == WarpOp::shuffle) self.result = group >> self.source & 1 ? lanes[self.source].value : 0;
-      if (operation == WarpOp::match) self.result = select(lanes, group, [&](const Thread &t) { return t.value == self.value; });
+      if (operation == WarpOp::match)
+        self.result = select(lanes, group, [&](const Thread &t) { return t.value == self.value; });
     }
+    warp.patience = 0;
     warp.in_operation &= ~group;
     warp.runnable |= group;
   }
@@ -234,10 +245,11 @@ class Block {
   [[noreturn]] void report_deadlock() const {
     const Warp *warp = std::find_if(warps_, warps_ + warp_count_, [](const Warp &w) { return w.in_operation != 0; });
     const Thread &stuck = threads_[(warp - warps_) * lanes_ + first(warp->in_operation)];
-    fatal("deadlock in kernel %s, block (%u,%u,%u): thread (%u,%u,%u) waits in a warp operation for the lanes %#llx, "
-          "but the lanes %#llx wait at a block barrier",
-          kernel_->name, block_index.x, block_index.y, block_index.z, stuck.index.x, stuck.index.y, stuck.index.z,
-          static_cast<unsigned long long>(stuck.mask), static_cast<unsigned long long>(warp->at_barrier));
+    fatal(
+        "deadlock in kernel %s, block (%u,%u,%u): thread (%u,%u,%u) waits in a warp operation for the lanes %#llx, "
+        "but the lanes %#llx wait at a block barrier",
+        kernel_->name, block_index.x, block_index.y, block_index.z, stuck.index.x, stuck.index.y, stuck.index.z,
+        static_cast<unsigned long long>(stuck.mask), static_cast<unsigned long long>(warp->at_barrier));
   }
 
   char *arena_;

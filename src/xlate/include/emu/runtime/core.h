@@ -35,7 +35,9 @@ void reset_errors();
 struct Index {
   unsigned x, y, z;
   template <class T, class = decltype(T().z), class = decltype(T{0u, 0u, 0u})>
-  operator T() const { return T{x, y, z}; }
+  operator T() const {
+    return T{x, y, z};
+  }
 };
 
 // Where a thread is in its program: a chain with one link for each function and loop that it is inside. The lanes
@@ -66,7 +68,7 @@ struct Tally {
 Tally barrier(bool predicate);
 void grid_barrier();
 
-enum class WarpOp { sync, shuffle, ballot, match };
+enum class WarpOp { step, sync, shuffle, ballot, match };
 // Waits for the lanes in `mask`, or with a mask of 0 for those that are active. A shuffle gives the value of lane
 // `source`, a ballot the lanes with a value, and a match the lanes with the caller's value.
 uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value = 0, unsigned source = 0);

@@ -52,7 +52,8 @@ class Device {
 
   // Called by one thread of each block.
   void wait_for_all_blocks() {
-    if (blocks_ > max_resident_blocks) fatal("kernel %s synchronises a grid of over %zu blocks", kernel_->name, max_resident_blocks);
+    if (blocks_ > max_resident_blocks)
+      fatal("kernel %s synchronises a grid of over %zu blocks", kernel_->name, max_resident_blocks);
     const uint64_t goal = (arrived_++ / blocks_ + 1) * blocks_;
     while (arrived_ < goal) add_resident_block();
   }

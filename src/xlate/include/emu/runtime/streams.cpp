@@ -43,7 +43,8 @@ int record(Event *event, Stream *stream) {
   const auto stamp = [](const void *closure) {
     Event &stamped = **static_cast<Event *const *>(closure);
     stamped.recorded = true;
-    stamped.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+    stamped.milliseconds =
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
   };
   return submit(stream, stamp, &event, sizeof event);
 }

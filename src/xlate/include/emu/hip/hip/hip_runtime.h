@@ -49,12 +49,18 @@ inline int __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xfff
 inline int __hadd(int x, int y) { return (x & y) + ((x ^ y) >> 1); }
 inline float __saturatef(float x) { return x < 0 ? 0 : x > 1 ? 1 : x; }
 template <class T>
-T __ldg(const T *from) { return *from; }
+T __ldg(const T *from) {
+  return *from;
+}
 
 template <class T>
-T(min)(T a, T b) { return a < b ? a : b; }
+T(min)(T a, T b) {
+  return a < b ? a : b;
+}
 template <class T>
-T(max)(T a, T b) { return a > b ? a : b; }
+T(max)(T a, T b) {
+  return a > b ? a : b;
+}
 inline int(min)(int a, int b) { return a < b ? a : b; }
 inline int(max)(int a, int b) { return a > b ? a : b; }
 inline float(min)(float a, float b) { return fminf(a, b); }
@@ -62,13 +68,13 @@ inline float(max)(float a, float b) { return fmaxf(a, b); }
 inline double(min)(double a, double b) { return fmin(a, b); }
 inline double(max)(double a, double b) { return fmax(a, b); }
 
-#define XLATE_NEAREST(T, prefix, fma_name)                         \
-  inline T __##prefix##add_rn(T a, T b) { return a + b; }          \
-  inline T __##prefix##sub_rn(T a, T b) { return a - b; }          \
-  inline T __##prefix##mul_rn(T a, T b) { return a * b; }          \
-  inline T __##prefix##div_rn(T a, T b) { return a / b; }          \
-  inline T __##prefix##rcp_rn(T a) { return 1 / a; }               \
-  inline T __##prefix##sqrt_rn(T a) { return sqrt(a); }            \
+#define XLATE_NEAREST(T, prefix, fma_name)                \
+  inline T __##prefix##add_rn(T a, T b) { return a + b; } \
+  inline T __##prefix##sub_rn(T a, T b) { return a - b; } \
+  inline T __##prefix##mul_rn(T a, T b) { return a * b; } \
+  inline T __##prefix##div_rn(T a, T b) { return a / b; } \
+  inline T __##prefix##rcp_rn(T a) { return 1 / a; }      \
+  inline T __##prefix##sqrt_rn(T a) { return sqrt(a); }   \
   inline T __##fma_name##_rn(T a, T b, T c) { return fma(a, b, c); }
 XLATE_NEAREST(float, f, fmaf)
 XLATE_NEAREST(double, d, fma)

@@ -47,7 +47,8 @@ inline cudaMemLocation xlate_cuda12_location(int device) {
 #define cudaGetDeviceProperties xlate_cuda12_get_properties
 #define cuCtxCreate(context, flags, device) cuCtxCreate_v4(context, nullptr, flags, device)
 #define cudaMemAdvise(memory, bytes, advice, device) cudaMemAdvise(memory, bytes, advice, xlate_cuda12_location(device))
-#define cudaMemPrefetchAsync(memory, bytes, device, stream) cudaMemPrefetchAsync(memory, bytes, xlate_cuda12_location(device), 0, stream)
+#define cudaMemPrefetchAsync(memory, bytes, device, stream) \
+  cudaMemPrefetchAsync(memory, bytes, xlate_cuda12_location(device), 0, stream)
 #define cudaDevAttrCooperativeMultiDeviceLaunch cudaDevAttrReserved96
 #define cudaLaunchCooperativeKernelMultiDevice(...) cudaErrorNotSupported
 #define cudaGraphAddDependencies(graph, from, to, count) cudaGraphAddDependencies(graph, from, to, nullptr, count)
@@ -55,8 +56,10 @@ inline cudaMemLocation xlate_cuda12_location(int device) {
 #define cudaGraphGetEdges(graph, from, to, count) cudaGraphGetEdges(graph, from, to, nullptr, count)
 #define cudaGraphNodeGetDependencies(node, nodes, count) cudaGraphNodeGetDependencies(node, nodes, nullptr, count)
 #define cudaGraphNodeGetDependentNodes(node, nodes, count) cudaGraphNodeGetDependentNodes(node, nodes, nullptr, count)
-#define cuStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count) cuStreamGetCaptureInfo_v3(stream, status, id, graph, nodes, nullptr, count)
-#define cudaStreamUpdateCaptureDependencies(stream, nodes, count, flags) cudaStreamUpdateCaptureDependencies(stream, nodes, nullptr, count, flags)
+#define cuStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count) \
+  cuStreamGetCaptureInfo_v3(stream, status, id, graph, nodes, nullptr, count)
+#define cudaStreamUpdateCaptureDependencies(stream, nodes, count, flags) \
+  cudaStreamUpdateCaptureDependencies(stream, nodes, nullptr, count, flags)
 
 #include_next <hip/nvidia_detail/nvidia_hip_runtime_api.h>
 
