@@ -41,14 +41,14 @@ FAMILIES = [
     ),
     Family("driver", "cuda.h", r"cu[A-Z]\w+|CU[a-z]\w+|CU_[A-Z]\w+|CUDA_(?!CB|VERSION)[A-Z]\w+"),
     Family("complex", "cuComplex.h", r"(make_)?cu[A-Z]\w+"),
-    Family("constants", "math_constants.h", r"CUDART_\w+"),
+    Family("constants", "math_constants.h cuda_fp16.hpp cuda_bf16.hpp", r"CUDART_(?!VERSION)\w+"),
     Family(
         "device",
         "crt/device_*functions.h sm_*.h crt/sm_*_rt.h device_atomic_functions.h",
         r"__(?!builtin|cplusplus|cuda|nv_|alignof|has_|is_|\w+Atomic|.*_impl)[a-z]\w*[a-zA-Z0-9]|atomic[A-Z]\w+",
     ),
-    Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda)[a-z]\w*[a-z0-9]|CUDART_\w+_FP16"),
-    Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)|CUDART_\w+_BF16"),
+    Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda)[a-z]\w*[a-z0-9]"),
+    Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)"),
     Family("fp8", "cuda_fp[468].h", r"__nv_(fp|cvt_|satur)\w+|__NV_(E\dM\d|NOSAT|SATFINITE)", "hip/hip_fp8.h"),
     Family(
         "blas", "cublas_*.h cublasLt.h", r"cublas\w+|CUBLAS(LT)?_\w+[A-Z0-9]", "hipblas/hipblas.h hipblaslt/hipblaslt.h"

@@ -123,7 +123,7 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
     if new == "":
         end = tokens.end(index) + tokens.source.startswith(" ", tokens.end(index))
         unit.edits.append(Edit(tokens.start[span[0]], end, (), rule.id))
-    elif new is not None and new != name:
+    elif new is not None and (scope or new != name):
         unit.replace(span, rule.id, new)
 
 

@@ -1,8 +1,8 @@
 """The variables of a declaration, from tokens alone, so that macro bodies are covered too."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from xlate.syntax.tokens import END, Tokens, is_identifier
+from xlate.syntax.tokens import END, Span, Tokens, is_identifier
 
 
 def variables(tokens: Tokens, type_index: int) -> Iterator[int]:
@@ -21,3 +21,13 @@ def variables(tokens: Tokens, type_index: int) -> Iterator[int]:
         if tokens.at(place) != ",":
             return
         place += 1
+
+
+def late_alignments(tokens: Tokens, specifiers: Collection[str]) -> Iterator[tuple[int, Span]]:
+    """Each `alignas(...)` that follows some of `specifiers`, which only nvcc allows, and the first of those."""
+    for index in tokens.find_all("alignas"):
+        first = index
+        while tokens.at(first - 1) in (*specifiers, "extern", "static"):
+            first -= 1
+        if first < index and (closer := tokens.partner(index + 1)):
+            yield first, (index, closer + 1)

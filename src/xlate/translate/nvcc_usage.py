@@ -59,6 +59,7 @@ class NvccUsage:
         self.relocatable = any(use.flag and flags.RDC in use.flag.clang for use in uses)
         self.links_device_code = any(self.is_device_link(self.expanded(command)) for command in nvcc_commands)
         words = [word.text for line in lines for word in line.words]
+        self.uses_openmp = any("-fopenmp" in word for word in words)
         self.compiles_host_code_against_cuda = "-lcudart" in words
 
     def _reached(self, words: Sequence[Word]) -> set[str]:

@@ -49,6 +49,15 @@ def _align(first: Sequence[Line], second: Sequence[Line]) -> Iterator[tuple[int 
             yield i + step if i + step < i_stop else None, j + step if j + step < j_stop else None
 
 
+def _with_moved_timings(first: Sequence[Line], second: Sequence[Line]) -> list[tuple[int | None, int | None]]:
+    """An alignment that lets lines with timings change places, as they do in a ranking by speed."""
+    pairs = list(_align(first, second))
+    added = {second[j].shape: j for i, j in pairs if i is None and j is not None and Kind.TIMING in second[j].kinds}
+    moved = {i: added.pop(first[i].shape) for i, j in pairs if j is None and i is not None and first[i].shape in added}
+    taken = set(moved.values())
+    return [(i, j if i is None else moved.get(i, j)) for i, j in pairs if i is not None or j not in taken]
+
+
 def _agree(a: str, b: str, kinds: tuple[Kind, Kind], settings: Settings) -> bool:
     if a == b:
         return True
@@ -94,7 +103,7 @@ class Expectation:
     def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False) -> Comparison:
         lines = sorted(lines, key=_stable_part) if self._unordered else lines
         result = Comparison()
-        for i, j in _align(self._lines, lines):
+        for i, j in _with_moved_timings(self._lines, lines):
             own = None if i is None else self._lines[i]
             other = None if j is None else lines[j]
             number = (j or 0 if i is None else i) + 1

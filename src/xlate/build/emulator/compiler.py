@@ -11,6 +11,7 @@ from pathlib import Path
 from xlate.build import emulator
 from xlate.build.command_line import CommandLine, Source
 from xlate.build.emulator.lowering import lower
+from xlate.rewrite.edits import EditConflictError
 from xlate.toolchains import flags
 from xlate.toolchains.model import Toolchain
 
@@ -98,9 +99,13 @@ class _Compilation:
             device_macros = [f"-D{macro}" for macro in _DEVICE_MACROS[self._language]]
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"
-            lowered.write_bytes(
-                lower(host, device, self._language == "hip", self._toolchain.lockstep).encode("latin-1")
-            )
+            try:
+                text = lower(host, device, self._language == "hip", self._toolchain.lockstep)
+            except (ValueError, IndexError, RecursionError, EditConflictError):
+                sys.exit(
+                    f"{source.path}: error: the emulator cannot follow this file's syntax; see what nvcc says of it"
+                )
+            lowered.write_bytes(text.encode("latin-1"))
             code_flags = [word for word in options if re.match(r"-(std=|f|m|g|pg)", word)]
             self._compile(*code_flags, *_CODE, "-c", lowered, "-o", output)
 

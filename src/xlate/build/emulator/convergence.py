@@ -73,7 +73,10 @@ class _Marker:
         self._edits.append(Edit(self._tokens.end(index), self._tokens.end(index), (text,), "convergence"))
 
     def _closer(self, opener: int) -> int:
-        return self._tokens.partner(opener) or opener
+        closer = self._tokens.partner(opener)
+        if closer is None or closer < opener:
+            raise ValueError("a bracket is not closed")
+        return closer
 
     def function_body(self, opener: int) -> None:
         self._after(opener, f" {_EMU}Scope xlate_scope{opener};")

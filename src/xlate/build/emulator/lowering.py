@@ -12,6 +12,7 @@ from xlate.build.emulator.passes import SYSTEM_TEXT, merge_passes
 from xlate.rewrite import ptx
 from xlate.rewrite.edits import Edit, Part, apply_edits
 from xlate.syntax.asm import asm_statements
+from xlate.syntax.declarators import late_alignments
 from xlate.syntax.launches import launches
 from xlate.syntax.tokens import Span, Tokens, is_identifier
 
@@ -62,6 +63,9 @@ class _Lowering:
         for function in on_device:
             self._device_calls(function, hip)
         self._launches()
+        for first, span in late_alignments(tokens, (SHARED, DEVICE)):
+            self._insert(tokens.start[first], tokens.source_of(span) + " ")
+            self._replace(span, "")
         self._dynamic_shared(functions)
         if not hip:
             self._inline_ptx(on_device)

@@ -24,6 +24,9 @@ enum XL_(FuncAttribute) {
   XL_(FuncAttributeMaxDynamicSharedMemorySize) = 8,
   XL_(FuncAttributePreferredSharedMemoryCarveout)
 };
+#ifndef XLATE_EMU_HIP
+enum { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared = 100 };
+#endif
 struct XL_(FuncAttributes) {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;

@@ -42,6 +42,10 @@ struct Narrow {
   XLATE_NARROW_OPERATOR(*)
   XLATE_NARROW_OPERATOR(/)
   friend Narrow operator-(Narrow a) { return -float(a); }
+  Narrow &operator++() { return *this += 1; }
+  Narrow &operator--() { return *this -= 1; }
+  Narrow operator++(int) { return std::exchange(*this, *this + Narrow(1)); }
+  Narrow operator--(int) { return std::exchange(*this, *this - Narrow(1)); }
 
  private:
   unsigned short bits_;

@@ -1,8 +1,8 @@
-"""Conversions and initialisers that CUDA's types allow and HIP's do not, or read differently."""
+"""Declarations, conversions and initialisers that nvcc allows and HIP does not, or reads differently."""
 
 from xlate.diagnostics import Code
 from xlate.rewrite.unit import Unit
-from xlate.syntax.declarators import variables
+from xlate.syntax.declarators import late_alignments, variables
 from xlate.syntax.tokens import Tokens
 
 _RULE = "conversion"
@@ -21,6 +21,8 @@ def _declared_as(tokens: Tokens, types: frozenset[str]) -> set[str]:
 
 def rewrite_conversions(unit: Unit) -> None:
     tokens, used = unit.tokens, unit.names.used
+    for first, span in late_alignments(tokens, ("__shared__", "__device__", "__constant__", "__managed__")):
+        unit.replace((first, span[1]), _RULE, tokens.extent(span), " ", tokens.extent((first, span[0])))
     if "make_uint3" in used:
         sizes = _declared_as(tokens, frozenset({"dim3"}))
         for index in tokens.find_all("make_uint3"):

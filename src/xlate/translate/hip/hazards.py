@@ -6,13 +6,16 @@ from xlate.syntax.launches import launches
 
 
 def check_launches(unit: Unit) -> None:
-    """HIP has CUDA's launch syntax, so launches stay as written, apart from blanks inside the chevrons."""
+    """HIP has CUDA's launch syntax, so launches stay as written, apart from spellings that clang rejects."""
     tokens = unit.tokens
     for launch in launches(tokens):
         unit.families.add("runtime")
         for span in (launch.opening, launch.closing):
             if span[1] - span[0] > 1:
                 unit.replace(span, "launch", "".join(tokens.text[slice(*span)]))
+        for first, _ in tokens.split(launch.opening[1] - 1, launch.closing[0])[:2]:
+            if tokens.text[first] == "{":
+                unit.insert(tokens.start[first], "launch", "dim3")
         if unit.structure.context(launch.opening[0]).space == "device":
             reason = "HIP cannot launch a kernel from device code"
             unit.report(launch.opening[0], Code.DEVICE_LAUNCH, reason, "Launch it from the host, or call its body.")

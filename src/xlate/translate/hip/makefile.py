@@ -123,6 +123,9 @@ class MakefileRewriter:
         usage = self._usage
         arch = f"$({min(usage.arch_variables)})" if usage.arch_variables else "$(HIP_ARCH)"
         needed = [flags.ARCH + arch] * (usage.relocatable or not usage.chooses_arch) + [flags.RDC] * usage.relocatable
+        if usage.relocatable or usage.uses_openmp:
+            # Without it, clang itself links no device code, or takes --offload-arch for OpenMP's.
+            needed += ["--hip-link", "-Wno-unused-command-line-argument"]
         definitions = {
             "HIP_FLAGS": " ".join([*needed, _LENIENCY]),
             "HIP_HOST_FLAGS": "-D__HIP_PLATFORM_AMD__ -I$(ROCM_PATH)/include",

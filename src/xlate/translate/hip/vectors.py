@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from xlate.diagnostics import Code
-from xlate.rewrite.edits import line_end
+from xlate.rewrite.edits import Edit, line_end
 from xlate.rewrite.unit import Unit
 from xlate.syntax.declarators import variables
 from xlate.syntax.tokens import Span, Tokens
@@ -53,13 +53,36 @@ def complete_initializers(unit: Unit, aliases: Aliases) -> None:
                 opener = name + 1 + (tokens.at(name + 1) == "=" and name != index)
                 if tokens.at(opener) == "{":
                     _complete(unit, text, types[text], opener)
+            _complete_array(unit, text, types[text], index + 2)
+
+
+def _complete_array(unit: Unit, type_: str, length: int, bracket: int) -> None:
+    tokens = unit.tokens
+    closer = tokens.partner(bracket) if tokens.at(bracket) == "[" else None
+    opener = closer + 1 + (tokens.at(closer + 1) == "=") if closer else bracket
+    if closer and tokens.at(opener) == "{" and (end := tokens.partner(opener)):
+        if closer > bracket + 1 and end == opener + 2 and re.fullmatch(r"0\.?0*f?", tokens.text[opener + 1]):
+            unit.replace((opener + 1, end), "vector-initializer", "")
+        for first, _ in tokens.split(opener, end):
+            if tokens.at(first) == "{":
+                _complete(unit, type_, length, first)
 
 
 def _complete(unit: Unit, type_: str, length: int, opener: int) -> None:
     tokens, closer = unit.tokens, unit.tokens.partner(opener)
-    if closer is None or {";", "{", ".", "#"} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
+    if closer is None or {";", "{", "#"} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
         return
     items = [item for item in tokens.split(opener, closer, templates=True) if item[0] < item[1]]
+    if tokens.at(opener + 1) == ".":
+        if [tokens.text[first : first + 3] for first, _ in items] != [
+            [".", axis, "="] for axis in "xyzw"[: len(items)]
+        ]:
+            return
+        # HIP's vectors are not aggregates, so members cannot be named. These are in order.
+        unit.edits += [
+            Edit(tokens.start[first], tokens.start[first + 3], (), "vector-initializer") for first, _ in items
+        ]
+        items = [(first + 3, stop) for first, stop in items]
     # A macro or a pack may stand for several elements.
     if not 0 < len(items) < length or any(_may_be_list(unit, item) for item in items):
         return

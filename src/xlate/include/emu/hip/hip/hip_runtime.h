@@ -53,16 +53,15 @@ T __ldg(const T *from) {
   return *from;
 }
 
-template <class T>
-T(min)(T a, T b) {
-  return a < b ? a : b;
-}
-template <class T>
-T(max)(T a, T b) {
-  return a > b ? a : b;
-}
-inline int(min)(int a, int b) { return a < b ? a : b; }
-inline int(max)(int a, int b) { return a > b ? a : b; }
+#define XLATE_MIN_MAX(T)                            \
+  inline T(min)(T a, T b) { return a < b ? a : b; } \
+  inline T(max)(T a, T b) { return a > b ? a : b; }
+XLATE_MIN_MAX(int)
+XLATE_MIN_MAX(unsigned)
+XLATE_MIN_MAX(long)
+XLATE_MIN_MAX(unsigned long)
+XLATE_MIN_MAX(long long)
+XLATE_MIN_MAX(unsigned long long)
 inline float(min)(float a, float b) { return fminf(a, b); }
 inline float(max)(float a, float b) { return fmaxf(a, b); }
 inline double(min)(double a, double b) { return fmin(a, b); }
