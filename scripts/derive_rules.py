@@ -47,7 +47,7 @@ FAMILIES = [
         "crt/device_*functions.h sm_*.h crt/sm_*_rt.h device_atomic_functions.h",
         r"__(?!builtin|cplusplus|cuda|nv_|alignof|has_|is_|\w+Atomic|.*_impl)[a-z]\w*[a-zA-Z0-9]|atomic[A-Z]\w+",
     ),
-    Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda)[a-z]\w*[a-z0-9]"),
+    Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda|cplusplus)[a-z]\w*[a-z0-9]"),
     Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)"),
     Family("fp8", "cuda_fp[468].h", r"__nv_(fp|cvt_|satur)\w+|__NV_(E\dM\d|NOSAT|SATFINITE)", "hip/hip_fp8.h"),
     Family(

@@ -102,3 +102,10 @@ def test_bad_rule_file(text, message, tmp_path):
 def test_every_code_is_documented():
     page = (RULES.parent / "docs" / "diagnostics.md").read_text()
     assert set(re.findall(r"^\| (X\d+)", page, re.MULTILINE)) == {code.value for code in Code}
+
+
+def test_nothing_in_the_standard_library_is_called_unsupported(rules):
+    text = subprocess.check_output(["g++", "-E", "-dD", "-x", "c++", "-"], input="#include <bits/stdc++.h>", text=True)
+    found = [rules.plain(name) for name in set(re.findall(r"\w+", text))]
+    assert "__cplusplus" in text
+    assert [rule.id for rule in found if rule and rule.status != "ported"] == []

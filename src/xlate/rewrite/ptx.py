@@ -107,7 +107,10 @@ class _Statement:
         self.writes_carry |= ".cc" in opcode
         values = [self._value(*pair) for pair in list(zip(operands, types, strict=True))[has_result:]]
         code = re.sub(r"\$(\d)", lambda number: values[int(number[1]) - 1], expression).replace("$c", CARRY)
-        return f"{_NS}set({self._place(operands[0])}, {_cast(types[0], code)});" if has_result else f"{code};"
+        if not has_result:
+            return f"{code};"
+        moved = expression == "$1" and types[0] == types[1]
+        return f"{_NS}set({self._place(operands[0])}, {code if moved else _cast(types[0], code)});"
 
     def _vector(self, opcode: str, operands: tuple[str, ...]) -> str:
         """Vector loads and stores, and `mov` to pack or unpack a register."""
