@@ -25,6 +25,7 @@ def compare(originals, port, **settings):
         ("copy 12.5 (us), 3GB/s, 40% of peak", "copy 99.1 (us), 8GB/s, 12% of peak"),
         ("rate 1.5 GFLOP/s, 7 million cells per second", "rate 9.5 GFLOP/s, 2 million cells per second"),
         ("fast 1 ms\nslow 2 ms\nPASS", "slow 1 ms\nfast 2 ms\nPASS"),
+        ("main.cu:21: status 1", "main.cu:23: status 1"),
         ("started 10:01:02", "started 11:15:00"),
         ("CUDA says cudaMalloc is fine", "HIP says hipMalloc is fine"),
     ],

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, xlate
+from conftest import CORPUS, MAKEFILE, write, xlate
 
 from xlate.config import Settings
 from xlate.toolchains import find
@@ -80,3 +80,22 @@ def test_port_builds_with_plain_make(name, port, tmp_path):
     subprocess.run(["make", "ARCH=gfx1100"], cwd=port, env={"PATH": f"{hipcc.parent}:/usr/bin:/bin"}, check=True)
     program = (port / "main").read_bytes()
     assert b"--gfx1100" in program and b"--gfx90a" not in program
+
+
+def test_host_code_keeps_its_meaning_under_the_real_compiler(tmp_path):
+    """The emulator has its own vector types and `max`. This runs HIP's, which needs no GPU."""
+    source = """
+        #include <cstdio>
+        float2 operator*(float2 a, float2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+        float2 operator+(float2 a, float real) { return {a.x + real, a.y}; }
+        void operator+=(float2 &a, float2 b) { a.x += b.y; }
+        int main() {
+          float2 z = {1, 2}, one{1}, w = z * z + 1;
+          w += z;
+          printf("%g %g %g %g %g\\n", w.x, w.y, one.y, max(1.5, 2.5f), rsqrtf(0.25f));
+        }
+    """
+    xlate("hipify", write(tmp_path / "a", {"main.cu": source, "Makefile": MAKEFILE}), "-o", tmp_path / "b")
+    program = xlate("build", tmp_path / "b", "--toolchain", "hip-amd").stdout.strip()
+    libraries = {"LD_LIBRARY_PATH": ":".join(find.toolchain("hip-amd").runtime_dirs)}
+    assert subprocess.check_output([program], env=libraries, text=True) == "0 4 0 2.5 2\n"

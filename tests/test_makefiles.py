@@ -36,6 +36,19 @@ def test_architecture_variable_stays_overridable(hipify):
     assert body(port) == "ARCH = $(HIP_ARCH)\nCC = hipcc\na:\n\t$(CC) $(HIP_FLAGS) --offload-arch=$(ARCH) a.cu\n"
 
 
+@pytest.mark.parametrize(
+    ("inputs", "expected"),
+    [
+        ("$(OBJECTS) a.cu", "$(OBJECTS) a.cu"),
+        ("$< $(OBJECTS) c.a", "$< -x none $(OBJECTS) c.a"),
+        ("$^", "$(filter-out %.o %.a,$^) -x none $(filter %.o %.a,$^)"),
+    ],
+)
+def test_objects_after_a_source(inputs, expected, hipify):
+    port = hipify({"Makefile": f"OBJECTS = b.o\na: a.cu $(OBJECTS)\n\tnvcc {inputs} -o $@\n"})
+    assert body(port).endswith(f"\thipcc $(HIP_FLAGS) {expected} -o $@\n")
+
+
 def test_other_commands_keep_their_flags(hipify):
     assert "\tgzip -dc data.gz\n" in hipify({"Makefile": "a:\n\tnvcc -dc a.cu\n\tgzip -dc data.gz\n"}).files["Makefile"]
 

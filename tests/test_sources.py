@@ -97,6 +97,12 @@ def test_plain_c_stays_byte_for_byte(hipify):
     assert hipify({"util.c": source}).files == {"util.c": source}
 
 
+@pytest.mark.parametrize(("flags", "macro"), [("", "__CUDACC__"), ("-x cu", "__HIPCC__")])
+def test_host_file_takes_the_branch_that_it_took(flags, macro, hipify):
+    port = hipify({"a.cpp": "#ifdef __CUDACC__\n#endif\n", "Makefile": f"a:\n\tnvcc {flags} a.cpp\n"})
+    assert f"#ifdef {macro}" in port.files["a.cpp"]
+
+
 def test_projects_own_header_is_not_replaced(hipify):
     port = hipify({"main.cu": '#include "vector_types.h"\n', "vector_types.h": "struct V {};"})
     assert port.files["main.cu"] == '#include "vector_types.h"\n'
@@ -117,6 +123,7 @@ def test_projects_own_header_is_not_replaced(hipify):
             "X206",
             (1, 6),
         ),
+        ("int2 v;\ntemplate <class T> T operator+(const T &a, T b);", "X206", (2, 22)),
         ("cudaFutureCall(1);", "X207", (1, 1)),
         ("cudaKernelNodeParams p = {f, g};", "X201", (1, 1)),
     ],
@@ -135,7 +142,7 @@ def test_dead_branch_is_translated_but_not_reported(hipify):
     assert "hipFree" in port.code and port.codes == []
 
 
-def test_utf16_is_copied_and_reported(hipify):
-    source = "cudaFree(p);".encode("utf-16")
+@pytest.mark.parametrize("source", ["cudaFree(p);".encode("utf-16"), b"// old Mac\rcudaFree(p);\r"])
+def test_unreadable_file_is_copied_and_reported(source, hipify):
     port = hipify({"main.cu": source})
     assert (port.files["main.cu"].encode("latin-1"), port.codes) == (source, ["X106"])

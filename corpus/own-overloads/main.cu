@@ -8,6 +8,7 @@ __host__ __device__ Complex operator+(const Complex &a, float real) { return {a.
 __host__ __device__ Complex operator-(float real, Complex a) { return {real - a.x, -a.y}; }
 __host__ __device__ Complex &operator*=(Complex &a, Complex b) { return a = a * b; }
 __host__ __device__ void operator+=(Complex &a, float real) { a.x += real; }
+__host__ __device__ double operator*(double2 a, double s) { return a.x * s; }
 __host__ __device__ bool operator==(int2 a, int2 b) { return a.x == b.x; }
 #define SUM_OF(T) \
   inline __host__ __device__ T operator+(T a, T b) { return {a.x + b.y, a.y + b.x}; }
@@ -31,7 +32,7 @@ __global__ void evaluate(float *out, float seed) {
   float4 first = {seed}, two{1, 2}, copy = {two};
   uint3 own = threadIdx;
   float values[] = {w.x, w.y, first.x + first.y + first.w, copy.y + copy.z, float((swapped + make_int2(100, 0)).y),
-                    float(make_int2(1, 2) == make_int2(1, 3)), float(own.x & MASK1), float(__popc(t) - 3), float(min(-1, 2u))};
+                    float(make_int2(1, 2) == make_int2(1, 3)), float(own.x & MASK1), float(__popc(t) - 3), float(min(-1, 2u) * (make_double2(0.5, 9) * 2))};
   for (int i = 0; i < 9; ++i) out[i + 1] = values[i];
   unsafeAtomicAdd(out + 1, 100);
 }

@@ -103,8 +103,8 @@ def clang_to_nvcc(words: Sequence[str]) -> list[str]:
             result.append(word)
         elif word in inverse:
             result += [] if inverse[word] in result else [inverse[word]]
-        elif word == "hip" and result[-1:] == ["-x"]:
-            result.append("cu")
+        elif word in ("hip", "none") and result[-1:] == ["-x"]:
+            result[-1:] = ["-x", "cu"] if word == "hip" else []
         elif word.startswith("-Wl,"):
             result += ["-Xlinker", word[4:]]
         elif not _CLANG_ONLY.fullmatch(word):

@@ -32,6 +32,7 @@ def _back_to_cuda(table: str, prefixes: tuple[str, ...] = ("",)) -> str:
 def _stand_ins(driver: list[str]) -> dict[str, str]:
     files = {
         "lib/libamdhip64.so": f"INPUT(-lcudart {' '.join(driver)})\n",
+        "include/hip/hip_fp8.h": f"#pragma once\n#include <cuda_fp8.h>\n{_back_to_cuda('fp8')}",
         "include/hipcub/hipcub.hpp": "#pragma once\n#include <cub/cub.cuh>\nnamespace hipcub = cub;\n",
     }
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))

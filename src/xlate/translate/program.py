@@ -21,10 +21,12 @@ class Program:
     pastes: Pastes = field(default_factory=Pastes)
     already_ported: bool = False
     relocatable: bool = False
+    has_makefile: bool = False
+    """Without one it is not known which files are compiled as CUDA."""
 
 
 def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: RuleSet) -> Program:
-    program = Program(relocatable=project.relocatable)
+    program = Program(relocatable=project.relocatable, has_makefile=bool(project.make_files))
     names = program.names
     macros: list[Macro] = []
     for path in sorted(project.sources):

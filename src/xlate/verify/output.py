@@ -37,6 +37,7 @@ _FAIL = re.compile(
     r"|(?i:(^\W*|\b(tests?|verification|validation|check|result)\W+)fail(ed)?\W*$"
     r"|^\W*mismatch (at|of)\b|number of (failures|errors|mismatches)\W+[1-9])"
 )
+_SOURCE_LINE = re.compile(r"(\.(?:cuh?|hip|[ch](?:pp|xx)?|cc) ?[:(] ?)\d+")
 _VENDOR = re.compile(r"^(cuda|hip)")
 
 
@@ -77,6 +78,8 @@ def read_lines(text: str, settings: Settings) -> list[Line]:
 
 def _tokens(line: str) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
     tokens, kinds, label_start = [], [], 0
+    # The includes that a port adds move its lines.
+    line = _SOURCE_LINE.sub(r"\1line", line)
     for found in _TOKEN.finditer(line):
         text, group = found[0], found.lastgroup
         if group is None:

@@ -34,13 +34,13 @@ XLATE_ANYWHERE V xlate_vector_from(typename xlate::identity<V>::type vector) {
 // HIP's operators take a scalar of any type, so they would win whenever the program's needs a conversion.
 #define XLATE_OTHER_SCALAR(T) \
   template <class S, xlate::require<std::is_arithmetic<S>::value && !std::is_same<S, T>::value> = 0>
-#define XLATE_ANY_SCALAR_RIGHT(V, op, T)                                                   \
-  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(V vector, S scalar) { \
-    return vector op static_cast<T>(scalar);                                               \
+#define XLATE_ANY_SCALAR_RIGHT(V, op, T)                                                                               \
+  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE auto XLATE_PREFERRED operator op(V vector, S scalar)->decltype(vector op T()) { \
+    return vector op static_cast<T>(scalar);                                                                           \
   }
-#define XLATE_ANY_SCALAR_LEFT(T, op, V)                                                    \
-  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V XLATE_PREFERRED operator op(S scalar, V vector) { \
-    return static_cast<T>(scalar) op vector;                                               \
+#define XLATE_ANY_SCALAR_LEFT(T, op, V)                                                                                \
+  XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE auto XLATE_PREFERRED operator op(S scalar, V vector)->decltype(T() op vector) { \
+    return static_cast<T>(scalar) op vector;                                                                           \
   }
 #define XLATE_ANY_SCALAR_ASSIGN(V, op, T)                                                    \
   XLATE_OTHER_SCALAR(T) XLATE_ANYWHERE V &XLATE_PREFERRED operator op(V &vector, S scalar) { \

@@ -10,14 +10,17 @@ from xlate.translate.facts import HIP_COMPILER_MACROS
 _CUDA_COMPILER = frozenset({"__CUDACC__", "__NVCC__"})
 
 
-def keep_cuda_branches(unit: Unit) -> None:
+def keep_cuda_branches(unit: Unit, host_only: bool) -> None:
+    """A `host_only` file is C++ that nvcc hands to the host compiler, and hipcc does not."""
     tokens = unit.tokens
+    if host_only:
+        unit.settled.update(index for name in _CUDA_COMPILER for index in tokens.find_all(name))
     for directive in tokens.directives:
         if directive.name not in ("if", "ifdef", "ifndef", "elif"):
             continue
         words = set(tokens.text[directive.first : directive.last])
         # "Either GPU compiler" means the same in the port as it stands.
-        either = words & _CUDA_COMPILER and words.isdisjoint({"&&", "!"})
+        either = not host_only and words & _CUDA_COMPILER and words.isdisjoint({"&&", "!"})
         for index in range(directive.first, directive.last):
             if tokens.text[index] in HIP_COMPILER_MACROS and not (either and tokens.text[index] == "__HIPCC__"):
                 unit.replace((index, index + 1), "hip-guard", f"XLATE_NEVER{tokens.text[index]}")

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from xlate import projects
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, line_end
 from xlate.syntax import makefile
@@ -14,6 +15,7 @@ from xlate.translate.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_pat
 DEFAULT_ARCH = "gfx90a"
 # nvcc accepts narrowing in braces, `register` and "%"PRIu64, and lets a program ignore error codes in silence.
 _LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -Wno-unused-result -Wno-unused-value"
+_SOURCE_ENDINGS = tuple(projects.CUDA_UNITS | projects.HOST_UNITS)
 _ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
 _GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")
@@ -27,6 +29,8 @@ class MakefileRewriter:
         self.diagnostics: list[Diagnostic] = []
         self._shown, self._source = shown, source
         self._usage = NvccUsage(context)
+        self._rule: Sequence[Word] = ()
+        """The targets and prerequisites of the rule whose recipe is being read."""
         for line in makefile.parse(source):
             if line.kind == "recipe":
                 for command in commands(line.words):
@@ -34,6 +38,7 @@ class MakefileRewriter:
             elif line.kind == "assignment":
                 self._assignment(line)
             else:
+                self._rule = line.words if any(":" in word.text for word in line.words) else self._rule
                 for word in line.words:
                     self._nested(word)
         self._add_variables()
@@ -59,6 +64,8 @@ class MakefileRewriter:
                 self._replace(head, words[-1], f"{prefix}{compiler} -x c++ -c /dev/null -o {output}")
                 return
             self._replace(head, head, prefix + compiler + (" $(HIP_FLAGS)" if usage.flags_go_in_recipe(name) else ""))
+            if "-c" not in texts:
+                self._separate_objects(words)
         elif usage.links_device_code and usage.is_host_compiler(name) and "-o" in texts and "-c" not in texts:
             self._replace(head, head, f"{prefix}hipcc $(HIP_FLAGS)")
         elif not usage.is_host_compiler(name):
@@ -68,6 +75,22 @@ class MakefileRewriter:
         elif "-c" in texts and usage.compiles_host_code_against_cuda and not usage.names_toolkit_headers(words):
             self._replace(head, head, f"{head.text} $(HIP_HOST_FLAGS)")
         self._flags(words[1:])
+
+    def _separate_objects(self, words: Sequence[Word]) -> None:
+        """hipcc reads every file that follows a source as a source, until `-x none`."""
+        colon = next((place for place, word in enumerate(self._rule) if ":" in word.text), 0)
+        prerequisites = self._usage.expanded(self._rule[colon + 1 :])
+        automatic = {"$^": prerequisites, "$+": prerequisites, "$<": prerequisites[:1]}
+        after_source = False
+        for before, word in itertools.pairwise(words):
+            files = [] if before.text == "-o" else automatic.get(word.text) or self._usage.expanded([word])
+            sources = any(file.endswith(_SOURCE_ENDINGS) for file in files)
+            objects = any(file.rstrip(")").endswith((".o", ".a")) for file in files)
+            if sources and objects:
+                self._replace(word, word, f"$(filter-out %.o %.a,{word.text}) -x none $(filter %.o %.a,{word.text})")
+            elif objects and after_source:
+                self.edits.append(Edit(word.start, word.start, ("-x none ",), "makefile"))
+            after_source = (after_source or sources) and not objects
 
     def _assignment(self, line: Line) -> None:
         usage, words = self._usage, list(line.words)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from xlate import projects
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, EditConflictError, apply_edits
 from xlate.rewrite.engine import apply_rules
@@ -10,7 +11,16 @@ from xlate.rewrite.rules import RuleSet
 from xlate.rewrite.unit import Unit
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.translate.facts import FileFacts
-from xlate.translate.hip import collisions, conversions, guards, hazards, includes, pasted_names, vectors
+from xlate.translate.hip import (
+    collisions,
+    conversions,
+    guards,
+    hazards,
+    includes,
+    pasted_names,
+    vector_initializers,
+    vector_operators,
+)
 from xlate.translate.inline_ptx import rewrite_ptx
 from xlate.translate.program import Program
 
@@ -44,9 +54,10 @@ class Rewritten:
 
 def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
     source = read_source(job.path)
-    if _MARK in source:
-        reason = "this file holds NUL bytes, so it is binary or UTF-16, and was copied as it is"
-        return Rewritten("", source, [Diagnostic(job.shown, 1, 1, Code.UNREADABLE_SOURCE, reason, "Save it as UTF-8.")])
+    if _MARK in source or ("\r" in source and "\n" not in source):
+        fault = "holds NUL bytes, so it is binary or UTF-16" if _MARK in source else "ends its lines with CR alone"
+        reason, advice = f"this file {fault}, and was copied as it is", "Save it as UTF-8 with LF or CRLF line ends."
+        return Rewritten("", source, [Diagnostic(job.shown, 1, 1, Code.UNREADABLE_SOURCE, reason, advice)])
     program = job.program
     if program.already_ported:
         return Rewritten("", apply_edits(source, job.edits), [])
@@ -57,11 +68,13 @@ def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
     point = includes.rewrite_includes(unit, job.own_headers)
     unit.edits.insert(0, Edit(point.offset, point.offset, (_MARK,), "includes"))
     unit.edits += job.edits
-    guards.keep_cuda_branches(unit)
+    is_unit = job.path.suffix.lower() in projects.HOST_UNITS
+    guards.keep_cuda_branches(unit, program.has_makefile and not job.compiled_as_cuda and is_unit)
     collisions.rename_collisions(unit)
     pasted_names.rewrite_pasted_names(unit, program.pastes)
-    vectors.prefer_own_operators(unit, program.aliases)
-    vectors.complete_initializers(unit, program.aliases)
+    vector_operators.prefer_own_operators(unit, program.aliases)
+    vector_operators.report_generic_operators(unit)
+    vector_initializers.complete_initializers(unit, program.aliases)
     conversions.rewrite_conversions(unit)
     rewrite_ptx(unit, "hip/ptx.h")
     if program.relocatable:

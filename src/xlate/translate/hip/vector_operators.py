@@ -1,104 +1,19 @@
-"""Vector types. CUDA's are plain structs; HIP's have constructors and element-wise operators of their own."""
+"""The program's operators on vector types, beside the element-wise ones that HIP brings."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from xlate.diagnostics import Code
-from xlate.rewrite.edits import Edit, line_end
+from xlate.rewrite.edits import line_end
 from xlate.rewrite.unit import Unit
-from xlate.syntax.declarators import variables
 from xlate.syntax.tokens import Span, Tokens
+from xlate.translate.hip.vector_types import HEADER, VECTOR, Aliases, meanings, vector_shapes
 
-_HEADER = "hip/vector_operators.h"
-_VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
-_COMPLEX = dict.fromkeys(("cuComplex", "cuFloatComplex", "cufftComplex"), "float2") | dict.fromkeys(
-    ("cuDoubleComplex", "cufftDoubleComplex"), "double2"
-)
 _BINARY = "+ - * / % & | ^ << >>".split()
 _OPERATORS = frozenset([*_BINARY, *(f"{symbol}=" for symbol in _BINARY), "==", "!=", "++", "--", "~"])
 _SCALAR_WORDS = frozenset("unsigned signed char short int long float double uint size_t bool".split())
 _QUALIFIERS = frozenset({"const", "volatile", "&", "&&", "struct"})
-
-Aliases = Mapping[str, set[str]]
-
-
-def _meanings(word: str, aliases: Aliases) -> set[str]:
-    seen, pending = set(), [word]
-    while pending:
-        word = pending.pop()
-        if word not in seen:
-            seen.add(word)
-            pending += aliases.get(word, ())
-    return seen
-
-
-def _shapes(unit: Unit, word: str, aliases: Aliases) -> set[tuple[str, int]]:
-    """The (element type, length) of each built-in vector that `word` can stand for."""
-    own = unit.names.globals
-    found = (_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in _meanings(word, aliases) if name not in own)
-    return {(shape[1], int(shape[2])) for shape in found if shape}
-
-
-def complete_initializers(unit: Unit, aliases: Aliases) -> None:
-    """`float4 v = {1}` zeroes the other elements in CUDA. HIP rejects it, or copies the 1 to all of them."""
-    tokens = unit.tokens
-    words = {word for word in (*unit.names.used, *aliases) if word in tokens.source}
-    lengths = {word: {length for _, length in _shapes(unit, word, aliases)} for word in words}
-    types = {word: min(found) for word, found in lengths.items() if len(found) == 1}
-    for index, text in enumerate(tokens.text) if types else ():
-        if text in types and tokens.at(index - 1) not in ("::", "->", ".", "define"):
-            for name in (index, *variables(tokens, index)):
-                opener = name + 1 + (tokens.at(name + 1) == "=" and name != index)
-                if tokens.at(opener) == "{":
-                    _complete(unit, text, types[text], opener)
-            _complete_array(unit, text, types[text], index + 2)
-
-
-def _complete_array(unit: Unit, type_: str, length: int, bracket: int) -> None:
-    tokens = unit.tokens
-    closer = tokens.partner(bracket) if tokens.at(bracket) == "[" else None
-    opener = closer + 1 + (tokens.at(closer + 1) == "=") if closer else bracket
-    if closer and tokens.at(opener) == "{" and (end := tokens.partner(opener)):
-        if closer > bracket + 1 and end == opener + 2 and re.fullmatch(r"0\.?0*f?", tokens.text[opener + 1]):
-            unit.replace((opener + 1, end), "vector-initializer", "")
-        for first, _ in tokens.split(opener, end):
-            if tokens.at(first) == "{":
-                _complete(unit, type_, length, first)
-
-
-def _complete(unit: Unit, type_: str, length: int, opener: int) -> None:
-    tokens, closer = unit.tokens, unit.tokens.partner(opener)
-    if closer is None or {";", "{", "#"} & {tokens.at(opener + 1), tokens.at(closer - 1)}:
-        return
-    items = [item for item in tokens.split(opener, closer, templates=True) if item[0] < item[1]]
-    if tokens.at(opener + 1) == ".":
-        if [tokens.text[first : first + 3] for first, _ in items] != [
-            [".", axis, "="] for axis in "xyzw"[: len(items)]
-        ]:
-            return
-        # HIP's vectors are not aggregates, so members cannot be named. These are in order.
-        unit.edits += [
-            Edit(tokens.start[first], tokens.start[first + 3], (), "vector-initializer") for first, _ in items
-        ]
-        items = [(first + 3, stop) for first, stop in items]
-    # A macro or a pack may stand for several elements.
-    if not 0 < len(items) < length or any(_may_be_list(unit, item) for item in items):
-        return
-    start, end = tokens.extent(items[-1])
-    if len(items) > 1 or tokens.source[start:end].lstrip("-+. ")[:1].isdigit():
-        unit.insert(end, "vector-initializer", ", 0" * (length - len(items)))
-    else:
-        # One expression: a scalar, or a vector to copy. Its type decides.
-        unit.insert(start, "vector-initializer", f"xlate_vector_from<{type_}>(")
-        unit.insert(end, "vector-initializer", ")")
-        unit.headers.add(_HEADER)
-
-
-def _may_be_list(unit: Unit, item: Span) -> bool:
-    first, last = unit.tokens.text[item[0]], unit.tokens.text[item[1] - 1]
-    return last in ("...", "__VA_ARGS__") or first in unit.names.list_macros
 
 
 @dataclass(frozen=True)
@@ -125,13 +40,12 @@ def prefer_own_operators(unit: Unit, aliases: Aliases) -> None:
     overloads = Counter(map(_signature, mixed))
     for operator in operators:
         unit.insert(tokens.start[operator.keyword], "vector-operator", "XLATE_PREFERRED ")
-        unit.headers.add(_HEADER)
+        unit.headers.add(HEADER)
     for operator in mixed:
         if _is_element_wise(tokens, operator):
             continue
         assert operator.body
-        in_place = unit.structure.context(operator.keyword).owners or tokens.directive_of(operator.keyword)
-        if overloads[_signature(operator)] > 1 or (in_place and _is_friend_or_macro(tokens, operator.keyword)):
+        if overloads[_signature(operator)] > 1 or _is_friend_or_macro(tokens, operator.keyword):
             reason = f"HIP's element-wise `operator{operator.symbol}` is chosen when the scalar needs a conversion"
             unit.report(operator.keyword, Code.VECTOR_OPERATOR, reason, "Pass scalars of exactly the declared type.")
             continue
@@ -139,6 +53,26 @@ def prefer_own_operators(unit: Unit, aliases: Aliases) -> None:
         form = "LEFT" if operator.parameters[0].scalar else "RIGHT" if operator.symbol in _BINARY else "ASSIGN"
         text = f"{line_end(tokens.source)}XLATE_ANY_SCALAR_{form}({first}, {operator.symbol}, {second})"
         unit.insert(tokens.end(operator.body[1]), "vector-operator", text)
+
+
+def report_generic_operators(unit: Unit) -> None:
+    """`template <class T> T operator+(T, T)` loses to HIP's operator, which is more specialised."""
+    tokens = unit.tokens
+    for index in tokens.find_all("template") if "operator" in tokens.source and _uses_vectors(unit) else ():
+        closer = tokens.angle_partner(index + 1) if tokens.at(index + 1) == "<" else None
+        head = tokens.text[closer : closer + 12] if closer else []
+        if closer is None or "operator" not in head or {"(", ";", "{"} & set(head[: head.index("operator")]):
+            continue
+        keyword, declared = closer + head.index("operator"), set(tokens.text[index:closer])
+        spans = (tokens.arguments(keyword + 2, templates=True) or ([], 0))[0]
+        types = [_parameter(unit, span, {}).type_words for span in spans]
+        if tokens.at(keyword + 1) in _OPERATORS and len(types) == 2 and all(map(declared.issuperset, types)):
+            reason = f"for vector types HIP's element-wise `operator{tokens.at(keyword + 1)}` is chosen over this one"
+            unit.report(keyword, Code.VECTOR_OPERATOR, reason, "If they differ, overload it for each vector type.")
+
+
+def _uses_vectors(unit: Unit) -> bool:
+    return unit.compiled_as_cuda and any(VECTOR.fullmatch(name) for name in unit.names.used)
 
 
 def _is_friend_or_macro(tokens: Tokens, keyword: int) -> bool:
@@ -158,7 +92,7 @@ def _operator(unit: Unit, keyword: int, aliases: Aliases) -> _Operator | None:
     directive = tokens.directive_of(keyword)
     # In a macro the type is likely to be one of the macro's parameters.
     head = set(tokens.text[directive.first : keyword]) if directive else set()
-    generic = unit.compiled_as_cuda and any(_VECTOR.fullmatch(name) for name in unit.names.used)
+    generic = _uses_vectors(unit)
     vectors = [bool(p.shapes) or (generic and not p.scalar and head.issuperset(p.type_words)) for p in parameters]
     if not any(vectors) or not all(vector or p.scalar for vector, p in zip(vectors, parameters, strict=True)):
         return None
@@ -172,8 +106,8 @@ def _operator(unit: Unit, keyword: int, aliases: Aliases) -> _Operator | None:
 def _parameter(unit: Unit, span: Span, aliases: Aliases) -> _Parameter:
     words = [word for word in unit.tokens.text[slice(*span)] if word not in _QUALIFIERS]
     name = words.pop() if len(words) > 1 and words[-1] not in _SCALAR_WORDS else ""
-    shapes = _shapes(unit, words[0], aliases) if len(words) == 1 else set()
-    scalar = all(_meanings(word, aliases) & _SCALAR_WORDS for word in words)
+    shapes = vector_shapes(unit, words[0], aliases) if len(words) == 1 else set()
+    scalar = all(meanings(word, aliases) & _SCALAR_WORDS for word in words)
     return _Parameter(tuple(words), name, frozenset(shapes), scalar and not shapes)
 
 
