@@ -31,7 +31,7 @@ template <class Integer>
 XLATE_ANYWHERE double sticky(Integer x) {
   uint64_t magnitude = x > 0 ? uint64_t(x) : 0 - uint64_t(x);
   if (magnitude >> 53) magnitude = (magnitude & ~0xfffull) | (magnitude & 0xfff ? 0x800 : 0);
-  return x > 0 ? double(magnitude) : 0 - double(magnitude);
+  return x > 0 || magnitude == 0 ? double(magnitude) : -double(magnitude);
 }
 
 // `x` rounded to a whole number and clamped to Integer's range, as a GPU converts. NaN gives `if_nan`.
