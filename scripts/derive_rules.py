@@ -19,7 +19,7 @@ from pathlib import Path
 
 from xlate import process
 from xlate.locations import RULES
-from xlate.rewrite.rules import table_rows
+from xlate.tables import table_rows
 from xlate.toolchains import find
 
 

@@ -7,10 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from xlate.config import Settings
 from xlate.rewrite.rules import RuleSet
 from xlate.translate.tree import translate
+from xlate.verify.compare import Expectation
+from xlate.verify.output import read_lines
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
+PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))
+NEED_LIBRARIES = {"texture-objects", "texture-references", "thrust-cub", "cublas-basics"}
+# A GPU fuses multiplications and additions, so these checksums differ in their last digits.
+INEXACT = {"stencil", "n-body"}
 MAKEFILE = "main: main.cu\n\tnvcc -arch=sm_70 main.cu -o main\n\nrun: main\n\t./main\n"
 HIP_MAKEFILE = MAKEFILE.replace("nvcc -arch=sm_70", "hipcc")
 
@@ -25,6 +32,11 @@ def scratch_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def rules():
     return RuleSet("hip")
+
+
+@pytest.fixture(scope="session")
+def sycl_rules():
+    return RuleSet("sycl")
 
 
 def write(root, files):
@@ -49,6 +61,18 @@ def verify(*arguments, program_arguments=None, env=None):
     return done.returncode, json.loads(done.stdout)["results"][0]
 
 
+def assert_prints_expected(done, name):
+    assert done.returncode == 0, done.stderr
+    printed = b"".join(line for line in done.raw.splitlines(True) if b"time:" not in line and b"time per" not in line)
+    expected = (CORPUS / name / "expected.txt").read_bytes()
+    if name in INEXACT:
+        ours, theirs = (read_lines(text.decode(), Settings()) for text in (printed, expected))
+        comparison = Expectation([theirs], Settings()).compare(ours)
+        assert comparison.compared and not comparison.differences
+    else:
+        assert printed == expected
+
+
 class Ported:
     def __init__(self, port):
         self.files = {
@@ -60,8 +84,8 @@ class Ported:
 
     @property
     def code(self):
-        """main.cu without the includes that xlate put first."""
-        lines = self.files["main.cu"].splitlines(True)
+        """The port of main.cu without the includes that xlate put first."""
+        lines = self.files["main.cu" if "main.cu" in self.files else "main.cpp"].splitlines(True)
         added = ("#include <hip/hip_runtime.h>", '#include "xlate_support/')
         return "".join(line for line in lines if not line.startswith(added))
 
@@ -75,3 +99,8 @@ def hipify(tmp_path, rules):
         return Ported(translate([project], using))
 
     return run
+
+
+@pytest.fixture
+def syclify(hipify, sycl_rules):
+    return lambda files: hipify(files, sycl_rules)

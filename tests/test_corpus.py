@@ -4,18 +4,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, MAKEFILE, write, xlate
+from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, write, xlate
 
-from xlate.config import Settings
 from xlate.toolchains import find
-from xlate.verify.compare import Expectation
-from xlate.verify.output import read_lines
 
-PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))
-NEED_LIBRARIES = {"texture-objects", "texture-references", "thrust-cub", "cublas-basics"}
 EMULATED = [name for name in PROGRAMS if name not in NEED_LIBRARIES]
-# A GPU fuses multiplications and additions, so these checksums differ in their last digits.
-INEXACT = {"stencil", "n-body"}
 
 
 @pytest.fixture
@@ -23,18 +16,6 @@ def port(name, tmp_path):
     done = xlate("hipify", CORPUS / name, "-o", tmp_path / name)
     assert done.returncode == 0, done.stderr
     return tmp_path / name
-
-
-def assert_prints_expected(done, name):
-    assert done.returncode == 0, done.stderr
-    printed = b"".join(line for line in done.raw.splitlines(True) if b"time:" not in line and b"time per" not in line)
-    expected = (CORPUS / name / "expected.txt").read_bytes()
-    if name in INEXACT:
-        ours, theirs = (read_lines(text.decode(), Settings()) for text in (printed, expected))
-        comparison = Expectation([theirs], Settings()).compare(ours)
-        assert comparison.compared and not comparison.differences
-    else:
-        assert printed == expected
 
 
 @pytest.mark.parametrize("name", EMULATED)

@@ -9,7 +9,8 @@ from conftest import write
 from xlate.diagnostics import Code
 from xlate.errors import InputError
 from xlate.locations import INCLUDE, RULES
-from xlate.rewrite.rules import RuleSet, table_rows
+from xlate.rewrite.rules import RuleSet
+from xlate.tables import table_rows
 from xlate.toolchains import find
 
 WRITTEN = RuleSet("hip").written

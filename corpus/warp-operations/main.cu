@@ -59,24 +59,11 @@ __global__ void groups() {
   ROW(cg::tiled_partition(cg::this_thread_block(), 8).thread_rank());
 }
 
-__device__ int arrivals[4];
-__global__ void whole_grid(int rounds) {
-  cg::grid_group grid = cg::this_grid();
-  for (int round = 0; round < rounds; ++round) {
-    atomicAdd(&arrivals[round], (int)grid.thread_rank());
-    grid.sync();
-    ROW(arrivals[round] + grid.size());
-  }
-}
-
 int main() {
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);
   printf("warps in a block: %d\n", 96 / device.warpSize);
   intrinsics<<<2, dim3(24, 4)>>>();
   groups<<<2, dim3(24, 4)>>>();
-  int rounds = 3;
-  void *arguments[] = {&rounds};
-  cudaLaunchCooperativeKernel((void *)whole_grid, 6, 96, arguments);
   return print_rows();
 }

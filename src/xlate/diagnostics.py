@@ -16,6 +16,8 @@ class Code(Enum):
     DEVICE_LAUNCH = "X104"
     UNSUPPORTED_BUILD = "X105"
     UNREADABLE_SOURCE = "X106"
+    UNSUPPORTED_CALL = "X107"
+    UNSUPPORTED_CONSTRUCT = "X108"
     API_DIFFERS = "X201"
     NAME_COLLISION = "X202"
     SPIN_LOCK = "X203"
@@ -23,6 +25,10 @@ class Code(Enum):
     OUTSIDE_PATH = "X205"
     VECTOR_OPERATOR = "X206"
     UNKNOWN_API = "X207"
+    DIVERGENT_BARRIER = "X208"
+    NOT_ANALYSED = "X209"
+    DEVICE_VARIABLE = "X210"
+    ARGUMENT_ORDER = "X211"
 
     @property
     def severity(self) -> Severity:

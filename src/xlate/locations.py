@@ -43,7 +43,11 @@ def locked(path: Path) -> Iterator[None]:
 def product_fingerprint() -> str:
     """Changes whenever the code or headers with which xlate builds a project change."""
     digest = hashlib.sha256()
-    files = [*INCLUDE.rglob("*"), *RULES.glob("*.tsv")]
+    # A port carries its own copy of the headers in hip/ and sycl/.
+    files = [
+        *(file for part in ("common", "emu", "nvidia") for file in (INCLUDE / part).rglob("*")),
+        *RULES.glob("*.tsv"),
+    ]
     files += [file for part in ("build", "syntax", "toolchains", "rewrite") for file in (PACKAGE / part).rglob("*.py")]
     for file in sorted(filter(Path.is_file, files)):
         digest.update(file.read_bytes())

@@ -42,7 +42,7 @@ class Build:
     @property
     def first_error(self) -> str:
         lines = self.log.splitlines() or ["make printed nothing"]
-        echoed = re.compile(r"(nvcc|hipcc|g\+\+|gcc|cc) ")
+        echoed = re.compile(r"(nvcc|hipcc|icpx|g\+\+|gcc|cc) ")
         return next((line for line in lines if _ERROR_LINE.search(line) and not echoed.match(line)), lines[-1]).strip()
 
     def make(self, *words: str) -> process.Outcome:

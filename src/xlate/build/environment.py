@@ -11,11 +11,11 @@ from xlate.build import emulator
 from xlate.locations import PACKAGE
 from xlate.toolchains.model import Toolchain
 
-COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc"}
+COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
 
 
 def install_wrappers(toolchain: Toolchain, root: Path) -> None:
-    """Write `nvcc` and `hipcc` into root/bin. The one for the other language fails: a port must not run as CUDA."""
+    """Write `nvcc`, `hipcc` and `icpx` into root/bin. Those of other languages fail: a port must not run as CUDA."""
     directory = root / "bin"
     directory.mkdir()
     (root / "toolchain.json").write_bytes(msgspec.json.encode(toolchain))
@@ -23,6 +23,8 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
     for language, name in COMPILER_NAMES.items():
         if language == toolchain.kind.language:
             command = f'exec {shlex.join([sys.executable, "-P", "-c", start, str(root)])} "$@"'
+        elif name == "icpx":
+            continue  # also a host compiler
         else:
             message = f"error: the build runs {name}, but {toolchain.name} does not compile {language.upper()}"
             command = f'echo "{message}" >&2; exit 1'
@@ -30,16 +32,18 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
         (directory / name).chmod(0o755)
 
 
+def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
+    return (str(emulator.headers(toolchain)),) if toolchain.emulated else toolchain.include_dirs
+
+
 def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
-    includes, libraries = toolchain.include_dirs, toolchain.library_dirs
-    if toolchain.emulated:
-        includes, libraries = (str(emulator.headers(toolchain)),), (str(emulator.library(toolchain)),)
+    libraries = (str(emulator.library(toolchain)),) if toolchain.emulated else toolchain.library_dirs
     # A make that runs xlate must not pass its variables and jobs on to the project's.
     environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
     environment |= toolchain.environment
     for name, directories in (
         ("PATH", (str(root / "bin"),)),
-        ("CPATH", includes),
+        ("CPATH", include_dirs(toolchain)),
         ("LIBRARY_PATH", libraries),
         ("LD_LIBRARY_PATH", toolchain.runtime_dirs),
     ):

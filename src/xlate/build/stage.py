@@ -14,7 +14,7 @@ from xlate.syntax.tokens import read_source
 from xlate.translate.nvcc_usage import is_toolkit_path
 from xlate.translate.references import ProjectFiles
 
-_COMPILERS = ("nvcc", "hipcc")
+_COMPILERS = ("nvcc", "hipcc", "icpx")
 
 
 class Stage:

@@ -1,4 +1,4 @@
-"""What runs when a project's Makefile calls `nvcc` or `hipcc`: the toolchain's compiler, for its architecture."""
+"""What runs when a project's Makefile calls nvcc, hipcc or icpx: the toolchain's compiler, for its architecture."""
 
 import os
 import re
@@ -9,8 +9,9 @@ from pathlib import Path
 
 import msgspec
 
+from xlate.build import environment
 from xlate.build.command_line import CommandLine
-from xlate.toolchains import flags
+from xlate.toolchains import dpcpp, flags
 from xlate.toolchains.model import Toolchain
 
 _AMD_ARCH = re.compile(r"--(offload-arch|amdgpu-target|cuda-gpu-arch)=.*")
@@ -27,6 +28,8 @@ def _nvcc_arch(toolchain: Toolchain) -> list[str]:
 
 def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     """The command for a vendor's compiler."""
+    if toolchain.kind.language == "sycl":
+        return dpcpp.command(toolchain, words)
     if toolchain.name == "cuda-nvcc":
         return [*toolchain.compiler, *_nvcc_arch(toolchain), *flags.without_nvcc_arch(words)]
     words = [word for word in words if not _AMD_ARCH.fullmatch(word)]
@@ -52,12 +55,11 @@ def main() -> None:
     root, *words = sys.argv[1:]
     toolchain = msgspec.json.decode(Path(root, "toolchain.json").read_bytes(), type=Toolchain)
     os.environ["PATH"] = os.environ["PATH"].replace(str(Path(root, "bin")) + os.pathsep, "")
+    # Those are for plain host compilers. Found there, the toolchain's headers would lose their status as the system's.
+    added = os.pathsep.join(environment.include_dirs(toolchain))
+    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(added).lstrip(os.pathsep)
     if toolchain.emulated:
         from xlate.build.emulator.compiler import compile_for_emulator
 
         sys.exit(compile_for_emulator(toolchain, words))
-    # Those are for plain host compilers. Found there, the vendor's headers would lose their status as the system's.
-    os.environ["CPATH"] = (
-        os.environ.get("CPATH", "").removeprefix(os.pathsep.join(toolchain.include_dirs)).lstrip(os.pathsep)
-    )
     sys.exit(subprocess.call(real_command(toolchain, words)))

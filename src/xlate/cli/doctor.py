@@ -8,34 +8,36 @@ from xlate.cli import options
 from xlate.errors import EXIT_ENVIRONMENT, BrokenEnvironmentError
 from xlate.process import cpu_count
 from xlate.toolchains import find
+from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS
 from xlate.verify import canary
 
 
 @click.command("doctor")
 @click.option(
-    "--toolchain", "named", multiple=True, metavar="T,..", callback=options.toolchain_names, help="Default: all."
+    "--toolchain", "named", multiple=True, metavar="T,..", callback=options.listed(KINDS), help="Default: all."
 )
 @options.arch
 @options.wave
-def command(named: list[str], arch: str | None, wave: int | None) -> int:
+@options.device
+def command(named: list[str], arch: str | None, wave: int | None, device: DeviceChoice | None) -> int:
     """Build and run a small kernel with each toolchain, the way that real projects go.
 
-    A toolchain that is missing counts as a fault only if it was named, or if none is left.
+    A toolchain that is missing, or lacks the device, counts as a fault only if it was named, or if none is left.
     """
     if (arch or wave) and not named:
         raise click.UsageError("--arch and --wave need --toolchain.")
 
     def examine(name: str) -> tuple[str, str]:
         try:
-            tools = find.toolchain(name, arch, wave)
+            tools = find.toolchain(name, arch, wave, device)
         except BrokenEnvironmentError as error:
             return "missing", str(error)
         health = canary.check(tools)
         if health.state == "broken":
             return "broken", f"{health.problem}\n{'':<20}{health.mend}"
         if health.state == "builds":
-            return "builds", f"compiles for {tools.arch}; there is no {tools.kind.runs_on.upper()} GPU to run on"
+            return "builds", f"compiles for {tools.arch}; there is no {tools.needed_device} to run on"
         return "ok", f"runs on {health.device}"
 
     names, states = named or list(KINDS), set()

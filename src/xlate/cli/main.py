@@ -11,7 +11,7 @@ import click
 from xlate import __version__, process
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
 
-_COMMANDS = ("hipify", "verify", "build", "run", "doctor", "toolchain")
+_COMMANDS = ("hipify", "syclify", "verify", "build", "run", "doctor", "toolchain")
 
 
 class _LazyGroup(click.Group):
@@ -25,7 +25,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="xlate")
 def _xlate() -> None:
-    """Port CUDA projects to HIP, then check that the port computes the same thing.
+    """Port CUDA projects to HIP or SYCL, then check that the port computes the same thing.
 
     Exit status: 0 all is well, 1 findings, 2 wrong usage or bad input, 3 broken environment.
     """

@@ -1,10 +1,12 @@
 """Options that several commands share."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
 
 from xlate.process import cpu_count
+from xlate.toolchains import devices
 from xlate.toolchains.model import KINDS
 
 EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
@@ -21,10 +23,25 @@ rules = click.option("--rules", "rule_files", multiple=True, type=EXISTING, help
 jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), default=cpu_count, help="Default: one per core.")
 
 
-def toolchain_names(ctx: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    """The callback of an option that takes toolchains, separated by commas."""
-    choice = click.Choice(list(KINDS))
-    return list(dict.fromkeys(choice.convert(name, parameter, ctx) for value in values for name in value.split(",")))
+def _device_choice(ctx: click.Context, parameter: click.Parameter, value: str | None) -> devices.DeviceChoice | None:
+    return None if value is None else devices.DeviceChoice.parse(value)
+
+
+device = click.option(
+    "--device",
+    metavar="VENDOR:TYPE",
+    envvar=devices.VARIABLE,
+    callback=_device_choice,
+    help=f"Where to run, such as intel:cpu or *:gpu. Default: {devices.VARIABLE}, or else the best device.",
+)
+
+
+def listed(choices: Iterable[str]) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], list[str]]:
+    """The callback of an option that takes several of `choices`, separated by commas."""
+    choice = click.Choice(list(choices))
+    return lambda ctx, parameter, values: list(
+        dict.fromkeys(choice.convert(name, parameter, ctx) for value in values for name in value.split(","))
+    )
 
 
 class WithProgramArguments(click.Command):

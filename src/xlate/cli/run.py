@@ -10,7 +10,7 @@ from xlate.build.driver import build
 from xlate.cli import options
 from xlate.errors import BrokenEnvironmentError, XlateError
 from xlate.toolchains import find
-from xlate.toolchains.devices import can_run
+from xlate.toolchains.devices import DeviceChoice
 from xlate.verify import canary
 
 _TIMED_OUT = 124  # as timeout(1) has it
@@ -21,19 +21,29 @@ _TIMED_OUT = 124  # as timeout(1) has it
 @options.toolchain
 @options.arch
 @options.wave
+@options.device
 @options.config
 @click.option("--timeout", type=options.SECONDS, help="Seconds after which the program is killed. Default: none.")
 def command(
-    directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, timeout: float | None
+    directory: Path,
+    toolchain: str,
+    arch: str | None,
+    wave: int | None,
+    device: DeviceChoice | None,
+    config_file: Path | None,
+    timeout: float | None,
 ) -> int:
     """Build a project and run it. Standard output and the exit status are the program's own."""
-    tools, settings = find.toolchain(toolchain, arch, wave), config.load(directory, config_file)
-    if not can_run(tools.kind.runs_on):
-        raise BrokenEnvironmentError(
-            f"{toolchain} needs an {tools.kind.runs_on.upper()} GPU, and there is none here. "
-            f"--toolchain {tools.kind.language}-emu runs on the CPU."
+    tools, settings = find.toolchain(toolchain, arch, wave, device), config.load(directory, config_file)
+    if tools.device is None:
+        language = tools.kind.language
+        other = (
+            "`xlate doctor` shows what there is."
+            if language == "sycl"
+            else f"--toolchain {language}-emu runs on the CPU."
         )
-    chosen = runs.chosen_runs(options.program_arguments(), settings, tools.emulated)
+        raise BrokenEnvironmentError(f"there is no {tools.needed_device} here for {toolchain} to run on. {other}")
+    chosen = runs.chosen_runs(options.program_arguments(), settings, tools.on_cpu)
     built = build(directory, tools, settings, runs=chosen)
     if not built.ok:
         click.echo(built.log, err=True, nl=False)

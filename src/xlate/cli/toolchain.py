@@ -6,8 +6,7 @@ import click
 
 from xlate.errors import BrokenEnvironmentError
 from xlate.toolchains import find
-from xlate.toolchains.devices import can_run
-from xlate.toolchains.install import install
+from xlate.toolchains.install import ALIASES, RECIPES, install
 from xlate.toolchains.model import KINDS
 
 
@@ -21,15 +20,17 @@ def _list() -> None:
     """Show each toolchain, and whether it is present."""
     for name, kind in KINDS.items():
         try:
-            compiler = find.toolchain(name).compiler[0]
-            status = "ready" if can_run(kind.runs_on) else "no GPU"
+            tools = find.toolchain(name)
+            compiler, status = tools.compiler[0], "ready" if tools.device else "no GPU"
             click.echo(f"{name:<11} {status:<8} {kind.summary}: {compiler}")
         except BrokenEnvironmentError as error:
             click.echo(f"{name:<11} {'missing':<8} {error}")
 
 
 @command.command("install")
-@click.argument("names", metavar="NAME...", nargs=-1, required=True, type=click.Choice(list(KINDS)))
+@click.argument(
+    "names", metavar="NAME...", nargs=-1, required=True, type=click.Choice(sorted({*KINDS, *RECIPES, *ALIASES}))
+)
 @click.option("--force", is_flag=True, help="Install again, even if the toolchain is present.")
 def _install(names: tuple[str, ...], force: bool) -> None:
     """Put toolchains in the user's cache. Needs no root."""

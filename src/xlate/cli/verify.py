@@ -13,6 +13,9 @@ from xlate.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
 from xlate.report.json_results import to_json
 from xlate.report.verdicts import print_verdicts
 from xlate.rewrite.rules import RuleSet
+from xlate.toolchains.devices import DeviceChoice
+from xlate.toolchains.model import KINDS
+from xlate.translate.tree import TARGETS
 from xlate.verify.pairing import choose_pairs
 from xlate.verify.result import Verdict
 from xlate.verify.verifier import Benchmark, Request, Verifier
@@ -30,13 +33,20 @@ def _existing_port(project: Path, port: Path, target: str, alone: bool) -> Path:
 
 @click.command("verify", cls=options.WithProgramArguments)
 @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.DIRECTORY)
-@click.option("--target", type=click.Choice(["hip"]), default="hip", show_default=True)
+@click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    metavar="hip,sycl",
+    callback=options.listed(TARGETS),
+    help="Default: those of the toolchains named, or else hip.",
+)
 @click.option(
     "--toolchain",
     "named",
     multiple=True,
     metavar="T,..",
-    callback=options.toolchain_names,
+    callback=options.listed(KINDS),
     help="Default: the best present, or else the emulator.",
 )
 @click.option("--port", type=options.DIRECTORY, help="Verify this port instead of making one.")
@@ -51,17 +61,19 @@ def _existing_port(project: Path, port: Path, target: str, alone: bool) -> Path:
 @click.option("--timeout", type=options.SECONDS, help="Seconds allowed for one run. Default: 300.")
 @options.arch
 @options.wave
+@options.device
 @options.config
 @options.rules
 @options.jobs
 def command(
     sources: tuple[Path, ...],
-    target: str,
+    targets: list[str],
     named: list[str],
     port: Path | None,
     json_file: Path | None,
     arch: str | None,
     wave: int | None,
+    device: DeviceChoice | None,
     config_file: Path | None,
     rule_files: tuple[Path, ...],
     jobs: int,
@@ -72,19 +84,21 @@ def command(
     if json_file and not json_file.absolute().parent.is_dir():
         raise InputError(f"{json_file.parent} is not a directory, so {json_file.name} cannot be written there")
     given = {name: value for name, value in overrides.items() if value is not None}
-    benchmarks = [
-        Benchmark(
-            project,
-            msgspec.structs.replace(config.load(project, config_file), **given),
-            port and _existing_port(project, port, target, len(found) == 1),
-        )
-        for project in found
-    ]
-    verifier = Verifier(Request(RuleSet(target, rule_files), named, arch, wave, options.program_arguments()))
-    pairs = choose_pairs(target, named)
+    targets = (
+        targets or [target for target in TARGETS if any(KINDS[name].language == target for name in named)] or ["hip"]
+    )
+    rules = {target: RuleSet(target, rule_files) for target in targets}
+    verifier = Verifier(Request(rules, named, arch, wave, options.program_arguments(), device))
+    pairs = [pair for target in targets for pair in choose_pairs(target, named, device)]
+    work = []
+    for project in found:
+        settings = msgspec.structs.replace(config.load(project, config_file), **given)
+        for baseline, toolchain in pairs:
+            existing = port and _existing_port(project, port, KINDS[toolchain].language, len(found) == 1)
+            work.append((Benchmark(project, settings, existing), baseline, toolchain))
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(verifier.check, {name for pair in pairs for name in pair}))
-        futures = [pool.submit(verifier.verify, benchmark, *pair) for benchmark in benchmarks for pair in pairs]
+        futures = [pool.submit(verifier.verify, *each) for each in work]
         try:
             for done, future in enumerate(as_completed(futures), 1):
                 result = future.result()

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from xlate.translate.tree import Port, shown_path
+from xlate.translate.port import Port, shown_path
 
 
 def counted(number: int, noun: str) -> str:
@@ -14,7 +14,7 @@ def print_findings(port: Port, written_to: Path | None) -> None:
     lines = [str(diagnostic) for diagnostic in port.diagnostics]
     lines += [f"{shown_path(path)}: left out, as a product of an earlier build" for path in port.left_out]
     unsupported = sum(diagnostic.unsupported for diagnostic in port.diagnostics)
-    changed = sum(file.content is not None for file in port.files.values())
+    changed = sum(file.content is not None and not file.generated for file in port.files.values())
     where = f"written to {shown_path(written_to)}" if written_to else "nothing written"
     caveats = counted(len(port.diagnostics) - unsupported, "caveat")
     lines.append(

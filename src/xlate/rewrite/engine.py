@@ -67,6 +67,8 @@ def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:
         return False
     if rule.only_on_host and unit.structure.context(index).space == "device":
         return False
+    if rule.only_on_device and (name in unit.names.functions or not unit.is_device_code(index)):
+        return False
     if rule.match in ("call", "template"):
         listed = _arguments(tokens, index, rule)
         if listed is None or (unit.names.shares_with_cuda(name) and not rule.incidental):
@@ -110,6 +112,9 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
     if rule.status == "unsupported":
         return
     listed = _arguments(tokens, index, rule) if rule.match in ("call", "template") else None
+    if listed and rule.template == "":
+        _remove(unit, (span[0], listed[1] + 1), rule)
+        return
     if listed and rule.template is not None:
         unit.replace((span[0], listed[1] + 1), rule.id, *_fill(tokens, rule.template, index + 1, *listed))
         return
@@ -120,11 +125,23 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
         new = plain.replacement(name)
     if new is not None and scope:
         unit.settled.update(range(*span))
+    if new and "::" in new and not scope and tokens.at(index - 1) == "::" and qualifier(tokens, index)[0]:
+        new = new.rpartition("::")[2]  # an enumerator that is named through its type
     if new == "":
-        end = tokens.end(index) + tokens.source.startswith(" ", tokens.end(index))
-        unit.edits.append(Edit(tokens.start[span[0]], end, (), rule.id))
+        _remove(unit, span, rule)
     elif new is not None and (scope or new != name):
         unit.replace(span, rule.id, new)
+
+
+def _remove(unit: Unit, span: Span, rule: Rule) -> None:
+    """The blank after it goes too, and so does its line if nothing else is on it."""
+    source, (start, end) = unit.tokens.source, unit.tokens.extent(span)
+    line_start, line_end = source.rfind("\n", 0, start) + 1, source.find("\n", end) + 1
+    if source[line_start:line_end].strip() == source[start:end] and not unit.tokens.directive_of(span[0]):
+        end = line_end + (start - line_start) * source.startswith(source[line_start:start], line_end)
+    else:
+        end += source.startswith(" ", end)
+    unit.edits.append(Edit(start, end, (), rule.id))
 
 
 def _adjust_arguments(unit: Unit, rule: Rule, arguments: list[Span], closer: int) -> None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from xlate.locations import RULES
 from xlate.rewrite.edits import Part
-from xlate.rewrite.rules import table_rows
 from xlate.syntax.asm import Asm, Instruction, instructions
 from xlate.syntax.tokens import Tokens
+from xlate.tables import table_rows
 
 CARRY = "xlate_carry"
 _NS = "xlate::ptx::"

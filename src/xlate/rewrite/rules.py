@@ -1,7 +1,7 @@
 """The rule schema, and the loading of rule files. docs/rules.md describes the formats."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -10,11 +10,13 @@ import msgspec
 from xlate.config import read_versioned
 from xlate.errors import InputError
 from xlate.locations import INCLUDE, RULES
+from xlate.tables import table_rows
 
 VERSION = 1
 Match = Literal["name", "call", "template", "member", "namespace", "include", "declaration", "defined"]
 Status = Literal["ported", "caveat", "unsupported"]
 PLACEHOLDER = re.compile(r"\$(\d+|\*)")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z]|\dD)|(?<=[0-9D])(?=[A-Z][a-z])")
 
 
 class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +29,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     names: tuple[str, ...]
     match: Match = "name"
     to: str | None = None
+    snake_case: bool = False
     arguments: int | None = None
     wrap: dict[int, str] = {}
     append: str = ""
@@ -39,6 +42,8 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     advice: str = ""
     when_project_uses: tuple[str, ...] = ()
     only_on_host: bool = False
+    only_on_device: bool = False
+    stand_in: str = ""
     incidental: bool = False
     example: Example | None = None
 
@@ -58,23 +63,14 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def replacement(self, name: str) -> str | None:
         """What `name` becomes. A `*` in `to` stands for the name without its leading `__` or `cuda`."""
-        return None if self.to is None else self.to.replace("*", name.lstrip("_").removeprefix("cuda"))
+        stem = name.lstrip("_").removeprefix("cuda")
+        if self.snake_case:
+            stem = _WORD_BREAK.sub("_", re.sub("^(nv_|cu(?=[A-Z]))", "", stem)).lower()
+        return None if self.to is None else self.to.replace("*", stem)
 
 
 class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
     rule: list[Rule] = []
-
-
-def table_rows(path: Path) -> Iterator[list[str]]:
-    """The rows of a tab-separated file, without blank lines and comments."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from error
-    stated = re.fullmatch(r"#\s*version\s+(\d+)", lines[0]) if lines else None
-    if stated and int(stated[1]) > VERSION:
-        raise InputError(f"{path}: format version {stated[1]} is not known; this xlate reads up to version {VERSION}")
-    return (line.split("\t") for line in lines if line.strip() and line[0] != "#")
 
 
 class RuleSet:
@@ -86,7 +82,10 @@ class RuleSet:
         self._entries: dict[str, list[tuple[str, Rule | list[str]]]] = {}
         self._includes: dict[str, Rule] = {}
         built_in = RULES / target
-        for path in (*sorted((built_in / "derived").glob("*.tsv")), *sorted(built_in.glob("*.toml"))):
+        for path in sorted((RULES / "hip" / "derived").glob("*.tsv")):
+            # These tables list all of CUDA's names. For another target, a name is unsupported until a rule has it.
+            self._index((name, row if target == "hip" else row[:2]) for name, row in self._table(path))
+        for path in (*sorted((built_in / "renames").glob("*.tsv")), *sorted(built_in.glob("*.toml"))):
             self._load(path)
         for path in extra:
             for file in sorted(path.glob("*.t[so][vm]*")) if path.is_dir() else [path]:
@@ -96,12 +95,16 @@ class RuleSet:
         """Global names that the target's headers declare and CUDA's do not."""
 
     def _load(self, path: Path, overrides: bool = False) -> None:
-        entries = self._table(path) if path.suffix == ".tsv" else self._rules(path)
+        entries: list[tuple[str, Rule | list[str]]] = [
+            *(self._table(path) if path.suffix == ".tsv" else self._rules(path))
+        ]
         if overrides:
-            entries = list(entries)
             for name, entry in entries:
                 if not isinstance(entry, Rule) or entry.match == "name":
                     self._entries.pop(name, None)
+        self._index(entries)
+
+    def _index(self, entries: Iterable[tuple[str, Rule | list[str]]]) -> None:
         for name, entry in entries:
             if isinstance(entry, Rule) and entry.match == "include":
                 self._includes[name] = entry
@@ -110,7 +113,7 @@ class RuleSet:
                 self._entries.setdefault(last, []).insert(0, (scope, entry))
 
     @staticmethod
-    def _table(path: Path) -> Iterable[tuple[str, Rule | list[str]]]:
+    def _table(path: Path) -> Iterable[tuple[str, list[str]]]:
         for row in table_rows(path):
             if " " in row[0] or len(row) > 3:
                 raise InputError(f"{path}: `{' '.join(row)}` is not a name, a new name and a note separated by tabs")

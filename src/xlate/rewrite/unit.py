@@ -31,6 +31,8 @@ class Unit:
     """The API families that this file uses."""
     settled: set[int] = field(default_factory=set)
     """Tokens that a pass has dealt with, which no rule may touch."""
+    device_code: list[Span] = field(default_factory=list)
+    """The tokens that kernels may run, if a pass has worked that out."""
 
     def __post_init__(self) -> None:
         self.structure = Structure(self.tokens)
@@ -43,6 +45,11 @@ class Unit:
 
     def is_dead(self, index: int) -> bool:
         return any(start <= self.tokens.start[index] < end for start, end in self.dead)
+
+    def is_device_code(self, index: int) -> bool:
+        if self.device_code:
+            return any(first <= index < stop for first, stop in self.device_code)
+        return self.structure.context(index).space in ("device", "both")
 
     def report(self, index: int, code: Code, reason: str, advice: str) -> None:
         if not self.is_dead(index):

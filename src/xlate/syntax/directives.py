@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from xlate.syntax.tokens import Tokens, is_identifier
+from xlate.syntax.tokens import BOM, Tokens, is_identifier
 
 
 @dataclass(frozen=True)
@@ -63,3 +63,15 @@ def preamble_end(tokens: Tokens) -> int:
         closes_file = tokens.directives[-1].name == "endif" and tokens.directives[-1].last == len(tokens) - 1
         return place + 8 if closes_file else place
     return place
+
+
+def top_of_file(tokens: Tokens) -> int:
+    """Where to add lines: after a file's guard or opening comment, but not between code and its comment."""
+    index = preamble_end(tokens)
+    if index > 0:
+        return tokens.source.find("\n", tokens.start[index - 1]) + 1 or len(tokens.source)
+    top = len(BOM) if tokens.source.startswith(BOM) else 0
+    if not tokens.text:
+        return top
+    line = max(tokens.source.rfind("\n", 0, tokens.start[0]) + 1, top)
+    return top if tokens.source[line : tokens.start[0]].strip() else line

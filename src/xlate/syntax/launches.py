@@ -26,7 +26,7 @@ def launches(tokens: Tokens) -> list[Launch]:
             closing = _closing(tokens, opening[1]) if tokens.at(index - 1) != "operator" else None
             if closing:
                 end = tokens.partner(closing[1]) if tokens.at(closing[1]) == "(" else None
-                found.append(Launch((_callee_start(tokens, index), index), opening, closing, end))
+                found.append(Launch((callee_start(tokens, index), index), opening, closing, end))
     return found
 
 
@@ -46,7 +46,7 @@ def _closing(tokens: Tokens, place: int) -> Span | None:
     return None
 
 
-def _callee_start(tokens: Tokens, stop: int) -> int:
+def callee_start(tokens: Tokens, stop: int) -> int:
     """Where the postfix expression that ends before `stop` starts."""
     place = stop
     while True:

@@ -1,13 +1,51 @@
-"""The GPUs of this machine."""
+"""The devices of this machine, and the choice among them."""
 
 import functools
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from xlate import process
-from xlate.toolchains.model import Runner
+from xlate.errors import BrokenEnvironmentError, InputError
+from xlate.toolchains.model import Device, Runner
 
+VARIABLE = "XLATE_DEVICE"
+"""Holds the choice for xlate's commands, and for a SYCL port that runs by itself."""
 _AMD_NODES = Path("/sys/class/kfd/kfd/topology/nodes")
+_TYPES = ("cpu", "gpu", "accelerator", "*")
+
+
+@dataclass(frozen=True)
+class DeviceChoice:
+    vendor: str = "*"
+    type: str = "*"
+
+    @classmethod
+    def parse(cls, text: str) -> "DeviceChoice":
+        vendor, _, type_ = text.lower().partition(":")
+        if type_ not in _TYPES or not re.fullmatch(r"\w+|\*", vendor):
+            raise InputError(f"`{text}` is not VENDOR:TYPE, such as intel:cpu, amd:gpu or *:gpu")
+        return cls(vendor, type_)
+
+    def __str__(self) -> str:
+        return f"{self.vendor}:{self.type}"
+
+    def allows(self, device: Device) -> bool:
+        return (self.vendor in ("*", device.vendor) or device.vendor == "*") and self.type in ("*", device.type)
+
+    def among(self, devices: Sequence[Device], toolchain: str) -> list[Device]:
+        """Raises BrokenEnvironmentError, listing the devices, if none matches."""
+        if matching := list(filter(self.allows, devices)):
+            return matching
+        present = "; ".join(map(str, devices)) or "none"
+        raise BrokenEnvironmentError(f"no device matches {self}. Devices present for {toolchain}: {present}")
+
+
+def vendor_name(text: str) -> str:
+    """`intel` of `Intel(R) Corporation`. include/sycl/selection.h does the same."""
+    text = text.lower()
+    return "amd" if text.startswith("advanced micro") else re.split(r"[ (,]", text)[0]
 
 
 @functools.cache
@@ -28,5 +66,9 @@ def gpu_arch(vendor: Runner) -> str | None:
     return None
 
 
-def can_run(runs_on: Runner) -> bool:
-    return runs_on == "emulator" or gpu_arch(runs_on) is not None
+def devices_for(runs_on: Runner) -> list[Device]:
+    """What a toolchain with one kind of device can run on here."""
+    if runs_on == "emulator":
+        return [Device("*", "cpu", "the emulator")]
+    arch = gpu_arch(runs_on)
+    return [Device(runs_on, "gpu", arch)] if arch else []

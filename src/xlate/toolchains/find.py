@@ -5,13 +5,14 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from xlate import process
 from xlate.errors import BrokenEnvironmentError, InputError
 from xlate.locations import toolchains_dir
-from xlate.toolchains import hip_on_nvidia
-from xlate.toolchains.devices import gpu_arch
+from xlate.toolchains import dpcpp, hip_on_nvidia
+from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
 from xlate.toolchains.model import KINDS, Kind, Toolchain
 
 INSTALLED = "installed"
@@ -22,13 +23,22 @@ _ARCH = {
 }
 
 
-def toolchain(name: str, arch: str | None = None, wave: int | None = None) -> Toolchain:
-    """Raises BrokenEnvironmentError, saying how to get it, if the toolchain is not here."""
+def toolchain(
+    name: str, arch: str | None = None, wave: int | None = None, device: DeviceChoice | None = None
+) -> Toolchain:
+    """Raises BrokenEnvironmentError, saying how to get it, if the toolchain or the chosen device is not here."""
     kind = KINDS[name]
-    if kind.runs_on == "emulator":
-        return _emulator(kind, arch, wave)
-    if wave:
+    if wave and kind.runs_on != "emulator":
         raise InputError(f"--wave applies to hip-emu; with {name} the architecture decides")
+    if kind.language == "sycl":
+        return _dpcpp(kind, arch, device)
+    found = _emulator(kind, arch, wave) if kind.runs_on == "emulator" else _for_gpu(kind, arch)
+    present = devices_for(kind.runs_on)
+    return replace(found, device=next(iter(device.among(present, name) if device else present), None))
+
+
+def _for_gpu(kind: Kind, arch: str | None) -> Toolchain:
+    name = kind.name
     pattern, default = _ARCH[kind.runs_on]
     if arch and not all(re.fullmatch(pattern, one) for one in arch.split(",")):
         raise InputError(f"`{arch}` is not an architecture for {name}, which takes names like {default}")
@@ -38,9 +48,9 @@ def toolchain(name: str, arch: str | None = None, wave: int | None = None) -> To
     return _nvcc(kind, arch) if kind.language == "cuda" else hip_on_nvidia.set_up(_nvcc(kind, arch), _nvidia_headers())
 
 
-def is_present(name: str) -> bool:
+def is_present(name: str, arch: str | None = None) -> bool:
     try:
-        toolchain(name)
+        toolchain(name, arch)
     except BrokenEnvironmentError:
         return False
     return True
@@ -70,9 +80,24 @@ def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
     return Toolchain(kind, compiler, wave=wave or (32 if narrow else 64))
 
 
+def _cuda_homes(installed: str) -> list[Path]:
+    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", _installed(installed)]
+    return [Path(home) for home in homes if home]
+
+
+def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolchain:
+    oneapi = Path(os.environ.get("ONEAPI_ROOT") or "/opt/intel/oneapi", "compiler", "latest")
+    homes = [os.environ.get("CMPLR_ROOT"), oneapi, _installed(kind.name)]
+    compiler = _program("XLATE_ICPX", ["icpx", *(Path(home, "bin", "icpx") for home in homes if home)])
+    if compiler is None:
+        raise BrokenEnvironmentError("icpx is not on PATH. Load your oneAPI module, or `xlate toolchain install sycl`.")
+    bitcode = [home / "amdgcn/bitcode" for home in _rocm_homes()]
+    bitcode += [prefix / "device/lib/amdgcn/bitcode"] if (prefix := _installed("hip-amd")) else []
+    return dpcpp.set_up(kind, compiler, arch, device, _cuda_homes("sycl-nvidia"), bitcode)
+
+
 def _nvcc(kind: Kind, arch: str) -> Toolchain:
-    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", _installed("cuda-nvcc")]
-    compiler = _program("XLATE_NVCC", ["nvcc", *(Path(home, "bin", "nvcc") for home in homes if home)])
+    compiler = _program("XLATE_NVCC", ["nvcc", *(home / "bin" / "nvcc" for home in _cuda_homes("cuda-nvcc"))])
     if compiler is None:
         raise BrokenEnvironmentError(
             "nvcc is not on PATH. Load your CUDA module, or `xlate toolchain install cuda-nvcc`."

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from xlate.locations import RULES
+from xlate.tables import table_rows
 
 ARCH = "--offload-arch="
 RDC = "-fgpu-rdc"
@@ -24,6 +25,7 @@ class Flag:
     names: tuple[str, ...]
     takes_value: bool
     clang: str
+    icpx: str
     note: str = ""
 
     @property
@@ -31,10 +33,17 @@ class Flag:
         return self.clang == ARCH
 
     def for_clang(self, value: str) -> list[str]:
-        if self.clang != _HOST:
-            return self.clang.replace("{}", value).split()
-        unquoted = value[1:-1] if value[:1] in ("'", '"') and value[-1] == value[0] else value
-        return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
+        return _filled(self.clang, value)
+
+    def for_icpx(self, value: str) -> list[str]:
+        return _filled(self.icpx, value)
+
+
+def _filled(spelling: str, value: str) -> list[str]:
+    if spelling != _HOST:
+        return spelling.replace("{}", value).split()
+    unquoted = value[1:-1] if value[:1] in ("'", '"') and value[-1] == value[0] else value
+    return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
 
 
 @dataclass(frozen=True)
@@ -49,10 +58,10 @@ class Use:
 
 @functools.cache
 def _table() -> dict[str, Flag]:
-    lines = (RULES / "flags.tsv").read_text().splitlines()
     table: dict[str, Flag] = {}
-    for names, kind, clang, *note in (line.split("\t") for line in lines if line and line[0] != "#"):
-        flag = Flag(tuple(names.split()), kind == "value", "" if clang == "-" else clang, *note)
+    for names, kind, clang, icpx, *note in table_rows(RULES / "flags.tsv"):
+        clang, icpx = ("" if text == "-" else text for text in (clang, clang if icpx == "=" else icpx))
+        flag = Flag(tuple(names.split()), kind == "value", clang, icpx, *note)
         table |= dict.fromkeys(flag.names, flag)
     return table
 

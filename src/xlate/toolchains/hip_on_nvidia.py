@@ -9,6 +9,7 @@ import hashlib
 from pathlib import Path
 
 from xlate.locations import INCLUDE, RULES, cache_dir, locked
+from xlate.tables import table_rows
 from xlate.toolchains.model import Toolchain
 
 # Rule table: (HIP's headers, NVIDIA's headers, HIP's library, NVIDIA's library).
@@ -22,7 +23,7 @@ _LIBRARIES = {
 
 
 def _back_to_cuda(table: str, prefixes: tuple[str, ...] = ("",)) -> str:
-    rows = (line.split("\t") for line in (RULES / "hip" / "derived" / f"{table}.tsv").read_text().splitlines())
+    rows = table_rows(RULES / "hip" / "derived" / f"{table}.tsv")
     names: dict[str, str] = {}
     for cuda, hip, *_ in (row for row in rows if len(row) > 1 and row[1] and row[0].startswith(prefixes)):
         names.setdefault(hip, cuda)

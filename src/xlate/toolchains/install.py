@@ -47,6 +47,16 @@ def _hip_nvidia(prefix: Path) -> None:
     unpack_debian({"trixie": ["libamdhip64-dev"]}, prefix)
 
 
+def _dpcpp(prefix: Path) -> None:
+    install_conda(["dpcpp_linux-64=2025.3.2", "intel-opencl-rt=2025.3.2", "llvm-openmp"], prefix)
+
+
+def _dpcpp_nvidia(prefix: Path) -> None:
+    install_conda(["cuda-version=12.9", "cuda-nvcc-tools", "cuda-nvvm-impl"], prefix)
+    (prefix / "include").mkdir(exist_ok=True)  # clang takes no directory without one for a toolkit
+
+
+ALIASES = {"sycl": "sycl-dpcpp"}
 RECIPES = {
     "cuda-nvcc": Recipe("nvcc 12.9 from conda-forge (400 MB, NVIDIA's CUDA licence)", _nvcc),
     "hip-amd": Recipe(
@@ -55,20 +65,30 @@ RECIPES = {
         _amd,
     ),
     "hip-nvidia": Recipe("HIP 5.7's headers from Debian (2 MB, MIT licence)", _hip_nvidia),
+    "sycl-dpcpp": Recipe(
+        "DPC++ 2025.3 and its CPU runtime from conda-forge "
+        "(3.4 GB, Intel's End User License Agreement for Developer Tools)",
+        _dpcpp,
+    ),
+    "sycl-nvidia": Recipe(
+        "CUDA 12.9's assembler from conda-forge, with which DPC++ compiles for NVIDIA (290 MB, NVIDIA's CUDA licence)",
+        _dpcpp_nvidia,
+    ),
 }
 
 
 def install(name: str, announce: Callable[[str], None], *, force: bool = False) -> None:
     """Make the toolchain `name` present. Without `force`, one that already is present is left alone."""
+    name = ALIASES.get(name, name)
     if name not in RECIPES:
         find.toolchain(name)
         announce(f"{name} needs only the host C++ compiler, which is present")
         return
-    if name == "hip-nvidia":
-        install("cuda-nvcc", announce)
+    if needed := {"hip-nvidia": "cuda-nvcc", "sycl-nvidia": "sycl-dpcpp"}.get(name):
+        install(needed, announce)
     prefix = toolchains_dir() / name
     with locked(prefix):
-        if not force and find.is_present(name):
+        if not force and (find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else find.is_present(name)):
             announce(f"{name} is present")
             return
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-Language = Literal["cuda", "hip"]
-Runner = Literal["nvidia", "amd", "emulator"]
+Language = Literal["cuda", "hip", "sycl"]
+Runner = Literal["nvidia", "amd", "emulator", "any"]
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,21 @@ KINDS = {
         Kind("hip-amd", "hip", "amd", "hipcc, or clang with HIP's headers, for AMD GPUs"),
         Kind("hip-nvidia", "hip", "nvidia", "nvcc with HIP's NVIDIA headers"),
         Kind("hip-emu", "hip", "emulator", "the host C++ compiler and xlate's HIP emulator"),
+        Kind("sycl-dpcpp", "sycl", "any", "icpx or open DPC++, for the CPU and any GPU that it has an adapter for"),
     )
 }
+
+
+@dataclass(frozen=True)
+class Device:
+    vendor: str
+    type: str
+    name: str
+    selector: str = ""
+    """What DPC++ calls it."""
+
+    def __str__(self) -> str:
+        return f"{self.vendor}:{self.type} ({self.name})"
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,7 @@ class Toolchain:
     """Lanes in a warp, for the emulator."""
     lockstep: bool = False
     """Whether the emulator keeps a warp's lanes in step at every write."""
+    target_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     library_dirs: tuple[str, ...] = ()
@@ -47,6 +61,8 @@ class Toolchain:
     runtime_dirs: tuple[str, ...] = ()
     """Where programs find shared libraries when they run."""
     environment: Mapping[str, str] = field(default_factory=dict)
+    device: Device | None = None
+    """Where its programs run. None if there is nothing here to run them on."""
 
     @property
     def name(self) -> str:
@@ -55,3 +71,15 @@ class Toolchain:
     @property
     def emulated(self) -> bool:
         return self.kind.runs_on == "emulator"
+
+    @property
+    def on_cpu(self) -> bool:
+        return self.device is not None and self.device.type == "cpu"
+
+    @property
+    def needed_device(self) -> str:
+        """For messages about one that is missing."""
+        vendor = (
+            {"sm": "nvidia", "gf": "amd"}.get(self.arch[:2], "") if self.kind.runs_on == "any" else self.kind.runs_on
+        )
+        return f"{vendor.upper()} GPU{' for SYCL' * (self.kind.runs_on == 'any')}" if vendor else "SYCL device"

@@ -1,6 +1,7 @@
 """Replace inline PTX with C++ that computes the same bits."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from xlate.diagnostics import Code
 from xlate.rewrite import ptx
@@ -11,7 +12,8 @@ from xlate.syntax.tokens import Span
 _RULE = "inline-ptx"
 
 
-def rewrite_ptx(unit: Unit, header: str) -> None:
+def rewrite_ptx(unit: Unit, header: str, respell: Callable[[str], str] = str) -> None:
+    """`respell` turns C++ that uses CUDA's names into the target's."""
     by_function: dict[Span | None, list[tuple[Asm, ptx.Lowered]]] = defaultdict(list)
     for asm in asm_statements(unit.tokens):
         context = unit.structure.context(asm.span[0])
@@ -32,7 +34,7 @@ def rewrite_ptx(unit: Unit, header: str) -> None:
                 _refuse(unit, asm, "a carry flag that is set in another function or macro")
                 continue
             parts = ptx.lower(unit.tokens, asm, shared_carry=True).parts if shared else lowered.parts
-            unit.replace(asm.span, _RULE, *parts)
+            unit.replace(asm.span, _RULE, *(respell(part) if isinstance(part, str) else part for part in parts))
             unit.headers.add(header)
             unit.families.add("device")
 

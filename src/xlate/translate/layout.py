@@ -29,6 +29,8 @@ class Layout:
         self._roots: list[_Root] = []
         self._project_dirs: set[Path] = set()
         self._named = {sources[0]: Path(file_name)} if file_name else {}
+        self.suffixes: dict[Path, str] = {}
+        """The files that get another suffix, and which."""
         loose: dict[Path, list[Path]] = defaultdict(list)
         for source in sources:
             if source.is_dir():
@@ -107,6 +109,7 @@ class Layout:
     def place(self, path: Path) -> Path:
         if path in self._named:
             return self._named[path]
+        path = path.with_suffix(self.suffixes[path]) if path in self.suffixes else path
         for root in self._roots:
             if path.is_relative_to(root.directory) and (inner := self._inside(root.directory, path)) is not None:
                 return root.destination / inner

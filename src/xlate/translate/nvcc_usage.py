@@ -42,6 +42,7 @@ class NvccUsage:
         self.variables = makefile.Variables(lines)
         every = [command for line in lines if line.kind == "recipe" for command in commands(line.words)]
         nvcc_commands = [command for command in every if self.may_be_nvcc(command[0].text.lstrip("@-+"))]
+        self.runs_nvcc = bool(nvcc_commands)
         self._heads = self._reached([command[0] for command in nvcc_commands])
         self._flag_variables = self._reached([word for command in nvcc_commands for word in command])
         flag_lines = [line.words for line in lines if line.kind == "assignment" and self.holds_flags(line.variable)]
@@ -82,7 +83,7 @@ class NvccUsage:
         return any(map(_HOST_COMPILER.fullmatch, self.variables.expand(word)))
 
     def flags_go_in_recipe(self, word: str) -> bool:
-        """Whether hipcc's flags can follow `word` in recipes. Otherwise they join the variable that names it."""
+        """Whether new flags can follow `word` in recipes. Otherwise they join the variable that names it."""
         name = makefile.sole_reference(word)
         if name is None:
             return True

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xlate.errors import InputError
-from xlate.translate.tree import Port, PortFile, shown_path
+from xlate.translate.port import Port, PortFile, shown_path
 
 MANIFEST = ".xlate-manifest.json"
 _MANIFEST_VERSION = 1
@@ -82,7 +82,7 @@ def _write(path: Path, file: PortFile) -> None:
 def unified_diff(port: Port, directory: Path) -> Iterator[bytes]:
     """The changes to each translated file, as bytes, since the files' encodings are unknown."""
     for name, file in port.files.items():
-        if file.content is not None:
+        if file.content is not None and not file.generated:
             old, new = file.origin.read_bytes().splitlines(True), file.content.splitlines(True)
             labels = os.fsencode(shown_path(file.origin)), os.fsencode(shown_path(directory / name))
             for line in difflib.diff_bytes(difflib.unified_diff, old, new, *labels):

@@ -72,7 +72,9 @@ class ProjectFiles:
         """Whether make searches for sources, so that any in a directory that it names may be compiled."""
         self.relocatable = False
         """Whether device code is compiled separately and linked."""
-        self._include_dirs = [directory]
+        self.defines: list[str] = []
+        """The -D flags that the Makefiles may give."""
+        self.include_dirs = [directory]
         self._by_name: dict[str, list[Path]] = defaultdict(list)
 
         files = [path for path in self.own if path.is_file()]
@@ -114,10 +116,12 @@ class ProjectFiles:
     def _follow_words(self, words: list[str], base: Path) -> None:
         for before, word in zip(["", *words], words, strict=False):
             self.compiles_all_as_cuda |= f"{before} {word}".endswith(("-x cu", "-x=cu"))
+            if word.startswith("-D") and word not in self.defines:
+                self.defines.append(word)
             if word.startswith("-I") or before in ("-I", "-isystem"):
                 directory = _path(base, re.sub(f"^(-I)?{_HERE}?", "", word))
-                if word[:3] != "-I/" and word[0] != "/" and directory not in self._include_dirs:
-                    self._include_dirs.append(directory)
+                if word[:3] != "-I/" and word[0] != "/" and directory not in self.include_dirs:
+                    self.include_dirs.append(directory)
             for reference in upward_paths(word, base):
                 self.take(reference.target)
 
@@ -139,7 +143,7 @@ class ProjectFiles:
             quoted, name = found[1] == '"', found[2]
             if name.startswith("/"):
                 continue
-            bases = [path.parent, *self._include_dirs] if quoted else self._include_dirs[1:]
+            bases = [path.parent, *self.include_dirs] if quoted else self.include_dirs[1:]
             base = next((base for base in bases if os.path.isfile(_path(base, name))), None)  # noqa: PTH113
             if base is not None:
                 self.included[path][name] = _path(base, name)

@@ -13,7 +13,6 @@ from xlate.config import Settings
 from xlate.errors import BrokenEnvironmentError
 from xlate.locations import PACKAGE, cache_dir
 from xlate.rewrite.rules import RuleSet
-from xlate.toolchains.devices import can_run
 from xlate.toolchains.model import Toolchain
 from xlate.translate.output import write_port
 from xlate.translate.tree import translate
@@ -39,6 +38,7 @@ _MENDS = (
 _GENERAL_MEND = {
     "emulator": "Check that the compiler works and has C++17; CXX names another.",
     "nvidia": "Check that nvcc and the driver work; XLATE_NVCC names another nvcc.",
+    "any": "Check that icpx works (XLATE_ICPX names another), or run `xlate toolchain install sycl --force`.",
     "amd": "Check that hipcc works (XLATE_HIPCC names another), or run `xlate toolchain install hip-amd --force`.",
 }
 
@@ -73,7 +73,7 @@ def check(toolchain: Toolchain, *, run: bool = True) -> Health:
         if not built.ok or not built.programs():
             reason = "the compiler made no program" if built.ok else built.first_error
             return _broken(toolchain, f"the canary does not build with {toolchain.compiler[0]}: {reason}", built.log)
-        return _run(built) if run and can_run(toolchain.kind.runs_on) else Health("builds")
+        return _run(built) if run and toolchain.device else Health("builds")
 
 
 def _run(built: Build) -> Health:

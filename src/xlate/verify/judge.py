@@ -55,7 +55,7 @@ class Program:
 
     def run(self, timeout: float | None = None, environment: Mapping[str, str] | None = None) -> _Run:
         settings = self.build.settings
-        with nullcontext() if self.build.toolchain.emulated else _GPU:
+        with nullcontext() if self.build.toolchain.on_cpu else _GPU:
             outcome = runs.execute(
                 self.build, self.side.commands, timeout or settings.timeout, extra_environment=environment
             )

@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 
 from xlate.toolchains import find
-from xlate.toolchains.devices import can_run
+from xlate.toolchains.devices import DeviceChoice, devices_for
 from xlate.toolchains.model import KINDS
 
 
-def _usable(name: str) -> bool:
-    return can_run(KINDS[name].runs_on) and find.is_present(name)
+def _usable(name: str, choice: DeviceChoice | None = None) -> bool:
+    return any(map((choice or DeviceChoice()).allows, devices_for(KINDS[name].runs_on))) and find.is_present(name)
 
 
-def choose_pairs(target: str, named: Sequence[str]) -> list[tuple[str, str]]:
+def _default_port(target: str, baselines: Sequence[str], choice: DeviceChoice | None) -> str:
+    if target == "sycl":
+        return "sycl-dpcpp"
+    on_gpu = [name for name, kind in KINDS.items() if kind.language == target and kind.runs_on != "emulator"]
+    return next((name for name in on_gpu if baselines != ["cuda-emu"] and _usable(name, choice)), f"{target}-emu")
+
+
+def choose_pairs(target: str, named: Sequence[str], choice: DeviceChoice | None = None) -> list[tuple[str, str]]:
     """(baseline, port) pairs. Real GPUs come first, and like is compared with like where that is possible."""
     baselines = [name for name in named if KINDS[name].language == "cuda"]
-    ports = [name for name in named if KINDS[name].language == target]
-    if not ports:
-        on_gpu = [name for name, kind in KINDS.items() if kind.language == target and kind.runs_on != "emulator"]
-        ports = [next(filter(_usable, [] if baselines == ["cuda-emu"] else on_gpu), f"{target}-emu")]
+    ports = [name for name in named if KINDS[name].language == target] or [_default_port(target, baselines, choice)]
 
     def baseline_for(port: str) -> str:
         emulated = KINDS[port].runs_on == "emulator"

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NoReturn
@@ -17,10 +17,11 @@ from xlate.errors import BrokenEnvironmentError, InputError
 from xlate.locations import locked
 from xlate.rewrite.rules import RuleSet
 from xlate.toolchains import find
-from xlate.toolchains.devices import can_run
+from xlate.toolchains.devices import DeviceChoice, devices_for
 from xlate.toolchains.model import KINDS, Toolchain
 from xlate.translate.output import write_port
-from xlate.translate.tree import Port, translate
+from xlate.translate.port import Port
+from xlate.translate.tree import translate
 from xlate.verify import canary
 from xlate.verify.judge import ConcludedError, Program, judge, tail
 from xlate.verify.result import Result, Side, Verdict
@@ -36,11 +37,14 @@ class Benchmark:
 
 @dataclass(frozen=True)
 class Request:
-    rules: RuleSet
+    rules: Mapping[str, RuleSet]
+    """By target."""
     named_toolchains: Sequence[str] = ()
     arch: str | None = None
     wave: int | None = None
     arguments: Sequence[str] | None = None
+    device: DeviceChoice | None = None
+    """Where ports run. The original runs wherever its toolchain does."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +68,9 @@ class Verifier:
                 # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
                 concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
                 try:
-                    tools = find.toolchain(
-                        name, request.arch if concerned else None, request.wave if kind.language != "cuda" else None
-                    )
+                    wave = request.wave if kind.language == "hip" else None
+                    device = request.device if kind.language != "cuda" else None
+                    tools = find.toolchain(name, request.arch if concerned else None, wave, device)
                     self._checked[name] = _Checked(tools, canary.check(tools))
                 except BrokenEnvironmentError as error:
                     self._checked[name] = _Checked(None, canary.Health("broken", problem=str(error)))
@@ -74,7 +78,7 @@ class Verifier:
 
     def verify(self, benchmark: Benchmark, baseline: str, port: str) -> Result:
         # The lock keeps two verifications of one benchmark out of each other's scratch directories.
-        with locked(scratch_dir("ports", benchmark.project, self.request.rules.target)):
+        with locked(scratch_dir("ports", benchmark.project, KINDS[port].language)):
             result = _Verification(self, benchmark, baseline, port).run()
             wrong = result.verdict is Verdict.BASELINE_FAILED and result.original.run_seconds is not None
             if wrong and KINDS[baseline].runs_on == "emulator" and not benchmark.settings.lockstep:
@@ -93,8 +97,9 @@ class _Verification:
     def __init__(self, verifier: Verifier, benchmark: Benchmark, baseline: str, port: str) -> None:
         self._verifier, self._request, self._benchmark = verifier, verifier.request, benchmark
         project = benchmark.project
-        self._result = Result(project.name, str(project), self._request.rules.target, Side(baseline), Side(port))
-        on_cpu = any(KINDS[name].runs_on == "emulator" for name in (baseline, port))
+        self._result = Result(project.name, str(project), KINDS[port].language, Side(baseline), Side(port))
+        ported = verifier.check(port).toolchain
+        on_cpu = KINDS[baseline].runs_on == "emulator" or (ported is not None and ported.on_cpu)
         self._runs = runs.chosen_runs(self._request.arguments, benchmark.settings, on_cpu)
 
     def run(self) -> Result:
@@ -110,14 +115,20 @@ class _Verification:
 
     def _stages(self) -> None:
         result, benchmark = self._result, self._benchmark
-        self._toolchain(result.port)
-        port = translate([benchmark.project], self._request.rules)
+        can_run = {
+            result.port.toolchain: self._toolchain(result.port).device is not None,
+            result.original.toolchain: bool(devices_for(KINDS[result.original.toolchain].runs_on)),
+        }
+        port = translate([benchmark.project], self._request.rules[result.target])
         directory = benchmark.port or self._write(port)
-        for name in (result.port.toolchain, result.original.toolchain):
-            if not can_run(KINDS[name].runs_on):
+        for name in can_run:
+            if not can_run[name]:
                 self._build_port(directory)
                 result.run_expected = name not in self._request.named_toolchains
-                raise ConcludedError(Verdict.BUILDS, f"not run: there is no GPU for {name}")
+                raise ConcludedError(
+                    Verdict.BUILDS,
+                    f"not run: there is no {'device' if KINDS[name].runs_on == 'any' else 'GPU'} for {name}",
+                )
         original = self._build(benchmark.project, result.original)
         if not original.ok:
             if original.toolchain.emulated and (lacking := port.families - emulator.FAMILIES):

@@ -1,6 +1,5 @@
 """`nvcc` and `hipcc` on the emulator: preprocess, lower, and compile with the host compiler."""
 
-import os
 import re
 import subprocess
 import sys
@@ -32,8 +31,6 @@ _DEPENDENCIES = ("-MD", "-MMD")
 
 def compile_for_emulator(toolchain: Toolchain, words: Sequence[str]) -> int:
     hip = toolchain.kind.language == "hip"
-    # Found by way of CPATH, the emulator's headers would not count as the system's.
-    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(str(emulator.headers(toolchain))).lstrip(os.pathsep)
     if "--version" in words or "-V" in words:
         print(f"xlate {toolchain.name}: Cuda compilation tools, release 13.0, V13.0.0")
         return 0

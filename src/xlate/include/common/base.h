@@ -1,28 +1,16 @@
-// What the other support headers build on. They are C++11, since a project's own flags compile them.
+// What the headers in common/ build on. They are C++11, since a project's own flags compile them. Each target first
+// includes its dialect, which says how qualifiers, indices and intrinsics are spelled.
 #ifndef XLATE_COMMON_BASE_H
 #define XLATE_COMMON_BASE_H
 
 #include <cstdint>
 #include <type_traits>
 
-#define XLATE_DEVICE __device__ __forceinline__
-#define XLATE_ANYWHERE __host__ __device__ __forceinline__
+#define XLATE_DEVICE XLATE_ON_DEVICE XLATE_INLINE
+#define XLATE_ANYWHERE XLATE_ON_HOST XLATE_ON_DEVICE XLATE_INLINE
 
-// The name under which CUDA's intrinsic `__name` is offered.
-#ifndef XLATE_NAME
-#define XLATE_NAME(name) xlate_##name
-#endif
-
-// Whether NVIDIA's own intrinsics are there.
-#if defined(__NVCC__) && !defined(XLATE_EMU_LOWERING)
-#define XLATE_NVCC 1
-#endif
-
-// Defines an intrinsic: NVIDIA's own under nvcc, and the expression that follows `arguments` elsewhere.
-#ifdef XLATE_NVCC
-#define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \
-  XLATE_DEVICE Result XLATE_NAME(name) parameters { return __##name arguments; }
-#else
+// Defines an intrinsic as the expression that follows `arguments`, unless the dialect has it natively.
+#ifndef XLATE_INTRINSIC
 #define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \
   XLATE_DEVICE Result XLATE_NAME(name) parameters { return __VA_ARGS__; }
 #endif

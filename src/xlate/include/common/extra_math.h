@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include <type_traits>
+#include "base.h"
 
 namespace xlate {
 namespace math {
@@ -33,10 +33,12 @@ inline double erfcx(double x) {
 // Newton's method on the logarithm of erfc, which is concave, so any start converges.
 inline double erfcinv(double y) {
   if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
-  if (y >= 1) return y == 1 ? 0 : -erfcinv(2 - y);
+  if (y == 1) return 0;
+  const double sign = y < 1 ? 1 : -1;
+  if (y > 1) y = 2 - y;
   double x = ::sqrt(-::log(y));
   for (int step = 0; step < 8; ++step) x += (::log(erfcx(x)) - x * x - ::log(y)) * erfcx(x) * ::sqrt(pi) / 2;
-  return x;
+  return sign * x;
 }
 
 inline double erfinv(double y) {
@@ -52,10 +54,10 @@ inline double normcdfinv(double y) { return -::sqrt(2.0) * erfcinv(2 * y); }
 }  // namespace xlate
 
 #define XLATE_EXTRA_MATH(name)                                                              \
-  __host__ inline double name(double x) { return xlate::math::name(x); }                    \
-  __host__ inline float name##f(float x) { return float(xlate::math::name(x)); }            \
+  XLATE_ON_HOST inline double name(double x) { return xlate::math::name(x); }               \
+  XLATE_ON_HOST inline float name##f(float x) { return float(xlate::math::name(x)); }       \
   template <class T, typename std::enable_if<std::is_same<T, float>::value, int>::type = 0> \
-  __host__ inline float name(T x) {                                                         \
+  XLATE_ON_HOST inline float name(T x) {                                                    \
     return name##f(x);                                                                      \
   }
 
@@ -74,7 +76,7 @@ XLATE_EXTRA_MATH(cospi)
 XLATE_EXTRA_MATH(rsqrt)
 #endif
 
-__host__ inline void sincospi(double x, double *sine, double *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
-__host__ inline void sincospif(float x, float *sine, float *cosine) { *sine = sinpif(x), *cosine = cospif(x); }
+XLATE_ON_HOST inline void sincospi(double x, double *sine, double *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
+XLATE_ON_HOST inline void sincospif(float x, float *sine, float *cosine) { *sine = sinpif(x), *cosine = cospif(x); }
 
 #endif  // XLATE_COMMON_EXTRA_MATH_H

@@ -6,10 +6,10 @@
 
 namespace XLATE_GROUPS {
 
-#define XLATE_GROUP_OPERATOR(name, formula)                     \
-  template <class T>                                            \
-  struct name {                                                 \
-    __device__ T operator()(T a, T b) const { return formula; } \
+#define XLATE_GROUP_OPERATOR(name, formula)                          \
+  template <class T>                                                 \
+  struct name {                                                      \
+    XLATE_ON_DEVICE T operator()(T a, T b) const { return formula; } \
   };
 XLATE_GROUP_OPERATOR(plus, a + b)
 XLATE_GROUP_OPERATOR(less, b < a ? b : a)

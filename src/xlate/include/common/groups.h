@@ -1,4 +1,4 @@
-// Cooperative groups with CUDA's interface and 32-lane warps, on top of the xlate_* warp operations.
+// Cooperative groups with CUDA's interface and 32-lane warps, on top of the warp operations.
 // The includer defines XLATE_GROUPS, the namespace, and XLATE_GRID_SYNC().
 #ifndef XLATE_COMMON_GROUPS_H
 #define XLATE_COMMON_GROUPS_H
@@ -9,31 +9,35 @@ namespace XLATE_GROUPS {
 
 class thread_group {
  public:
-  __device__ unsigned long long size() const {
+  XLATE_ON_DEVICE unsigned long long size() const {
     return scope_ == lanes ? __builtin_popcount(mask_) : scope_ == block ? block_size() : grid_blocks() * block_size();
   }
-  __device__ unsigned long long num_threads() const { return size(); }
-  __device__ unsigned long long thread_rank() const {
+  XLATE_ON_DEVICE unsigned long long num_threads() const { return size(); }
+  XLATE_ON_DEVICE unsigned long long thread_rank() const {
     return scope_ == lanes ? lane_rank() : scope_ == block ? block_rank() : grid_rank() * block_size() + block_rank();
   }
-  __device__ void sync() const {
-    if (scope_ == lanes) xlate_syncwarp(mask_);
-    if (scope_ == block) __syncthreads();
+  XLATE_ON_DEVICE void sync() const {
+    if (scope_ == lanes) XLATE_WARP(syncwarp)(mask_);
+    if (scope_ == block) XLATE_BARRIER();
     if (scope_ == grid) XLATE_GRID_SYNC();
   }
 
  protected:
   enum Scope { lanes, block, grid };
-  __device__ explicit thread_group(Scope scope, unsigned mask = 0) : scope_(scope), mask_(mask) {}
-  __device__ static unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
-  __device__ static unsigned block_rank() {
-    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  XLATE_ON_DEVICE explicit thread_group(Scope scope, unsigned mask = 0) : scope_(scope), mask_(mask) {}
+  XLATE_ON_DEVICE static unsigned block_size() { return XLATE_BLOCK_SIZE.x * XLATE_BLOCK_SIZE.y * XLATE_BLOCK_SIZE.z; }
+  XLATE_ON_DEVICE static unsigned block_rank() {
+    return XLATE_THREAD_INDEX.x +
+           XLATE_BLOCK_SIZE.x * (XLATE_THREAD_INDEX.y + XLATE_BLOCK_SIZE.y * XLATE_THREAD_INDEX.z);
   }
-  __device__ static unsigned long long grid_blocks() { return 1ull * gridDim.x * gridDim.y * gridDim.z; }
-  __device__ static unsigned long long grid_rank() {
-    return blockIdx.x + gridDim.x * (blockIdx.y + 1ull * gridDim.y * blockIdx.z);
+  XLATE_ON_DEVICE static unsigned long long grid_blocks() {
+    return 1ull * XLATE_GRID_SIZE.x * XLATE_GRID_SIZE.y * XLATE_GRID_SIZE.z;
   }
-  __device__ unsigned lane_rank() const { return __builtin_popcount(mask_ & ((1u << xlate_lane_id()) - 1)); }
+  XLATE_ON_DEVICE static unsigned long long grid_rank() {
+    return XLATE_BLOCK_INDEX.x +
+           XLATE_GRID_SIZE.x * (XLATE_BLOCK_INDEX.y + 1ull * XLATE_GRID_SIZE.y * XLATE_BLOCK_INDEX.z);
+  }
+  XLATE_ON_DEVICE unsigned lane_rank() const { return __builtin_popcount(mask_ & ((1u << XLATE_WARP(lane_id)()) - 1)); }
 
   friend class coalesced_group;
   Scope scope_;
@@ -42,36 +46,40 @@ class thread_group {
 
 class thread_block : public thread_group {
  public:
-  __device__ thread_block() : thread_group(block) {}
-  __device__ static void sync() { __syncthreads(); }
-  __device__ static unsigned size() { return block_size(); }
-  __device__ static unsigned num_threads() { return block_size(); }
-  __device__ static unsigned thread_rank() { return block_rank(); }
-  __device__ static dim3 group_index() { return dim3(blockIdx.x, blockIdx.y, blockIdx.z); }
-  __device__ static dim3 thread_index() { return dim3(threadIdx.x, threadIdx.y, threadIdx.z); }
-  __device__ static dim3 group_dim() { return dim3(blockDim.x, blockDim.y, blockDim.z); }
-  __device__ static dim3 dim_threads() { return group_dim(); }
+  XLATE_ON_DEVICE thread_block() : thread_group(block) {}
+  XLATE_ON_DEVICE static void sync() { XLATE_BARRIER(); }
+  XLATE_ON_DEVICE static unsigned size() { return block_size(); }
+  XLATE_ON_DEVICE static unsigned num_threads() { return block_size(); }
+  XLATE_ON_DEVICE static unsigned thread_rank() { return block_rank(); }
+  XLATE_ON_DEVICE static dim3 group_index() {
+    return dim3(XLATE_BLOCK_INDEX.x, XLATE_BLOCK_INDEX.y, XLATE_BLOCK_INDEX.z);
+  }
+  XLATE_ON_DEVICE static dim3 thread_index() {
+    return dim3(XLATE_THREAD_INDEX.x, XLATE_THREAD_INDEX.y, XLATE_THREAD_INDEX.z);
+  }
+  XLATE_ON_DEVICE static dim3 group_dim() { return dim3(XLATE_BLOCK_SIZE.x, XLATE_BLOCK_SIZE.y, XLATE_BLOCK_SIZE.z); }
+  XLATE_ON_DEVICE static dim3 dim_threads() { return group_dim(); }
 };
 
 class grid_group : public thread_group {
  public:
-  __device__ grid_group() : thread_group(grid) {}
-  __device__ bool is_valid() const { return true; }
-  __device__ static unsigned long long num_blocks() { return grid_blocks(); }
-  __device__ static unsigned long long block_rank() { return grid_rank(); }
-  __device__ static dim3 block_index() { return thread_block::group_index(); }
-  __device__ static dim3 group_dim() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
-  __device__ static dim3 dim_blocks() { return group_dim(); }
+  XLATE_ON_DEVICE grid_group() : thread_group(grid) {}
+  XLATE_ON_DEVICE bool is_valid() const { return true; }
+  XLATE_ON_DEVICE static unsigned long long num_blocks() { return grid_blocks(); }
+  XLATE_ON_DEVICE static unsigned long long block_rank() { return grid_rank(); }
+  XLATE_ON_DEVICE static dim3 block_index() { return thread_block::group_index(); }
+  XLATE_ON_DEVICE static dim3 group_dim() { return dim3(XLATE_GRID_SIZE.x, XLATE_GRID_SIZE.y, XLATE_GRID_SIZE.z); }
+  XLATE_ON_DEVICE static dim3 dim_blocks() { return group_dim(); }
 };
 
 // Any set of lanes of one warp.
 class coalesced_group : public thread_group {
  public:
-  __device__ explicit coalesced_group(unsigned mask, unsigned meta_rank = 0, unsigned meta_size = 1)
+  XLATE_ON_DEVICE explicit coalesced_group(unsigned mask, unsigned meta_rank = 0, unsigned meta_size = 1)
       : thread_group(lanes, mask), meta_rank_(meta_rank), meta_size_(meta_size) {}
 
   // The tile of `parent` that the calling thread is in.
-  __device__ coalesced_group(const thread_group &parent, unsigned tile_size)
+  XLATE_ON_DEVICE coalesced_group(const thread_group &parent, unsigned tile_size)
       : thread_group(lanes),
         meta_rank_(unsigned(parent.thread_rank()) / tile_size),
         meta_size_((unsigned(parent.size()) + tile_size - 1) / tile_size) {
@@ -85,43 +93,43 @@ class coalesced_group : public thread_group {
       if (rank >= first) mask_ |= rest & (0 - rest);
   }
 
-  __device__ void sync() const { xlate_syncwarp(mask_); }
-  __device__ unsigned size() const { return __builtin_popcount(mask_); }
-  __device__ unsigned num_threads() const { return size(); }
-  __device__ unsigned thread_rank() const { return lane_rank(); }
-  __device__ unsigned meta_group_rank() const { return meta_rank_; }
-  __device__ unsigned meta_group_size() const { return meta_size_; }
-  __device__ unsigned lane_mask() const { return mask_; }
+  XLATE_ON_DEVICE void sync() const { XLATE_WARP(syncwarp)(mask_); }
+  XLATE_ON_DEVICE unsigned size() const { return __builtin_popcount(mask_); }
+  XLATE_ON_DEVICE unsigned num_threads() const { return size(); }
+  XLATE_ON_DEVICE unsigned thread_rank() const { return lane_rank(); }
+  XLATE_ON_DEVICE unsigned meta_group_rank() const { return meta_rank_; }
+  XLATE_ON_DEVICE unsigned meta_group_size() const { return meta_size_; }
+  XLATE_ON_DEVICE unsigned lane_mask() const { return mask_; }
 
   template <class T>
-  __device__ T shfl(T value, unsigned rank) const {
+  XLATE_ON_DEVICE T shfl(T value, unsigned rank) const {
     unsigned rest = mask_;
     for (rank %= size(); rank > 0; --rank) rest &= rest - 1;
-    return xlate_shfl_sync(mask_, value, __builtin_ctz(rest));
+    return XLATE_WARP(shfl_sync)(mask_, value, __builtin_ctz(rest));
   }
   template <class T>
-  __device__ T shfl_up(T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_up(T value, unsigned delta) const {
     return shfl(value, thread_rank() >= delta ? thread_rank() - delta : thread_rank());
   }
   template <class T>
-  __device__ T shfl_down(T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_down(T value, unsigned delta) const {
     return shfl(value, thread_rank() + delta < size() ? thread_rank() + delta : thread_rank());
   }
-  __device__ int any(int predicate) const { return xlate_any_sync(mask_, predicate); }
-  __device__ int all(int predicate) const { return xlate_all_sync(mask_, predicate); }
-  __device__ unsigned ballot(int predicate) const { return by_rank(xlate_ballot_sync(mask_, predicate)); }
+  XLATE_ON_DEVICE int any(int predicate) const { return XLATE_WARP(any_sync)(mask_, predicate); }
+  XLATE_ON_DEVICE int all(int predicate) const { return XLATE_WARP(all_sync)(mask_, predicate); }
+  XLATE_ON_DEVICE unsigned ballot(int predicate) const { return by_rank(XLATE_WARP(ballot_sync)(mask_, predicate)); }
   template <class T>
-  __device__ unsigned match_any(T value) const {
-    return by_rank(xlate_match_any_sync(mask_, value));
+  XLATE_ON_DEVICE unsigned match_any(T value) const {
+    return by_rank(XLATE_WARP(match_any_sync)(mask_, value));
   }
   template <class T>
-  __device__ unsigned match_all(T value, int &all_equal) const {
-    return by_rank(xlate_match_all_sync(mask_, value, &all_equal));
+  XLATE_ON_DEVICE unsigned match_all(T value, int &all_equal) const {
+    return by_rank(XLATE_WARP(match_all_sync)(mask_, value, &all_equal));
   }
 
  private:
   // A set of lanes as a set of ranks.
-  __device__ unsigned by_rank(unsigned set) const {
+  XLATE_ON_DEVICE unsigned by_rank(unsigned set) const {
     const unsigned shift = __builtin_ctz(mask_), run = mask_ >> shift;
     if ((run & (run + 1)) == 0) return set >> shift;
     unsigned ranks = 0, rank = 0;
@@ -138,29 +146,29 @@ class thread_block_tile : public coalesced_group {
   static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
 
  public:
-  __device__ explicit thread_block_tile(const thread_group &parent, unsigned) : coalesced_group(parent, Size) {}
+  XLATE_ON_DEVICE explicit thread_block_tile(const thread_group &parent, unsigned) : coalesced_group(parent, Size) {}
   template <class Other>
-  __device__ thread_block_tile(const thread_block_tile<Size, Other> &other) : coalesced_group(other) {}
+  XLATE_ON_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &other) : coalesced_group(other) {}
 
-  __device__ static constexpr unsigned size() { return Size; }
-  __device__ static constexpr unsigned num_threads() { return Size; }
-  __device__ static unsigned thread_rank() { return xlate_lane_id() & (Size - 1); }
+  XLATE_ON_DEVICE static constexpr unsigned size() { return Size; }
+  XLATE_ON_DEVICE static constexpr unsigned num_threads() { return Size; }
+  XLATE_ON_DEVICE static unsigned thread_rank() { return XLATE_WARP(lane_id)() & (Size - 1); }
 
   template <class T>
-  __device__ T shfl(T value, int rank) const {
-    return xlate_shfl_sync(mask_, value, rank, Size);
+  XLATE_ON_DEVICE T shfl(T value, int rank) const {
+    return XLATE_WARP(shfl_sync)(mask_, value, rank, Size);
   }
   template <class T>
-  __device__ T shfl_up(T value, unsigned delta) const {
-    return xlate_shfl_up_sync(mask_, value, delta, Size);
+  XLATE_ON_DEVICE T shfl_up(T value, unsigned delta) const {
+    return XLATE_WARP(shfl_up_sync)(mask_, value, delta, Size);
   }
   template <class T>
-  __device__ T shfl_down(T value, unsigned delta) const {
-    return xlate_shfl_down_sync(mask_, value, delta, Size);
+  XLATE_ON_DEVICE T shfl_down(T value, unsigned delta) const {
+    return XLATE_WARP(shfl_down_sync)(mask_, value, delta, Size);
   }
   template <class T>
-  __device__ T shfl_xor(T value, unsigned bits) const {
-    return xlate_shfl_xor_sync(mask_, value, bits, Size);
+  XLATE_ON_DEVICE T shfl_xor(T value, unsigned bits) const {
+    return XLATE_WARP(shfl_xor_sync)(mask_, value, bits, Size);
   }
 };
 
@@ -175,7 +183,7 @@ XLATE_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) {
 }
 XLATE_DEVICE grid_group this_grid() { return grid_group(); }
 XLATE_DEVICE thread_block_tile<1> this_thread() { return thread_block_tile<1>(thread_block(), 1); }
-XLATE_DEVICE coalesced_group coalesced_threads() { return coalesced_group(xlate_activemask()); }
+XLATE_DEVICE coalesced_group coalesced_threads() { return coalesced_group(XLATE_WARP(activemask)()); }
 
 template <unsigned Size, class Parent>
 XLATE_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
@@ -187,10 +195,10 @@ XLATE_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsigne
 
 template <class Label>
 XLATE_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
-  return coalesced_group(xlate_match_any_sync(parent.lane_mask(), label));
+  return coalesced_group(XLATE_WARP(match_any_sync)(parent.lane_mask(), label));
 }
 XLATE_DEVICE coalesced_group binary_partition(const coalesced_group &parent, bool predicate) {
-  const unsigned chosen = xlate_ballot_sync(parent.lane_mask(), predicate);
+  const unsigned chosen = XLATE_WARP(ballot_sync)(parent.lane_mask(), predicate);
   return coalesced_group(predicate ? chosen : parent.lane_mask() & ~chosen, predicate, 2);
 }
 

@@ -36,6 +36,8 @@ XLATE_DEVICE T load_fresh(const T *from) {
     XLATE_HINTED(__##name(to, value), *to = value);                                     \
   }
 
+XLATE_BEGIN_INTRINSICS
+
 XLATE_LOAD(ldg, *from)
 XLATE_LOAD(ldca, *from)
 XLATE_LOAD(ldcs, *from)
@@ -47,5 +49,7 @@ XLATE_STORE(stwb)
 XLATE_STORE(stcg)
 XLATE_STORE(stcs)
 XLATE_STORE(stwt)
+
+XLATE_END_INTRINSICS
 
 #endif  // XLATE_COMMON_MEMORY_H

@@ -18,11 +18,11 @@ using arithmetic = typename std::enable_if<(std::is_arithmetic<A>::value || std:
 
 // A NaN loses to a number. The parentheses keep a macro of the same name from expanding.
 template <class A, class B, class T = xlate::arithmetic<A, B>>
-__host__ __device__ constexpr T(min)(A a, B b) {
+XLATE_ON_HOST XLATE_ON_DEVICE constexpr T(min)(A a, B b) {
   return T(b) < T(a) || a != a ? T(b) : T(a);
 }
 template <class A, class B, class T = xlate::arithmetic<A, B>>
-__host__ __device__ constexpr T(max)(A a, B b) {
+XLATE_ON_HOST XLATE_ON_DEVICE constexpr T(max)(A a, B b) {
   return T(b) > T(a) || a != a ? T(b) : T(a);
 }
 

@@ -35,12 +35,12 @@ XLATE_ANYWHERE double sticky(Integer x) {
 }
 
 // `x` rounded to a whole number and clamped to Integer's range, as a GPU converts. NaN gives `if_nan`.
-template <class Integer>
-XLATE_ANYWHERE Integer to_integer(double x, Mode mode, Integer if_nan) {
+template <class Integer, class Real>
+XLATE_ANYWHERE Integer to_integer(Real x, Mode mode, Integer if_nan) {
   const int bits = 8 * sizeof(Integer) - std::is_signed<Integer>::value;
   const Integer most = Integer(~0ull >> (64 - bits)), least = std::is_signed<Integer>::value ? Integer(-most - 1) : 0;
   x = mode == rn ? rint(x) : mode == rz ? trunc(x) : mode == ru ? ceil(x) : floor(x);
-  return x != x ? if_nan : x >= double(most) ? most : x <= double(least) ? least : Integer(x);
+  return x != x ? if_nan : x >= Real(most) ? most : x <= Real(least) ? least : Integer(x);
 }
 
 // From any type but double, NaN gives 0, or the top bit alone in a 64-bit integer.

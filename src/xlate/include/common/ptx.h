@@ -1,5 +1,5 @@
 // What translated inline PTX calls. A PTX register is a bag of bits, which each instruction reads as its own type.
-// The includer has declared the xlate_* warp operations.
+// The includer has declared the warp operations.
 #ifndef XLATE_COMMON_PTX_H
 #define XLATE_COMMON_PTX_H
 
@@ -77,10 +77,12 @@ XLATE_DEVICE unsigned long long wrap(T value) {
   return static_cast<typename std::make_unsigned<T>::type>(value);
 }
 
-XLATE_DEVICE uint32_t mul_hi(uint32_t a, uint32_t b) { return __umulhi(a, b); }
-XLATE_DEVICE int32_t mul_hi(int32_t a, int32_t b) { return __mulhi(a, b); }
-XLATE_DEVICE unsigned long long mul_hi(unsigned long long a, unsigned long long b) { return __umul64hi(a, b); }
-XLATE_DEVICE long long mul_hi(long long a, long long b) { return __mul64hi(a, b); }
+XLATE_DEVICE uint32_t mul_hi(uint32_t a, uint32_t b) { return XLATE_BUILTIN(umulhi)(a, b); }
+XLATE_DEVICE int32_t mul_hi(int32_t a, int32_t b) { return XLATE_BUILTIN(mulhi)(a, b); }
+XLATE_DEVICE unsigned long long mul_hi(unsigned long long a, unsigned long long b) {
+  return XLATE_BUILTIN(umul64hi)(a, b);
+}
+XLATE_DEVICE long long mul_hi(long long a, long long b) { return XLATE_BUILTIN(mul64hi)(a, b); }
 
 // a + b + carry_in in the width of T, with the carry out.
 template <class T>
@@ -116,7 +118,7 @@ XLATE_DEVICE T bfi(T field, T into, uint32_t position, uint32_t length) {
 }
 template <class T>
 XLATE_DEVICE uint32_t bfind(T value) {
-  return 63 - __clzll(wrap(T(value ^ shr(value, 64))));
+  return 63 - XLATE_BUILTIN(clzll)(wrap(T(value ^ shr(value, 64))));
 }
 
 XLATE_DEVICE uint32_t prmt(uint32_t a, uint32_t b, uint32_t selector) {
@@ -138,16 +140,20 @@ XLATE_DEVICE uint32_t lop3(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 // `clamp` packs the segment mask into bits 8 to 12 and the last lane that may be read into bits 0 to 4.
 enum Shuffle { up, down, bfly, idx };
 XLATE_DEVICE uint32_t shfl(Shuffle mode, uint32_t value, uint32_t operand, uint32_t clamp, uint32_t mask) {
-  const int lane = xlate_lane_id(), b = operand & 31, segment = clamp >> 8 & 31;
+  const int lane = XLATE_WARP(lane_id)(), b = operand & 31, segment = clamp >> 8 & 31;
   const int bound = (lane & segment) | (clamp & 31 & ~segment);
   const int source = mode == up     ? lane - b
                      : mode == down ? lane + b
                      : mode == bfly ? lane ^ b
                                     : (lane & segment) | (b & ~segment);
-  return xlate_shfl_sync(mask, value, (mode == up ? source >= bound : source <= bound) ? source : lane);
+  return XLATE_WARP(shfl_sync)(mask, value, (mode == up ? source >= bound : source <= bound) ? source : lane);
 }
 
-XLATE_DEVICE uint32_t warp_id() { return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / 32; }
+XLATE_DEVICE uint32_t warp_id() {
+  return (XLATE_THREAD_INDEX.x +
+          XLATE_BLOCK_SIZE.x * (XLATE_THREAD_INDEX.y + XLATE_BLOCK_SIZE.y * XLATE_THREAD_INDEX.z)) /
+         32;
+}
 
 }  // namespace ptx
 }  // namespace xlate

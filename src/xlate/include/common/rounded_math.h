@@ -4,6 +4,8 @@
 
 #include "rounding.h"
 
+XLATE_BEGIN_INTRINSICS
+
 #define XLATE_ROUNDED(T, prefix, fma_name, mode)                                                                     \
   XLATE_INTRINSIC(T, prefix##add_##mode, (T a, T b), (a, b), xlate::rounding::add(a, b, xlate::rounding::mode))      \
   XLATE_INTRINSIC(T, prefix##sub_##mode, (T a, T b), (a, b), xlate::rounding::add(a, -b, xlate::rounding::mode))     \
@@ -25,5 +27,7 @@ XLATE_ROUNDED_BOTH(rd)
 
 // NaN becomes 0.
 XLATE_INTRINSIC(float, saturatef, (float x), (x), x >= 1 ? 1.0f : x > 0 ? x : 0.0f)
+
+XLATE_END_INTRINSICS
 
 #endif  // XLATE_COMMON_ROUNDED_MATH_H

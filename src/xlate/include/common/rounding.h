@@ -27,10 +27,9 @@ XLATE_DEVICE T adjust(T nearest, Excess excess, Mode mode) {
   return nearest;
 }
 
-template <class T>
-XLATE_DEVICE bool ordinary(T x) {
-  return x != 0 && fabs(x) < T(INFINITY);
-}
+// Finite and not zero. Compared as reals, DPC++ would leave out the subnormal numbers.
+XLATE_DEVICE bool ordinary(float x) { return (bits_as<uint32_t>(x) << 1) - 1 < 0xfeffffffu; }
+XLATE_DEVICE bool ordinary(double x) { return (bits_as<uint64_t>(x) << 1) - 1 < 0xffdfffffffffffffull; }
 
 // a + b - sum, exactly, for sum = a + b.
 template <class T>

@@ -38,6 +38,8 @@ XLATE_DEVICE unsigned dot(unsigned x, unsigned y) {
 }  // namespace simd
 }  // namespace xlate
 
+XLATE_BEGIN_INTRINSICS
+
 // In `formula`, a and b are one lane of each operand, and Lane is their type.
 #define XLATE_SIMD_FORMULA(Type, x, y, formula)           \
   xlate::simd::each<Type>(x, y, [](int a, int b) -> int { \
@@ -97,5 +99,7 @@ XLATE_SIMD_DOTS(int, int, int, int)
 XLATE_SIMD_DOTS(int, char4, short2, int)
 XLATE_SIMD_DOTS(unsigned, unsigned, unsigned, uint)
 XLATE_SIMD_DOTS(unsigned, uchar4, ushort2, uint)
+
+XLATE_END_INTRINSICS
 
 #endif  // XLATE_COMMON_SIMD_H

@@ -4,6 +4,8 @@
 
 #include "base.h"
 
+XLATE_BEGIN_INTRINSICS
+
 #define XLATE_REDUCE(name, T, formula)                                      \
   XLATE_DEVICE T XLATE_NAME(reduce_##name##_sync)(unsigned mask, T value) { \
     unsigned left = XLATE_NAME(ballot_sync)(mask, 1);                       \
@@ -23,5 +25,7 @@ XLATE_REDUCE(max, unsigned, a > b ? a : b)
 XLATE_REDUCE(and, unsigned, a &b)
 XLATE_REDUCE(or, unsigned, a | b)
 XLATE_REDUCE(xor, unsigned, a ^ b)
+
+XLATE_END_INTRINSICS
 
 #endif  // XLATE_COMMON_WARP_REDUCE_H

@@ -2,8 +2,9 @@
 #ifndef XLATE_EMU_ATOMICS_H
 #define XLATE_EMU_ATOMICS_H
 
-#include "../common/base.h"
 #include "language.h"
+
+#include "../common/base.h"
 
 inline void __syncthreads() { xlate::emu::barrier(false); }
 inline int __syncthreads_count(int predicate) { return xlate::emu::barrier(predicate).agreed; }

@@ -1,31 +1,10 @@
-// The common math constants.
+// The math constants.
 #ifndef XLATE_EMU_CONSTANTS_H
 #define XLATE_EMU_CONSTANTS_H
 
-#include <float.h>
-
 #include "language.h"
 
-#define XLATE_CONSTANT(name, value)                          \
-  constexpr double XL_OR(CUDART_##name, HIP_##name) = value; \
-  constexpr float XL_OR(CUDART_##name##_F, HIP_##name##_F) = float(value);
-XLATE_CONSTANT(INF, INFINITY)
-XLATE_CONSTANT(NAN, NAN)
-XLATE_CONSTANT(ZERO, 0.0)
-XLATE_CONSTANT(NEG_ZERO, -0.0)
-XLATE_CONSTANT(ONE, 1.0)
-XLATE_CONSTANT(THIRD, 1.0 / 3)
-XLATE_CONSTANT(SQRT_TWO, M_SQRT2)
-XLATE_CONSTANT(SQRT_HALF, M_SQRT1_2)
-XLATE_CONSTANT(PI, M_PI)
-XLATE_CONSTANT(PIO2, M_PI_2)
-XLATE_CONSTANT(PIO4, M_PI_4)
-XLATE_CONSTANT(2_OVER_PI, M_2_PI)
-XLATE_CONSTANT(L2E, M_LOG2E)
-XLATE_CONSTANT(L2T, M_LN10 / M_LN2)
-XLATE_CONSTANT(LGE, M_LOG10E)
-XLATE_CONSTANT(LN2, M_LN2)
-XLATE_CONSTANT(LNT, M_LN10)
-constexpr float XL_OR(CUDART_MAX_NORMAL_F, HIP_MAX_NORMAL_F) = FLT_MAX;
+#define XLATE_CONSTANT_NAME(name) XL_OR(CUDART##name, HIP##name)
+#include "../common/constants.h"
 
 #endif  // XLATE_EMU_CONSTANTS_H

@@ -19,6 +19,7 @@ XLATE_NARROW_MAKERS(__half, __half2, 5, half)
 typedef __half __nv_half, nv_half;
 typedef __half2 __nv_half2, nv_half2;
 XLATE_NARROW_CUDA_FUNCTIONS(__half, __half2)
+XLATE_NARROW_ATOMICS(__half, __half2)
 inline __half __double2half(double x) { return x; }
 #endif
 

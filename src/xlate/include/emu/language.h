@@ -14,6 +14,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../common/cuda_dialect.h"
 #include "qualifiers.h"
 #include "runtime/core.h"
 

@@ -7,6 +7,7 @@
 
 #include <hip/hip_bf16.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/narrow_conversions.h"
 
 XLATE_NARROW_CONVERSIONS(__hip_bfloat16, 8, bfloat16)

@@ -5,6 +5,7 @@
 #if defined(__HIPCC__) || defined(__CUDACC__)
 #include <hip/hip_runtime.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/base.h"
 
 #ifdef __NVCC__

@@ -26,6 +26,7 @@ using namespace ::cooperative_groups;
 #define XLATE_GROUPS xlate_cooperative_groups
 #define XLATE_GRID_SYNC() ::cooperative_groups::this_grid().sync()
 #include "warp.h"
+#include "../common/cuda_dialect.h"
 #include "../common/group_algorithms.h"
 #endif
 #endif

@@ -7,6 +7,7 @@
 
 #include <hip/hip_fp16.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/narrow.h"
 
 XLATE_ANYWHERE __half xlate_double2half(double x) {

@@ -6,6 +6,7 @@
 #include <hip/hip_runtime.h>
 
 #ifndef __NVCC__
+#include "../common/cuda_dialect.h"
 #include "../common/extra_math.h"
 #endif
 #endif

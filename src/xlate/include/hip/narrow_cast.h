@@ -8,6 +8,7 @@
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/base.h"
 
 namespace xlate {

@@ -7,6 +7,7 @@
 
 #include "warp.h"
 #include "control.h"
+#include "../common/cuda_dialect.h"
 #include "../common/ptx.h"
 #endif
 

@@ -5,6 +5,7 @@
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/base.h"
 
 template <class T, xlate::require<std::is_same<T, float>::value> = 0>

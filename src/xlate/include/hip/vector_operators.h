@@ -17,6 +17,7 @@
     (defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIPCC__) || defined(__CUDACC__))
 #include <hip/hip_runtime.h>
 
+#include "../common/cuda_dialect.h"
 #include "../common/base.h"
 
 // `V{x}` as CUDA reads it: a scalar sets the first element and zeroes the rest.

@@ -11,6 +11,7 @@ constexpr int xlate_warpSize = 32;
 #include <hip/hip_runtime.h>
 
 #ifdef __HIP_PLATFORM_NVIDIA__
+#include "../common/cuda_dialect.h"
 #include "../common/warp_native.h"
 #else
 #include "wavefront.h"

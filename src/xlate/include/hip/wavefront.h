@@ -3,6 +3,7 @@
 #ifndef XLATE_HIP_WAVEFRONT_H
 #define XLATE_HIP_WAVEFRONT_H
 
+#include "../common/cuda_dialect.h"
 #include "../common/base.h"
 
 XLATE_DEVICE unsigned xlate_lane_id() { return __lane_id() & 31; }

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from xlate.rewrite.edits import line_end
 from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
-from xlate.syntax.tokens import BOM
 
 RUNTIME = "hip/hip_runtime.h"
 # On NVIDIA, HIP's runtime header replaces `assert` with a faulty one, which only a later <assert.h> mends.
@@ -25,7 +24,7 @@ class IncludePoint:
 def rewrite_includes(unit: Unit, own_headers: Collection[str]) -> IncludePoint:
     tokens, newline = unit.tokens, line_end(unit.tokens.source)
     first = directives.preamble_end(tokens)
-    point, plain_so_far = IncludePoint(_line_start(unit, first), False), True
+    point, plain_so_far = IncludePoint(directives.top_of_file(tokens), False), True
     for include in directives.includes(tokens):
         name = include.name
         found = None if name in own_headers else unit.rules.for_include(name)
@@ -44,15 +43,3 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str]) -> IncludePoint:
             point = IncludePoint(line_feed + 1, True)
         plain_so_far &= include.angled and _STANDARD_HEADER.fullmatch(name) is not None
     return point
-
-
-def _line_start(unit: Unit, index: int) -> int:
-    """Where to add lines before a token: after a file's opening comment, but not between code and its comment."""
-    tokens = unit.tokens
-    if index > 0:
-        return tokens.source.find("\n", tokens.start[index - 1]) + 1 or len(tokens.source)
-    top = len(BOM) if tokens.source.startswith(BOM) else 0
-    if not tokens.text:
-        return top
-    line = max(tokens.source.rfind("\n", 0, tokens.start[0]) + 1, top)
-    return top if tokens.source[line : tokens.start[0]].strip() else line

@@ -1,7 +1,7 @@
 """CUDA names that macros build with `##`.
 
-Where a change of prefix (`cuda##name` to `hip##name`) is right for every use, the macro gets it. Otherwise each
-name that it builds is defined as its HIP counterpart, just before the macro.
+Where HIP's change of prefix (`cuda##name` to `hip##name`) is right for every use, the macro gets it. Otherwise each
+name that it builds is defined as its counterpart, just before the macro.
 """
 
 import re
@@ -38,7 +38,7 @@ def _rewrite_macro(unit: Unit, macro: Macro, pastes: Pastes, leading: list[int])
     wanted = {name: _counterpart(unit, macro, name) for name in sorted(built | pastes.operands.get(macro.name, set()))}
     prefixes = tuple(tokens.text[index] for index in leading if _PREFIX.match(tokens.text[index]))
     affected = [name for name in built if name.startswith(prefixes)]
-    if all(wanted[name] == _with_hip_prefix(name) for name in affected):
+    if unit.rules.target == "hip" and all(wanted[name] == _with_hip_prefix(name) for name in affected):
         for index in leading:
             if tokens.text[index] in prefixes:
                 unit.replace((index, index + 1), _RULE, _with_hip_prefix(tokens.text[index]))

@@ -1,4 +1,4 @@
-"""Names that the program and the rules do not agree on: its own that HIP has too, and CUDA-like ones no one has."""
+"""Names that the program and the rules disagree on: its own that the target has too, and CUDA-like ones no one has."""
 
 from xlate.diagnostics import Code
 from xlate.rewrite.unit import Unit
@@ -6,7 +6,7 @@ from xlate.translate.facts import CUDA_LOOKING
 
 
 def rename_collisions(unit: Unit) -> None:
-    """Give an underscore to each of the program's names that HIP's headers or a renamed call would clash with."""
+    """Give an underscore to each of the program's names that would clash with the target's."""
     names, tokens = unit.names, unit.tokens
     clashing = {name for name in names.used & unit.rules.reserved if _clashes(unit, name)}
     reported = set()
@@ -17,7 +17,7 @@ def rename_collisions(unit: Unit) -> None:
             unit.settled.add(index)
             if text not in reported and (tokens.start[index] in declared or tokens.at(index - 1) == "define"):
                 reported.add(text)
-                reason = f"HIP also has a `{text}`, so the program's own is now `{text}_`"
+                reason = f"{unit.rules.target.upper()} also has a `{text}`, so the program's own is now `{text}_`"
                 unit.report(index, Code.NAME_COLLISION, reason, "Update any code outside the project that uses it.")
 
 
@@ -25,7 +25,7 @@ def _clashes(unit: Unit, name: str) -> bool:
     names = unit.names
     if name in names.globals:
         return True
-    # In an inner scope a name does harm only by hiding what a rule renames to, or by being one of HIP's macros.
+    # In an inner scope a name does harm only by hiding what a rule renames to, or by being one of the target's macros.
     inner = name in names.owners or name in names.locals
     if name.lower().startswith("hip"):
         return inner or name in names.macros

@@ -1,0 +1,5 @@
+"""`xlate syclify`."""
+
+from xlate.cli.porting import porting_command
+
+command = porting_command("syclify", "sycl")

@@ -1,0 +1,27 @@
+// The spellings that the headers in common/ use under SYCL.
+#ifndef XLATE_SYCL_DIALECT_H
+#define XLATE_SYCL_DIALECT_H
+
+#define XLATE_ON_DEVICE
+#define XLATE_ON_HOST
+#define XLATE_INLINE inline __attribute__((always_inline))
+#define XLATE_THREAD_INDEX ::xlate::local_id()
+#define XLATE_BLOCK_INDEX ::xlate::group_id()
+#define XLATE_BLOCK_SIZE ::xlate::local_range()
+#define XLATE_GRID_SIZE ::xlate::group_range()
+#define XLATE_BARRIER() ::xlate::barrier()
+#define XLATE_BUILTIN(name) name
+#define XLATE_WARP(name) ::xlate::lanes::name
+#define XLATE_NAME(name) name
+#define XLATE_BEGIN_INTRINSICS namespace xlate {
+#define XLATE_END_INTRINSICS }
+
+#include "../common/base.h"
+
+namespace xlate {
+// Types live apart from functions, or argument-dependent lookup would offer xlate::free for a program's `free(p)`.
+namespace types {}
+using namespace types;
+}  // namespace xlate
+
+#endif  // XLATE_SYCL_DIALECT_H

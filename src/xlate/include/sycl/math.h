@@ -1,0 +1,59 @@
+// What CUDA adds to <math.h>, under its usual names, and the parts of <math.h> that SYCL devices lack.
+#ifndef XLATE_SYCL_MATH_H
+#define XLATE_SYCL_MATH_H
+
+#include <math.h>
+
+#include "extensions.h"
+
+namespace xlate::math {
+
+inline float rsqrt(float x) { return sycl::rsqrt(x); }
+inline float sinpi(float x) { return sycl::sinpi(x); }
+inline float cospi(float x) { return sycl::cospi(x); }
+
+}  // namespace xlate::math
+
+#include "../common/extra_math.h"
+#include "../common/minmax.h"
+#include "../common/norms.h"
+
+inline float fdividef(float x, float y) { return x / y; }
+inline void sincos(float x, float *sine, float *cosine) { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
+
+#ifdef __SYCL_DEVICE_ONLY__
+// The compiler takes these for built-ins that no device has, so they need other names.
+#define XLATE_TO_INTEGER(Integer, name) \
+  inline Integer name(double x) { return static_cast<Integer>(sycl::round(x)); } \
+  inline Integer name##f(float x) { return static_cast<Integer>(sycl::round(x)); } \
+  namespace std { using ::name, ::name##f; }
+XLATE_TO_INTEGER(long, xlate_lround)
+XLATE_TO_INTEGER(long long, xlate_llround)
+#define lround xlate_lround
+#define lroundf xlate_lroundf
+#define llround xlate_llround
+#define llroundf xlate_llroundf
+
+#define XLATE_DEVICE_MATH(T, f)                                 \
+  inline T exp10##f(T x) noexcept { return sycl::exp10(x); }    \
+  inline T nearbyint##f(T x) noexcept { return sycl::rint(x); } \
+  inline long lrint##f(T x) noexcept { return static_cast<long>(sycl::rint(x)); } \
+  inline long long llrint##f(T x) noexcept { return static_cast<long long>(sycl::rint(x)); } \
+  inline void sincos##f(T x, T *sine, T *cosine) noexcept { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
+extern "C" {
+XLATE_DEVICE_MATH(float, f)
+XLATE_DEVICE_MATH(double, )
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 41
+inline float sinpif(float x) noexcept { return sycl::sinpi(x); }
+inline float cospif(float x) noexcept { return sycl::cospi(x); }
+inline double sinpi(double x) noexcept { return sycl::sinpi(x); }
+inline double cospi(double x) noexcept { return sycl::cospi(x); }
+#endif
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 42
+inline float rsqrtf(float x) noexcept { return sycl::rsqrt(x); }
+inline double rsqrt(double x) noexcept { return sycl::rsqrt(x); }
+#endif
+}
+#endif
+
+#endif  // XLATE_SYCL_MATH_H

@@ -1,0 +1,69 @@
+// What half and bfloat16 have in common: pairs with the members x and y, functions, atomics and shuffles.
+#ifndef XLATE_SYCL_NARROW_H
+#define XLATE_SYCL_NARROW_H
+
+#include "atomics.h"
+#include "math.h"
+#include "warp.h"
+
+#include "../common/narrow_functions.h"
+
+namespace xlate {
+namespace types {
+
+template <class T>
+struct alignas(4) narrow_pair {
+  T x, y;
+  narrow_pair() = default;
+  narrow_pair(T low, T high) : x(low), y(high) {}
+
+#define XLATE_PAIR_OPERATOR(op)                                                                     \
+  friend narrow_pair operator op(narrow_pair a, narrow_pair b) { return {a.x op b.x, a.y op b.y}; } \
+  friend narrow_pair &operator op##=(narrow_pair & a, narrow_pair b) { return a = a op b; }
+  XLATE_PAIR_OPERATOR(+)
+  XLATE_PAIR_OPERATOR(-)
+  XLATE_PAIR_OPERATOR(*)
+  XLATE_PAIR_OPERATOR(/)
+  friend narrow_pair operator-(narrow_pair a) { return {-a.x, -a.y}; }
+#define XLATE_PAIR_TEST(op) \
+  friend bool operator op(narrow_pair a, narrow_pair b) { return a.x op b.x && a.y op b.y; }
+  XLATE_PAIR_TEST(==)
+  XLATE_PAIR_TEST(!=)
+  XLATE_PAIR_TEST(<)
+  XLATE_PAIR_TEST(<=)
+  XLATE_PAIR_TEST(>)
+  XLATE_PAIR_TEST(>=)
+};
+
+}  // namespace types
+
+namespace narrow {
+
+// The product is exact in float. The sum is rounded to odd, so that narrowing it rounds just once.
+inline float fused(float a, float b, float c) {
+  const float down = rounding::add(a * b, c, rounding::rd), up = rounding::add(a * b, c, rounding::ru);
+  return bits_as<unsigned>(down) & 1 ? down : up;
+}
+#ifdef XLATE_NATIVE_WORK_GROUPS
+template <class T, require<std::is_same_v<T, sycl::half>> = 0>
+T fused(T a, T b, T c) {
+  return sycl::fma(a, b, c);
+}
+#endif
+
+}  // namespace narrow
+}  // namespace xlate
+
+#define XLATE_NARROW_WIDE float
+#define XLATE_NARROW_FUSED xlate::narrow::fused
+#define XLATE_NARROW_TYPE(One, Two, exponent_bits, type)                 \
+  XLATE_NARROW_FUNCTIONS(One, Two, type)                                 \
+  XLATE_NARROW_MAKERS(One, Two, exponent_bits, type)                     \
+  XLATE_NARROW_CUDA_FUNCTIONS(One, Two)                                  \
+  XLATE_SHUFFLES(One)                                                    \
+  XLATE_SHUFFLES(Two)                                                    \
+  XLATE_UPDATE(atomic_add, sycl::memory_scope::device, One, old + value) \
+  XLATE_UPDATE(atomic_add, sycl::memory_scope::device, Two, old + value) \
+  inline One double2##type(double x) { return bits_as<One>(rounding::narrow<exponent_bits>(x, rounding::rn)); }
+
+#endif  // XLATE_SYCL_NARROW_H

@@ -1,0 +1,43 @@
+"""The suffixes that `.cu` and `.cuh` files get.
+
+A Makefile tells CUDA from host code by suffix, so `.cu` becomes one that the project does not use yet.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from xlate.syntax.tokens import read_source
+from xlate.translate.references import ProjectFiles
+
+_CHOICES = {".cu": (".cpp", ".cc", ".cxx", ".c++", ".sycl.cpp"), ".cuh": (".hpp", ".hh", ".hxx", ".h++", ".sycl.hpp")}
+_OLD_SUFFIX = re.compile(r"\.cuh?(?![\w+-])(?!\.(?!o\b|d\b))")
+
+
+def choose_suffixes(projects: Sequence[ProjectFiles]) -> dict[Path, dict[str, str]]:
+    """For each source and Makefile, the new suffix of each old one. Projects that share such files agree."""
+    groups: list[set[Path]] = []
+    for project in projects:
+        files = project.sources | set(project.make_files)
+        binding = {path for path in files if path.suffix in _CHOICES or path in project.make_files}
+        files = files.union(*(group for group in groups if not group.isdisjoint(binding)))
+        groups = [*(group for group in groups if group.isdisjoint(binding)), files]
+    make_files = {path for project in projects for path in project.make_files}
+    chosen: dict[Path, dict[str, str]] = {}
+    for group in groups:
+        text = " ".join(read_source(path) for path in group & make_files)
+        in_make = set(re.findall(r"\.[ch][\w+]*", text))
+        taken = {".cu": in_make | {path.suffix for path in group}, ".cuh": set()}
+        taken[".cuh"] = {path.suffix for path in group if path.with_suffix(".cuh") in group} | set(
+            re.findall(r"[%*:](\.h[\w+]*)", text)
+        )
+        suffixes = {
+            old: next((new for new in options if new not in taken[old]), options[-1])
+            for old, options in _CHOICES.items()
+        }
+        chosen |= dict.fromkeys(group, suffixes)
+    return chosen
+
+
+def rename_in_makefile(text: str, suffixes: dict[str, str]) -> str:
+    return _OLD_SUFFIX.sub(lambda found: suffixes[found[0]], text)

@@ -1,0 +1,37 @@
+"""Plain C++ that nvcc takes, and that DPC++ rejects or runs differently."""
+
+import re
+
+from xlate.diagnostics import Code
+from xlate.translate.sycl.expressions import calls
+from xlate.translate.sycl.model import SourceFile
+
+_GENERATOR = re.compile(r"(?i)\w*(rand|distr|uniform|gauss)\w*|dist?")
+
+
+def check_device_code(file: SourceFile) -> None:
+    tokens, unit = file.tokens, file.unit
+    shared = {variable.declared.specifiers for variable in file.variables if variable.declared}
+    for first, stop in (function.body for function in file.functions if function.body):
+        for index in range(first, stop):
+            text, words = tokens.text[index], tokens.text[max(index - 1, 0) : index + 4]
+            if text == "new" and tokens.at(index + 1) != "(" and tokens.at(index - 1) != "operator":
+                reason = "`new` needs a heap, which SYCL kernels lack"
+                unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Allocate before the launch.")
+            elif text == "static" and {"const", "constexpr", "("}.isdisjoint(words):
+                if not any(start <= index < end for start, end in shared):
+                    reason = "a SYCL kernel cannot have a static variable that changes"
+                    unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
+
+
+def check_argument_order(file: SourceFile) -> None:
+    """g++, which compiles nvcc's host code, evaluates a call's arguments from the last, and icpx from the first."""
+    tokens = file.tokens
+    draws = [i for i, text in enumerate(tokens.text) if tokens.at(i + 1) == "(" and _GENERATOR.fullmatch(text)]
+    for name, arguments, _ in calls(tokens, (0, len(tokens))) if len(draws) > 1 else ():
+        drawing = sum(any(first <= index < stop for index in draws) for first, stop in arguments)
+        if drawing > 1 and not file.unit.is_device_code(name):
+            reason = "these arguments seem to draw random numbers, and icpx evaluates them in another order than g++"
+            file.unit.report(
+                name, Code.ARGUMENT_ORDER, reason, "Draw them in separate statements to get the same data."
+            )

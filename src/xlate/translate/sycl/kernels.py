@@ -1,0 +1,81 @@
+"""What the declarations of a program's kernels say about launching them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xlate.syntax.declarations import ARITHMETIC, parse_variables
+from xlate.syntax.launches import launches
+from xlate.syntax.tokens import Span, Tokens
+from xlate.translate.sycl.model import DeviceCode, Routine
+
+
+@dataclass(frozen=True)
+class Parameter:
+    type: str
+    is_pointer: bool
+    is_number: bool
+    optional: bool
+
+
+def parameter(tokens: Tokens, span: Span) -> Parameter:
+    words = tokens.text[slice(*span)]
+    declared = parse_variables(tokens, *span)
+    type_words = tokens.text[slice(*declared.specifiers)] if declared else words
+    declarator = words[len(type_words) :] if declared else words
+    declarator = declarator[: declarator.index("=")] if "=" in declarator else declarator
+    return Parameter(
+        tokens.source_of(declared.specifiers if declared else span).removeprefix("const "),
+        "*" in declarator or "[" in declarator,
+        not ARITHMETIC.isdisjoint(type_words),
+        "=" in words,
+    )
+
+
+def name_end(tokens: Tokens, index: int) -> int:
+    """The token after a name and its template arguments."""
+    return (tokens.angle_partner(index + 1) or index) + 1 if tokens.at(index + 1) == "<" else index + 1
+
+
+class Kernels:
+    def __init__(self, code: DeviceCode) -> None:
+        self._code = code
+        self._namesakes: set[str] = set()
+        """Kernel names that host functions have too."""
+        for file in code.files:
+            tokens = file.tokens
+            known = {function.name_index for function in file.functions if function.is_kernel}
+            known.update(index for launch in launches(tokens) for index in range(*launch.callee))
+            for index, text in enumerate(tokens.text):
+                if text in code.kernels and index not in known and tokens.at(name_end(tokens, index)) == "(":
+                    self._namesakes.add(text)
+
+    def signatures(self, name: str) -> list[list[Parameter]]:
+        routines = (routine for routine in self._code.named.get(name, ()) if routine.function.is_kernel)
+        return [[parameter(r.tokens, span) for span in r.function.parameters] for r in routines]
+
+    def is_one_function(self, name: str, template_arguments: Sequence[Span]) -> bool:
+        """Whether the name with those template arguments is a single function, without the help of a call."""
+        routines = self._code.named.get(name, [])
+        # Specializations and explicit instantiations repeat their template.
+        primary = [r for r in routines if r.tokens.at(r.function.name_index + 1) != "<" and not _repeats(r)]
+        shapes = {(len(r.function.parameters), _template_size(r)) for r in primary}
+        types = {
+            tuple((p.type, p.is_pointer) for p in (parameter(r.tokens, s) for s in r.function.parameters))
+            for r in primary
+        }
+        single = len(shapes) == len(types) == 1 and sum(r.function.body is not None for r in primary) <= 1
+        return single and name not in self._namesakes and shapes.pop()[1] == len(template_arguments)
+
+
+def _repeats(routine: Routine) -> bool:
+    template = routine.function.template
+    return "template" in routine.function.words or (template is not None and template[0] == template[1])
+
+
+def _template_size(routine: Routine) -> int | None:
+    """None if a pack leaves it open."""
+    if routine.function.template is None:
+        return 0
+    first, closer = routine.function.template
+    tokens = routine.tokens
+    return None if "..." in tokens.text[first:closer] else len(tokens.split(first - 1, closer, templates=True))

@@ -1,0 +1,106 @@
+"""A Makefile from nvcc to icpx."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from xlate.diagnostics import Code
+from xlate.rewrite.edits import Edit
+from xlate.syntax.makefile import Line, Word
+from xlate.toolchains import flags
+from xlate.translate.makefiles import LENIENCY, MakefileRewriter
+
+# icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
+_VARIABLES = """\
+# The device to compile for: cpu, intel (GPUs), nvidia or amd.
+SYCL_TARGET ?= cpu
+NVIDIA_ARCH ?= {arch}
+AMD_ARCH ?= gfx90a
+SYCL_FOR_cpu = -fsycl-targets=spir64
+SYCL_FOR_intel = -fsycl-targets=spir64
+SYCL_FOR_nvidia = -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=$(NVIDIA_ARCH)
+SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=$(AMD_ARCH)
+# The arithmetic that nvcc gives, and what else it accepts.
+SYCL_MATH = -fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt \\
+  -no-intel-lib=libimf -Wno-overriding-option
+SYCL_LENIENCY = {leniency} -Wno-pass-failed
+SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
+  -O2 -fno-sycl-id-queries-fit-in-int $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
+_OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")
+_CXX_ENDINGS = (".cu", ".cc", ".cpp", ".cxx", ".c++", ".C")
+_WITHOUT_CXX_STANDARD = "$(filter-out -std=c++% -std=gnu++%,{})"
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a project's sources ask of its build."""
+
+    host_code_uses_sycl: bool
+    c_code_uses_sycl: bool
+    forced_header: str
+    """One that has to come before all else."""
+
+
+class SyclMakefile(MakefileRewriter):
+    compiler = "icpx"
+    flags_variable = "SYCL_FLAGS"
+    toolkit_flags = MappingProxyType({"-I": "", "-L": ""})
+    nested_arch = ""
+
+    def __init__(self, shown: str, source: str, context: Sequence[Line], needs: Needs) -> None:
+        self._needs = needs
+        super().__init__(shown, source, context)
+
+    def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
+        """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""
+        head, inputs = words[0], self._input_files(words)
+        c_words = [word for word, files in inputs if any(file.endswith(".c") for file in files)]
+        has_cxx = any(file.endswith(_CXX_ENDINGS) for _, files in inputs for file in files)
+        if not c_words or self._needs.c_code_uses_sycl:
+            self._name_compiler(head, prefix, name)
+        elif not has_cxx and "-c" in self._usage.expanded(words):
+            before, after = _WITHOUT_CXX_STANDARD.split("{}")
+            self._replace(head, head, f"{prefix}icpx -x c -O2 -fp-model=precise {before}")
+            self.edits.append(Edit(words[-1].end, words[-1].end, (after,), "makefile"))
+        else:
+            sources = f"$(filter %.c,{' '.join(word.text for word in c_words)})"
+            passed = (word.text for word in words[1:] if word.text.startswith(("$", "-I", "-D", "-U")))
+            options = f"$(filter -I% -D% -U% -f%,{' '.join(passed)})"
+            step = f"$(foreach c,{sources},icpx -x c -O2 -fp-model=precise {options} -c $c -o $(notdir $c).o &&) "
+            self._name_compiler(head, prefix + step, name)
+            for word in c_words:
+                self._replace(
+                    word, word, f"$(filter-out %.c,{word.text}) $(addsuffix .o,$(notdir $(filter %.c,{word.text})))"
+                )
+
+    def _host_command(self, words: Sequence[Word], prefix: str) -> None:
+        """Only icpx can link kernels, and compile what includes SYCL's headers."""
+        usage, texts = self._usage, self._usage.expanded(words)
+        files = [file for _, named in self._input_files(words) for file in named]
+        links = "-c" not in texts and "-o" in texts and any(file.rstrip(")").endswith((".o", ".a")) for file in files)
+        compiles_cxx = self._needs.host_code_uses_sycl and any(file.endswith(_CXX_ENDINGS) for file in files)
+        compiles_c = self._needs.c_code_uses_sycl and any(file.endswith(".c") for file in files)
+        if (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
+            self._replace(words[0], words[0], f"{prefix}icpx $(SYCL_FLAGS)")
+
+    def _other_word(self, word: Word) -> None:
+        if word.text == "-O0":
+            self._replace(word, word, "-O1")
+            reason = "`-O0` became `-O1`, since unoptimised sub-group operations give wrong results on the CPU"
+            self._report(word, Code.BUILD_FLAG, reason, "A program without warp operations can go back to -O0.")
+        else:
+            super()._other_word(word)
+
+    def _arch_flag(self, value: str) -> str:
+        return ""
+
+    def _translated(self, flag: flags.Flag, value: str) -> str:
+        text = " ".join(flag.for_icpx(value))
+        return _OLD_STANDARD.sub("17", text) if "-std=" in text else text
+
+    def _definitions(self) -> dict[str, str]:
+        variables = self._usage.arch_variables
+        arch = f"$({min(variables)})" if variables else "sm_90"
+        forced = f" -include {self._needs.forced_header}" if self._needs.forced_header else ""
+        return {"SYCL_FLAGS": _VARIABLES.format(arch=arch, leniency=LENIENCY, forced=forced)}

@@ -1,0 +1,147 @@
+"""A program's device code: its kernels, device functions, device variables and macros, across all its files."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.rewrite.edits import line_end
+from xlate.rewrite.unit import Unit
+from xlate.syntax import directives
+from xlate.syntax.annotated import QUALIFIERS, Function, Variable, annotated
+from xlate.syntax.directives import Macro
+from xlate.syntax.tokens import Span, Tokens
+
+
+class SourceFile:
+    def __init__(self, path: Path, unit: Unit, owned: bool) -> None:
+        """Changes to a file that is not `owned` are thrown away, since another project rewrites it."""
+        self.path, self.unit, self.tokens, self.owned = path, unit, unit.tokens, owned
+        self.macros = directives.macros(unit.tokens)
+        self.functions: list[Function] = []
+        self.variables: list[Variable] = []
+
+    def macro_at(self, index: int) -> Macro | None:
+        directive = self.tokens.directive_of(index)
+        return next((macro for macro in self.macros if macro.first == directive.first), None) if directive else None
+
+    def function_at(self, index: int) -> Function | None:
+        return next((f for f in self.functions if f.body and f.marker <= index < f.body[1]), None)
+
+    def indentation(self, index: int) -> str:
+        """That of the line which a token is on."""
+        source, offset = self.tokens.source, self.tokens.start[index]
+        line = source[source.rfind("\n", 0, offset) + 1 : offset]
+        return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def new_line(self, index: int, deeper: str = "") -> str:
+        """What starts another line, indented like a token's. In a macro it is only a blank."""
+        in_macro = self.tokens.directive_of(index) is not None
+        return " " if in_macro else line_end(self.tokens.source) + self.indentation(index) + deeper
+
+
+def macro_body(macro: Macro) -> Span:
+    return macro.body_first, macro.body_first + len(macro.body)
+
+
+@dataclass(frozen=True, eq=False)
+class Routine:
+    """A function, with the file that it is in."""
+
+    file: SourceFile
+    function: Function
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.file.tokens
+
+    @functools.cached_property
+    def words(self) -> frozenset[str]:
+        """All that its definition mentions. Inline PTX that acts on a warp or a block counts as CUDA's intrinsic."""
+        body = self.function.body
+        return _words(self.tokens.text[self.function.parameters_end : body[1]]) if body else frozenset()
+
+
+_PTX_MEANINGS = {
+    **dict.fromkeys(("shfl.", "vote.", "activemask", "%lane", "bar.warp"), "__syncwarp"),
+    **dict.fromkeys(("%tid", "%lane", "%clock"), "threadIdx"),
+    **dict.fromkeys(("bar.sync", "barrier.sync"), "__syncthreads"),
+}
+
+
+def ptx_meanings(text: str) -> set[str]:
+    if text[:1] != '"':
+        return set()
+    return {name for mark, name in _PTX_MEANINGS.items() if mark in text} | (
+        {"__syncwarp"} if "%lane" in text else set()
+    )
+
+
+def _words(texts: Iterable[str]) -> frozenset[str]:
+    words = frozenset(texts)
+    return words.union(*map(ptx_meanings, words)) if not words.isdisjoint(("asm", "__asm__", "__asm")) else words
+
+
+class DeviceCode:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self.files = list(files)
+        self.macros: dict[str, list[Macro]] = defaultdict(list)
+        for file in self.files:
+            for macro in file.macros:
+                if not file.unit.is_dead(macro.first):
+                    self.macros[macro.name].append(macro)
+        self.aliases = _qualifier_aliases(self.macros)
+        self.routines: list[Routine] = []
+        self.named: dict[str, list[Routine]] = defaultdict(list)
+        for file in self.files:
+            file.functions, file.variables = annotated(file.tokens, self.aliases)
+            self.routines += [Routine(file, f) for f in file.functions if not file.unit.is_dead(f.marker)]
+        for routine in self.routines:
+            self.named[routine.function.name].append(routine)
+        self.kernels = {r.function.name for r in self.routines if r.function.is_kernel} - {""}
+
+        self._mentions: dict[str, set[str]] = defaultdict(set)
+        for name, group in self.macros.items():
+            self._mentions[name].update(*(_words(macro.body) - set(macro.parameters or ()) for macro in group))
+        self._macro_mentions = {name: set(words) for name, words in self._mentions.items()}
+        for routine in self.routines:
+            self._mentions[routine.function.name] |= routine.words
+        self._mark_device_code()
+
+    def definitions(self) -> Iterator[Routine]:
+        return (routine for routine in self.routines if routine.function.body)
+
+    def reaching(self, seeds: Iterable[str], *, macros_only: bool = False) -> set[str]:
+        """`seeds`, and the functions and macros that mention them, however indirectly. "" stands for unnamed functions.
+
+        Going by names alone, this errs on the side of too many.
+        """
+        found, mentions = set(seeds), self._macro_mentions if macros_only else self._mentions
+        while more := {name for name, words in mentions.items() if name not in found and not found.isdisjoint(words)}:
+            found |= more
+        return found
+
+    def _mark_device_code(self) -> None:
+        used = set().union(*(routine.words for routine in self.routines))
+        pending = used & self.macros.keys()
+        while pending:
+            more = self._macro_mentions[pending.pop()] - used
+            used |= more
+            pending |= more & self.macros.keys()
+        for file in self.files:
+            spans = [(f.parameters_end, f.body[1]) for f in file.functions if f.body]
+            file.unit.device_code = [(0, 0), *spans, *(macro_body(m) for m in file.macros if m.name in used)]
+
+
+def _qualifier_aliases(macros: Mapping[str, list[Macro]]) -> dict[str, tuple[str, ...]]:
+    aliases: dict[str, tuple[str, ...]] = {}
+    plain = [macro for group in macros.values() for macro in group if macro.parameters is None]
+    plain = [macro for macro in plain if not {"{", ";", "[", "="} & set(macro.body) and macro.name not in QUALIFIERS]
+    while more := {
+        macro.name: tuple(word for written in macro.body for word in aliases.get(written, (written,)))
+        for macro in plain
+        if macro.name not in aliases and any(word in QUALIFIERS or word in aliases for word in macro.body)
+    }:
+        aliases |= more
+    return aliases

@@ -1,0 +1,61 @@
+"""CUDA names that the program has a meaning of its own for.
+
+An overload or a macro of the program's cannot move into a namespace with CUDA's function. So such a name stays as it
+is, and a stand-in under that name passes on the calls that were CUDA's.
+"""
+
+from xlate.rewrite.ownership import ProgramNames
+from xlate.rewrite.rules import RuleSet
+from xlate.rewrite.unit import Unit
+
+_FORWARD = """\
+template <class... Arguments>
+auto ({name})(Arguments &&...arguments) -> decltype({new}(arguments...)) {{
+  return {new}(arguments...);
+}}"""
+_NAMES_A_MACRO = ("define", "undef", "ifdef", "ifndef", "defined")
+
+
+def kept_names(names: ProgramNames, rules: RuleSet, function_macros: set[str]) -> dict[str, tuple[str, str]]:
+    """Each name that stays, with the support header and the text of its stand-in. Both are empty if it needs none."""
+    kept = {}
+    for name in sorted(names.used & rules.names):
+        rule = next((found for scope, found in rules.lookup(name) if not scope and found.match == "name"), None)
+        if rule and rule.when_project_uses and not names.uses_any(rule.when_project_uses):
+            continue
+        new = rule.replacement(name) if rule else None
+        if (
+            not (rule and new and (rule.when_project_uses or rule.family in names.families))
+            or rule.incidental
+            or not ("::" in new or rule.stand_in)
+        ):
+            continue
+        if (
+            name in names.functions
+            or name in function_macros
+            or not names.opened.isdisjoint(names.owners.get(name, ()))
+        ):
+            kept[name] = (
+                rule.header,
+                rule.stand_in.replace("*", name).replace("$", new) or _FORWARD.format(name=name, new=new),
+            )
+        elif names.shares_with_cuda(name):
+            kept[name] = "", ""
+        elif name in names.locals and name in names.in_macros and rule.stand_in:
+            kept[name] = rule.header, rule.stand_in.replace("*", name).replace("$", new)
+    return kept
+
+
+def keep_own_names(unit: Unit, kept: set[str]) -> None:
+    """Also keeps the name in `#define __host__` and the like, which only another macro's name could replace."""
+    tokens = unit.tokens
+    for index, text in enumerate(tokens.text):
+        if text in kept:
+            unit.settled.add(index)
+        elif text in unit.rules.names and tokens.directive_of(index):
+            before = (
+                tokens.at(index - 2) if tokens.text[index - 2 : index] == ["defined", "("] else tokens.at(index - 1)
+            )
+            rule = unit.rules.plain(text)
+            if before in _NAMES_A_MACRO and not (rule and (rule.to or "").startswith("XLATE_")):
+                unit.settled.add(index)

@@ -1,0 +1,105 @@
+"""One program from CUDA to SYCL. The passes see all of its files at once."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xlate.rewrite.engine import apply_rules
+from xlate.rewrite.rules import RuleSet
+from xlate.syntax import directives
+from xlate.translate import collisions, pasted_names
+from xlate.translate.inline_ptx import rewrite_ptx
+from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
+from xlate.translate.spin_locks import check_spin_locks
+from xlate.translate.sycl import hazards, includes, own_names, signatures, variable_uses
+from xlate.translate.sycl.barriers import rewrite_barriers
+from xlate.translate.sycl.calls import check_calls
+from xlate.translate.sycl.launches import LaunchRewriter
+from xlate.translate.sycl.model import DeviceCode, SourceFile
+from xlate.translate.sycl.variables import VariableRewriter
+from xlate.translate.sycl.warps import WarpUse
+
+_CUDA_NAME_IN_PTX = re.compile(
+    r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_\w+(?=\())"
+)
+
+
+@dataclass(frozen=True)
+class SyclJob:
+    work: ProjectJob
+    units: frozenset[Path]
+    shared: frozenset[Path]
+    """The files that other programs have too."""
+    renamed: dict[str, str]
+    """The new suffix for each file name that changes."""
+
+
+@dataclass
+class SyclProgram:
+    files: dict[Path, Rewritten] = field(default_factory=dict)
+    headers: set[str] = field(default_factory=set)
+    stand_ins: list[str] = field(default_factory=list)
+    macros: set[str] = field(default_factory=set)
+    portable: set[Path] = field(default_factory=set)
+    """Files whose device functions a host compiler sees too, by way of macros for the qualifiers."""
+
+
+def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
+    work, result = job.work, SyclProgram()
+    files: list[tuple[Job, SourceFile]] = []
+    for each in work.files:
+        started = begin(each, rules)
+        if isinstance(started, Rewritten):
+            result.files[each.path] = started
+        else:
+            files.append((each, SourceFile(each.path, started, each.path in work.owned)))
+    if not files:
+        return result
+    program, code = files[0][0].program, DeviceCode(file for _, file in files)
+    function_macros = {name for name, group in code.macros.items() if any(m.parameters is not None for m in group)}
+    kept = own_names.kept_names(program.names, rules, function_macros)
+    result.stand_ins = [text for _, text in kept.values() if text]
+    result.headers = {header for header, _ in kept.values() if header}
+    result.macros = set(code.macros)
+
+    rewrite_barriers(code)
+    signatures.mark_external(code, work.project, job.units)
+    signatures.pass_objects_as_bits(code)
+    signatures.drop_second_inline(code)
+    check_calls(code, work.project, job.units)
+    launches = LaunchRewriter(code, WarpUse(code, program.pastes.built))
+    variables = VariableRewriter(code, variable_uses.symbol_names(code), program.relocatable)
+    for file in code.files:
+        variables.rewrite(file)
+    for each, file in files:
+        unit = file.unit
+        includes.follow_renamed_files(file, job.renamed)
+        has_runtime = includes.rewrite_includes(unit, each.own_headers, each.path in job.units)
+        variable_uses.rewrite_uses(code, file, variables.globals)
+        launches.rewrite(file, each.path in job.shared)
+        own_names.keep_own_names(unit, set(kept))
+        collisions.rename_collisions(unit)
+        pasted_names.rewrite_pasted_names(unit, program.pastes)
+        _rewrite_ptx(file)
+        hazards.check_device_code(file)
+        hazards.check_argument_order(file)
+        check_spin_locks(unit, "a sub-group")
+        collisions.report_unknown_calls(unit)
+        apply_rules(unit)
+        result.headers |= unit.headers | unit.root_headers
+        if any(file.tokens.text[function.marker] in code.aliases for function in file.functions):
+            result.portable.add(each.path)
+        result.files[each.path] = finish(unit, directives.top_of_file(unit.tokens), has_runtime)
+    return result
+
+
+def _rewrite_ptx(file: SourceFile) -> None:
+    unit = file.unit
+
+    def respell(found: re.Match[str]) -> str:
+        name = found[0].replace("xlate_", "__")
+        rule = unit.rules.plain(name)
+        unit.headers.update([rule.header] if rule and rule.header else [])
+        return (rule and rule.replacement(name)) or found[0].replace("xlate_", "xlate::")
+
+    rewrite_ptx(unit, "sycl/ptx.h", lambda text: _CUDA_NAME_IN_PTX.sub(respell, text))

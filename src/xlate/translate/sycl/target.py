@@ -1,0 +1,131 @@
+"""SYCL as a target: new file names, and the two headers through which a port includes its support."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from xlate import projects
+from xlate.locations import INCLUDE
+from xlate.rewrite.edits import line_end
+from xlate.rewrite.rules import RuleSet
+from xlate.translate import support
+from xlate.translate.job import ProjectJob, Rewritten
+from xlate.translate.layout import Layout
+from xlate.translate.port import Port, PortFile, shown_path
+from xlate.translate.references import ProjectFiles
+from xlate.translate.sycl import file_names, includes
+from xlate.translate.sycl.makefile import Needs, SyclMakefile
+from xlate.translate.sycl.program import SyclJob, SyclProgram, rewrite_program
+from xlate.translate.target import Target
+from xlate.translate.workers import parallel_map
+
+# Names such as SYCL's headers give to their own variables and template parameters.
+_MAY_COLLIDE = re.compile(r"[A-Z][A-Z0-9]{0,2}|(?!_)\w*[a-z]\w*")
+# The same in the header that icpx itself puts before each file. Only -include gets ahead of that.
+_COLLIDES_AT_ONCE = re.compile(r"-D(N|T|I|AS|KNT|Name|Cond|Func)(=.*)?")
+_SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
+
+
+class SyclTarget(Target):
+    def __init__(self, layout: Layout, port: Port, units: Collection[Path]) -> None:
+        super().__init__(layout, port, units)
+        self._programs: dict[ProjectFiles, SyclProgram] = {}
+        self._suffixes = file_names.choose_suffixes(layout.projects)
+        layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
+        port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
+
+    def rewrite(self, work: Sequence[ProjectJob], rules: RuleSet, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+        users = Counter(path for each in work for path in each.project.sources)
+        todo = [
+            SyclJob(
+                each,
+                frozenset(each.project.sources.intersection(self.units)),
+                frozenset(path for path in each.project.sources if users[path] > 1),
+                {path.name: self.layout.suffixes[path] for path in each.project.sources & self.layout.suffixes.keys()},
+            )
+            for each in work
+            if each.owned
+        ]
+        for job, program in zip(todo, parallel_map(rewrite_program, todo, rules, jobs), strict=True):
+            self._programs[job.work.project] = program
+            yield from ((path, program.files[path]) for path in sorted(job.work.owned))
+
+    def finished_source(self, path: Path) -> str:
+        project, own = self.layout.owner[path], self.rewritten[path]
+        first = ""
+        if own.untouched:
+            return own.head + own.tail
+        if path in self.units:
+            reached = [self.rewritten[file] for file in project.reachable([path])]
+            first = (
+                includes.KERNELS
+                if any(file.families or file.headers or file.root_headers for file in reached)
+                else "sycl/implicit.h"
+            )
+        elif path.suffix.lower() in projects.HOST_UNITS and self._reaches_portable_code(path):
+            first = includes.RUNTIME
+        text = (
+            own.head
+            + (f'#include "{self._support(path, first)}"{line_end(own.head + own.tail)}' if first else "")
+            + own.tail
+        )
+        return (
+            text.replace(f'"{includes.PLACEHOLDER}"', f'"{self._support(path, includes.RUNTIME)}"')
+            if own.has_runtime
+            else text
+        )
+
+    def _reaches_portable_code(self, path: Path) -> bool:
+        project = self.layout.owner[path]
+        portable = project.reachable([path]) & self._programs[project].portable
+        return path.suffix != ".c" and any(_SUPPORT_USE.search(self.rewritten[file].tail) for file in portable)
+
+    def _support(self, path: Path, header: str, base: Path | None = None) -> str:
+        """How a file names one of its project's support headers, from its own directory or from `base`."""
+        project = self.layout.owner[path]
+        home, program = self.layout.place(project.directory), self._programs[project]
+        directory = home / support.DIRECTORY
+        if directory / includes.RUNTIME not in self.port.files:
+            macros = {word[2:].partition("=")[0] for word in project.defines}
+            macros |= program.macros if self._host_users(project) else set()
+            hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
+            texts = {
+                includes.RUNTIME: includes.runtime_header(program.headers, hidden),
+                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
+            }
+            for name, text in texts.items():
+                self.port.files[directory / name] = PortFile(
+                    INCLUDE / "sycl/runtime.h", text.encode("latin-1"), generated=True
+                )
+            self._carry({"sycl/kernels.h", *program.headers}, home)
+        return os.fsencode(os.path.relpath(directory / header, self.layout.place(base or path.parent))).decode(
+            "latin-1"
+        )
+
+    def _host_users(self, project: ProjectFiles) -> list[Path]:
+        """The files that are compiled as host code, and may include SYCL's headers."""
+        hosts = (
+            path for path in project.sources if path.suffix.lower() in projects.HOST_UNITS and path not in self.units
+        )
+        return [
+            path
+            for path in hosts
+            if any(self.rewritten[file].has_runtime for file in project.reachable([path]))
+            or self._reaches_portable_code(path)
+        ]
+
+    def makefile(self, path: Path, source: str) -> SyclMakefile:
+        project = self.layout.owner[path]
+        users = self._host_users(project)
+        c_uses = project.compiles_all_as_cuda or any(
+            user.suffix == ".c" and self.rewritten[user].families for user in users
+        )
+        make, forced = project.make_files[path], ""
+        if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
+            forced = self._support(path, includes.RUNTIME, make.base)
+        return SyclMakefile(shown_path(path), source, make.lines, Needs(bool(users), c_uses, forced))
+
+    def rename_files(self, path: Path, makefile: str) -> str:
+        return file_names.rename_in_makefile(makefile, self._suffixes[path])

@@ -1,0 +1,74 @@
+"""SYCL ports of the corpus against their output on a real GPU, built by plain make and icpx."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import CORPUS, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, xlate
+
+from xlate.syntax.tokens import Tokens, read_source
+from xlate.toolchains import find
+
+DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"} | dict.fromkeys(NEED_LIBRARIES, "X10[12]")
+PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
+# These have a meaning of their own for some of CUDA's names, or build them with `##`.
+KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
+CUDA_NAME = re.compile(
+    r"cuda[A-Z]\w+|__(global|device|shared|constant)__|__sync\w+|__shfl\w*|threadIdx|atomic[A-Z]\w+|<<<"
+)
+
+
+@pytest.fixture
+def port(name, tmp_path):
+    done = xlate("syclify", CORPUS / name, "-o", tmp_path / name)
+    assert done.returncode == 0 and "caveat [" not in done.stderr, done.stderr
+    return tmp_path / name
+
+
+def make(directory, *words):
+    tools = find.toolchain("sycl-dpcpp")
+    environment = {"PATH": f"{Path(tools.compiler[0]).parent}:/usr/bin:/bin", "LD_LIBRARY_PATH": tools.runtime_dirs[0]}
+    done = subprocess.run(["make", "-s", *words], cwd=directory, env=environment, capture_output=True, timeout=600)
+    done.raw, done.stderr = done.stdout, done.stderr.decode("latin-1")
+    return done
+
+
+@pytest.mark.parametrize("name", PORTED)
+def test_port_on_the_cpu(name, port):
+    assert_prints_expected(make(port, "run"), name)
+    sources = [path for path in port.rglob("*") if path.suffix in (".cpp", ".cc", ".hpp", ".h")]
+    words = {word for path in sources for word in Tokens(read_source(path)).text}
+    assert name in KEEP_NAMES or not set(filter(CUDA_NAME.fullmatch, words))
+    assert xlate("syclify", port, "--diff").stdout == ""
+
+
+@pytest.mark.parametrize("name", DIAGNOSED)
+def test_what_cannot_be_ported_is_located(name):
+    done = xlate("syclify", CORPUS / name, "--dry-run")
+    assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{DIAGNOSED[name]}\]", done.stderr)
+
+
+# Between them these use every header that has a path of its own for NVIDIA.
+@pytest.mark.parametrize(
+    "name", ["warp-operations", "divergent-barriers", "half-precision", "device-printf-assert", "math-sweep"]
+)
+def test_port_builds_for_nvidia(name, port):
+    done = xlate("build", port, "--toolchain", "sycl-dpcpp", "--arch", "sm_90")
+    assert done.returncode == 0, done.stderr
+    assert b"sm_90" in Path(done.stdout.strip()).read_bytes()
+
+
+@pytest.mark.parametrize("name", ["warp-ballot"])
+def test_nvidia_takes_the_native_path(name, port):
+    """The Makefile's own variable chooses the target. The code has real votes, and no flattened indices to divide."""
+    toolkit = find.toolchain("sycl-dpcpp", "sm_90").target_flags[-1]
+    done = make(port, "main.o", "SYCL_TARGET=nvidia", f"CC=icpx {toolkit} -fsycl-device-only -S")
+    assert done.returncode == 0, done.stderr
+    code = (port / "main.o").read_text()
+    assert "llvm.nvvm.vote.ballot.sync" in code and " urem " not in code and " udiv " not in code
+
+
+@pytest.mark.parametrize("name", ["error-codes"])
+def test_unknown_target_is_an_error(name, port):
+    assert "SYCL_TARGET must be" in make(port, "SYCL_TARGET=fpga").stderr

@@ -1,0 +1,48 @@
+"""The SYCL rules against their own examples and the support headers."""
+
+import re
+import subprocess
+
+import pytest
+
+from xlate.locations import INCLUDE, RULES
+from xlate.rewrite.rules import RuleSet
+from xlate.tables import table_rows
+from xlate.toolchains import find
+
+WRITTEN = RuleSet("sycl").written
+HEADERS = sorted(f"sycl/{path.name}" for path in (INCLUDE / "sycl").iterdir())
+
+
+@pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
+def test_example(rule, syclify):
+    port = syclify(f"{rule.example.before}\n")
+    assert port.code.strip() == rule.example.after
+    assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
+    assert not rule.header or f"xlate_support/{rule.header}" in port.files
+
+
+def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
+    renamed = {row[1] for path in (RULES / "sycl" / "renames").iterdir() for row in table_rows(path)}
+    renamed |= {rule.replacement(name.rpartition("::")[2]) for rule in WRITTEN if rule.to for name in rule.names}
+    wanted = sorted({re.sub(r"[(<].*", "", name) for name in renamed if name.startswith("xlate::")} - {"xlate::groups"})
+    assert len(wanted) > 900
+    lines = [f'#include "{header}"' for header in HEADERS]
+    lines += [f"namespace probe{number} {{ using {name}; }}" for number, name in enumerate(wanted)]
+    (tmp_path / "probe.cpp").write_text("\n".join(lines))
+    flags = ["-fsycl", "-O1", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{INCLUDE}"]
+    done = subprocess.run(
+        [*find.toolchain("sycl-dpcpp").compiler, *flags, "probe.cpp"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+
+
+def test_vendor_extensions_are_named_in_one_header():
+    texts = {path.name: path.read_text() for part in ("sycl", "common") for path in (INCLUDE / part).iterdir()}
+    vendors = re.compile(r"sycl::ext::|ext_oneapi|ext_intel|__nvvm|__NVPTX__|__AMDGCN__|__builtin_sycl")
+    assert [name for name, text in texts.items() if vendors.search(text)] == ["extensions.h"]
+
+
+def test_a_name_without_a_rule_is_unsupported(syclify):
+    port = syclify("int main() { cudaIpcGetMemHandle(0, 0); }")
+    assert port.codes == ["X101"] and "cudaIpcGetMemHandle(0, 0)" in port.code

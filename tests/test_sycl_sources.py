@@ -1,0 +1,163 @@
+"""What the SYCL passes write, and what they report."""
+
+import pytest
+
+BARRIER = "sycl::group_barrier(xlate::work_group());"
+
+
+def kernel(body, before=""):
+    return f"{before or '// a kernel'}\n__global__ void k(int *p, int n) {{\n  int t = threadIdx.x;\n  {body}\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("declaration", "launch", "expected"),
+    [
+        ("__global__ void k(int *p) {}", "k<<<1, 2>>>(0);", "xlate::launch<k>(1, 2)(0);"),
+        ("__global__ void k() {}", "k <<< 1, 2, 0, s >>> ();", "xlate::launch<k>(1, 2, 0, s)();"),
+        ("__global__ void k() { __syncwarp(); }", "k<<<1, 2>>>();", "xlate::launch<k, xlate::warps>(1, 2)();"),
+        (
+            "template <class T> __global__ void k(T, int *) {}",
+            "k<<<1, 2>>>(0, 0);",
+            "(XLATE_KERNEL(k), 1, 2)(0, nullptr);",
+        ),
+        ("template <class T> __global__ void k(T, dim3) {}", "k<<<1, 2>>>(0, {1});", "(0, xlate::dim3{1});"),
+        (
+            "__global__ void k() {}",
+            "auto k = f(); k<<<1, 2>>>(); g(k);",
+            "xlate::launch(XLATE_KERNEL(k), 1, 2)(); g(k);",
+        ),
+        ("__global__ void k() {}", "g(&k);", "g(xlate::kernel_pointer<k>());"),
+        ("__global__ void k() {}", "cudaFuncSetCacheConfig(k, c);", "xlate::func_set_cache_config(k, c);"),
+    ],
+)
+def test_launch(declaration, launch, expected, syclify):
+    port = syclify(f"{declaration}\nint main() {{ {launch} }}\n")
+    assert expected in port.code and port.codes == []
+
+
+@pytest.mark.parametrize(
+    ("helper", "call", "warps"),
+    [
+        ("__device__ int a() { return __ballot_sync(1, 1); }\n#define B a()", "B;", True),
+        ("__device__ int a() { return __ballot_sync(1, 1); }", "", False),
+        ("__device__ void a(volatile int *s) { s[0] += s[1]; }", "a(p);", True),
+        ("struct F { __device__ int operator()() { return __activemask(); } };", "", True),
+        ('__device__ int a() { int l; asm("mov.u32 %0, %%laneid;" : "=r"(l)); return l; }', "a();", True),
+    ],
+)
+def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, warps, syclify):
+    assert ("xlate::warps" in syclify(kernel(call, helper) + "int main() { k<<<1, 2>>>(0, 0); }").code) == warps
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if (blockIdx.x > n) return; __syncthreads();",
+        "__syncthreads(); if (t > n) return; p[t] = 1;",
+        "for (int s = blockDim.x / 2; s > 0; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }",
+        "int i; for (i = t; i < n; i += 9) p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
+        "{ int i = t; } for (int i = 0; i < p[0]; ++i) __syncthreads();",
+        "while (__syncthreads_or(t < p[t]--)) __syncthreads();",
+    ],
+)
+def test_barriers_that_all_threads_reach_are_left_alone(body, syclify):
+    port = syclify(kernel(body))
+    assert "XLATE_LEAVE" not in port.code and "group_enters" not in port.code and port.codes == []
+
+
+@pytest.mark.parametrize(
+    ("helper", "body"),
+    [
+        ("", "int m = 0; if (t) m = 1; if (m) __syncthreads();"),
+        ("", "int a[2]; a[0] = t; if (a[0]) __syncthreads();"),
+        ("", "for (int i = 0; i < n; ++i) { if (p[t] == i) break; __syncthreads(); }"),
+        ("", "int i; for (i = 0; i < t; ++i) {} if (i) __syncthreads();"),
+        ("", "if (atomicAdd(p, 1) < n) __syncthreads();"),
+        ("#define ID threadIdx.x", "if (ID) __syncthreads();"),
+        ("__device__ void get(int &x) { x = threadIdx.x; }", "int m = 0; get(m); if (m) __syncthreads();"),
+        ("__device__ void f(int x) { if (x) __syncthreads(); }", "f(t);"),
+        (
+            "struct S { int id; __device__ S() : id(threadIdx.x) {}\n"
+            "__device__ void f() { if (id) __syncthreads(); } };",
+            "S().f();",
+        ),
+    ],
+)
+def test_conditions_that_vary_are_found(helper, body, syclify):
+    port = syclify(kernel(body, helper))
+    assert "xlate::group_enters(" in port.code and port.codes == []
+
+
+@pytest.mark.parametrize(
+    ("helper", "body", "reason"),
+    [
+        ("", "switch (t) { case 0: __syncthreads(); }", "`switch`"),
+        ("", "if (t > n) goto end; __syncthreads(); end:;", "`goto`"),
+        ("#define BOUNDS(i) if (i > n) return", "BOUNDS(t); __syncthreads();", "macro leaves early"),
+        ("#define STEP p[0]++; __syncthreads()", "if (t > n) return; STEP;", "macro with other statements"),
+        ("", "p[t] = t > n && __syncthreads_or(1);", "conditional expression"),
+        ("", "if (t) { __syncthreads(); } else { __syncthreads(); }", "two branches"),
+    ],
+)
+def test_a_barrier_that_cannot_be_made_uniform_is_reported(helper, body, reason, syclify):
+    (found,) = syclify(kernel(body, helper)).diagnostics
+    assert (found.code.value, found.line) == ("X208", 4) and reason in found.reason
+
+
+def test_an_early_value_is_returned_after_the_barrier(syclify):
+    code = syclify(
+        "__device__ float f(float *p) {\n  if (threadIdx.x) return 2;\n  __syncthreads();\n  return *p;\n}\n"
+    ).code
+    assert "{ result = 2; XLATE_LEAVE(return result, is_active); }" in code
+    assert f"  {BARRIER}\n  if (!is_active) return result;\n  return *p;" in code
+
+
+@pytest.mark.parametrize(
+    ("helper", "codes"),
+    [
+        ("__device__ int f(int n) { return n ? f(n - 1) : 0; }", ["X107"]),
+        ("template <class T> __device__ T f(T n) { return n ? f(n - 1) : 0; }", ["X107"]),
+        ("__device__ int f(float x) { return x; }\n__device__ int f(int n) { return f(n * 1.f); }", []),
+        (
+            "template <int N> __device__ int g() { if constexpr (N) return g<N - 1>(); return 0; }\n"
+            "#define f(n) g<3>()",
+            [],
+        ),
+        ("__device__ int unused(int n) { return unused(n); }\n#define f(n) n", []),
+        ("__device__ int g(int n) { return n; }\n__device__ int f(int n) { auto h = g; return h(n); }", ["X107"]),
+        ("#include <absent.h>\n__device__ int f(Absent a) { return f(a.x); }", ["X209"]),
+    ],
+)
+def test_types_decide_what_a_kernel_calls(helper, codes, syclify):
+    assert syclify(kernel("p[t] = f(n);", helper)).codes == codes
+
+
+def test_host_use_of_a_device_variable_is_reported(syclify):
+    port = syclify("__constant__ int c[4];\ntemplate <class T> int size(T &) { return sizeof(T); }\nint n = size(c);")
+    assert port.codes == ["X210"]
+
+
+@pytest.mark.parametrize("body", ["static int calls; ++calls;", "p = new int[n];"])
+def test_what_a_kernel_cannot_have_is_reported(body, syclify):
+    assert syclify(kernel(f"static const int one = 1; static __shared__ int s; {body}")).codes == ["X108"]
+
+
+def test_arguments_that_draw_random_numbers_are_reported(syclify):
+    assert syclify("void f() { a = make_int2(rand(), rand() % 2); b = make_int2(rand(), 0); }").codes == ["X211"]
+
+
+def test_fallback_definitions_of_qualifiers_stay(syclify):
+    source = "#ifndef __CUDACC__\n#define __host__\n#define __forceinline__ inline\n#endif\n__host__ int f();\n"
+    assert syclify(source).code == source.replace("__CUDACC__", "XLATE_KERNEL_SOURCE").replace("__host__ int", "int")
+
+
+def test_suffixes_that_the_project_uses_are_avoided(syclify):
+    makefile = "CC = nvcc\nsrc = a.cu\nmain: $(src:.cu=.o) b.o\n\tg++ $^ -o $@ -lcudart\n"
+    makefile += "%.o: %.cu k.cuh\n\t$(CC) -std=c++11 -dc $<\n"
+    files = {"a.cu": '#include "k.cuh"\n', "k.cuh": "__device__ int f();\n", "b.cpp": "", "Makefile": makefile}
+    port = syclify(files)
+    assert {"a.cc", "k.hpp", "b.cpp"} <= set(port.files) and '#include "k.hpp"' in port.files["a.cc"]
+    assert port.files["Makefile"].endswith(
+        "CC = icpx\nsrc = a.cc\nmain: $(src:.cc=.o) b.o\n\ticpx $(SYCL_FLAGS) $^ -o $@\n"
+        "%.o: %.cc k.hpp\n\t$(CC) $(SYCL_FLAGS) -std=c++17 -c $<\n"
+    )
