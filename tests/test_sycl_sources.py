@@ -146,6 +146,13 @@ def test_arguments_that_draw_random_numbers_are_reported(syclify):
     assert syclify("void f() { a = make_int2(rand(), rand() % 2); b = make_int2(rand(), 0); }").codes == ["X211"]
 
 
+def test_host_variables_may_be_named_like_the_indices(syclify):
+    code = syclify("#define ID blockDim.x\nvoid f() { dim3 gridDim(a, b), blockDim = c; g(gridDim.x, blockDim); }").code
+    assert code.endswith(
+        "local_range().x\nvoid f() { xlate::dim3 gridDim(a, b), blockDim = c; g(gridDim.x, blockDim); }"
+    )
+
+
 def test_fallback_definitions_of_qualifiers_stay(syclify):
     source = "#ifndef __CUDACC__\n#define __host__\n#define __forceinline__ inline\n#endif\n__host__ int f();\n"
     assert syclify(source).code == source.replace("__CUDACC__", "XLATE_KERNEL_SOURCE").replace("__host__ int", "int")
@@ -161,3 +168,8 @@ def test_suffixes_that_the_project_uses_are_avoided(syclify):
         "CC = icpx\nsrc = a.cc\nmain: $(src:.cc=.o) b.o\n\ticpx $(SYCL_FLAGS) $^ -o $@\n"
         "%.o: %.cc k.hpp\n\t$(CC) $(SYCL_FLAGS) -std=c++17 -c $<\n"
     )
+
+
+def test_a_suffix_in_a_variable_follows(syclify):
+    port = syclify({"a.cu": "", "Makefile": "HOST = cpp\nEXT = cu\n%.o: %.$(EXT) %.$(HOST)\n\tnvcc -c $<\n"})
+    assert "HOST = cpp\nEXT = cc\n" in port.files["Makefile"] and "a.cc" in port.files

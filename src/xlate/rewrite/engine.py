@@ -94,8 +94,8 @@ def _is_own(unit: Unit, index: int, name: str, written: str, scope: str, rule: R
     offset = unit.tokens.start[index]
     local = any(d.name == name and d.reach and d.reach[0] <= offset < d.reach[1] for d in unit.declarations)
     if local:
-        # A macro that uses the name may be expanded here, and its body is renamed.
-        return name not in names.in_macros or rule.status == "unsupported"
+        # A macro that uses the name may be expanded here, and its body is renamed. No local can have a scope.
+        return name not in names.in_macros or rule.status == "unsupported" or "::" in (rule.to or "")
     return name in names.owners and names.is_member(name, unit.structure.context(index).owners)
 
 

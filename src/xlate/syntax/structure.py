@@ -134,8 +134,8 @@ class Structure:
             return Declaration(name, offset, False, reach=(offset, holder.end_byte))
         for outer in _ancestors(parent):
             if outer.type in _LOCAL_SCOPES:
-                # No one declares a function inside a function: that is a call after a macro, misread.
-                called = function and self._tokens.at(index + 1) == "("
+                # No one declares a function inside a function: that is a variable, or a call after a macro.
+                called = function and self._tokens.at(index + 1) == "(" and self._tokens.at(index - 1) != "dim3"
                 return None if called else Declaration(name, offset, False, reach=(offset, outer.end_byte))
             if owners := _owner_names(outer):
                 return Declaration(name, offset, function, owner=owners[-1])

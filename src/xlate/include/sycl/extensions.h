@@ -71,12 +71,21 @@ XLATE_DEVICE sycl::nd_item<3> item() { return oneapi::this_work_item::get_nd_ite
 // One T for each work-group and each Tag.
 template <class T, class Tag>
 XLATE_DEVICE T &work_group_object() {
+#ifdef __AMDGCN__  // which rejects the initializer that work_group_static gets
+  return *oneapi::group_local_memory_for_overwrite<T>(item().get_group());
+#else
   experimental::work_group_static<T> object;  // implicitly static; DPC++ rejects the keyword in a template
   return object;
+#endif
 }
 XLATE_DEVICE void *work_group_scratch() { return experimental::get_work_group_scratch_memory(); }
 // DPC++ gives a kernel its scratch memory only if its own file asks for that, whatever the files that it calls into do.
-XLATE_DEVICE void provide_scratch() { static_cast<void>(work_group_scratch()); }
+// Asking slows a kernel on the CPU, so only programs that need it define the macro.
+XLATE_DEVICE void provide_scratch() {
+#ifdef XLATE_SCRATCH_ACROSS_FILES
+  static_cast<void>(work_group_scratch());
+#endif
+}
 
 template <class... Values>
 XLATE_DEVICE int print(const char *format, Values... values) {

@@ -19,6 +19,21 @@
       [](auto xlate_type) { return xlate::kernel_pointer<static_cast<decltype(xlate_type)>(__VA_ARGS__), layout>(); })
 
 namespace xlate {
+namespace types {
+
+template <class Pick>
+struct pointer_name {
+  Pick pick;
+  template <class... Parameters>
+  using pointer = void (*)(Parameters...);
+  template <class... Parameters>
+  operator pointer<Parameters...>() const {
+    return pick(pointer<Parameters...>());
+  }
+};
+
+}  // namespace types
+
 namespace detail {
 
 template <class Call, class Show>
@@ -31,16 +46,6 @@ kernel_name<Call, Show> name_kernel(Call call, Show show) {
   return {call, show};
 }
 
-template <class Pick>
-struct pointer_name {
-  Pick pick;
-  template <class... Parameters>
-  using pointer = void (*)(Parameters...);
-  template <class... Parameters>
-  operator pointer<Parameters...>() const {
-    return pick(pointer<Parameters...>());
-  }
-};
 template <layout, class Pick>
 pointer_name<Pick> name_pointer(Pick pick) {
   return {pick};

@@ -23,10 +23,12 @@ inline void sincos(float x, float *sine, float *cosine) { *sine = sycl::sin(x), 
 
 #ifdef __SYCL_DEVICE_ONLY__
 // The compiler takes these for built-ins that no device has, so they need other names.
-#define XLATE_TO_INTEGER(Integer, name) \
-  inline Integer name(double x) { return static_cast<Integer>(sycl::round(x)); } \
+#define XLATE_TO_INTEGER(Integer, name)                                            \
+  inline Integer name(double x) { return static_cast<Integer>(sycl::round(x)); }   \
   inline Integer name##f(float x) { return static_cast<Integer>(sycl::round(x)); } \
-  namespace std { using ::name, ::name##f; }
+  namespace std {                                                                  \
+  using ::name, ::name##f;                                                         \
+  }
 XLATE_TO_INTEGER(long, xlate_lround)
 XLATE_TO_INTEGER(long long, xlate_llround)
 #define lround xlate_lround
@@ -34,10 +36,10 @@ XLATE_TO_INTEGER(long long, xlate_llround)
 #define llround xlate_llround
 #define llroundf xlate_llroundf
 
-#define XLATE_DEVICE_MATH(T, f)                                 \
-  inline T exp10##f(T x) noexcept { return sycl::exp10(x); }    \
-  inline T nearbyint##f(T x) noexcept { return sycl::rint(x); } \
-  inline long lrint##f(T x) noexcept { return static_cast<long>(sycl::rint(x)); } \
+#define XLATE_DEVICE_MATH(T, f)                                                              \
+  inline T exp10##f(T x) noexcept { return sycl::exp10(x); }                                 \
+  inline T nearbyint##f(T x) noexcept { return sycl::rint(x); }                              \
+  inline long lrint##f(T x) noexcept { return static_cast<long>(sycl::rint(x)); }            \
   inline long long llrint##f(T x) noexcept { return static_cast<long long>(sycl::rint(x)); } \
   inline void sincos##f(T x, T *sine, T *cosine) noexcept { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
 extern "C" {

@@ -101,12 +101,20 @@ inline std::vector<device_state> &devices() {
   return all;
 }
 
+// Otherwise the driver would compile them at the first launch, which a program is likely to time.
+inline void compile_kernels(const sycl::queue &queue) {
+  try {
+    sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()});
+  } catch (const sycl::exception &) {  // a kernel that is launched will fail again
+  }
+}
+
 inline thread_local int current_index = 0;
 
 inline device_state &current_device() {
   const guard held(lock());
   device_state &state = devices()[current_index];
-  if (state.streams.empty()) add_stream(state, stream_default, 0);
+  if (state.streams.empty()) compile_kernels(add_stream(state, stream_default, 0).queue);
   while (state.preparations_done < lasting<preparations>().size())
     or_stop([&] { lasting<preparations>()[state.preparations_done++](state.streams.front().queue); });
   return state;

@@ -26,7 +26,7 @@ def choose_suffixes(projects: Sequence[ProjectFiles]) -> dict[Path, dict[str, st
     chosen: dict[Path, dict[str, str]] = {}
     for group in groups:
         text = " ".join(read_source(path) for path in group & make_files)
-        in_make = set(re.findall(r"\.[ch][\w+]*", text))
+        in_make = {*re.findall(r"\.[ch][\w+]*", text), *(f".{found[3]}" for found in _suffix_variables(text))}
         taken = {".cu": in_make | {path.suffix for path in group}, ".cuh": set()}
         taken[".cuh"] = {path.suffix for path in group if path.with_suffix(".cuh") in group} | set(
             re.findall(r"[%*:](\.h[\w+]*)", text)
@@ -39,5 +39,13 @@ def choose_suffixes(projects: Sequence[ProjectFiles]) -> dict[Path, dict[str, st
     return chosen
 
 
+def _suffix_variables(text: str) -> list[re.Match[str]]:
+    """Assignments such as `EXT = cu`, of a variable that follows a dot elsewhere."""
+    assignments = re.finditer(r"^([ \t]*(\w+)[ \t]*[:?]?=[ \t]*)(\w+)(?=[ \t]*(#|\r?$))", text, re.MULTILINE)
+    return [found for found in assignments if re.search(rf"\.\$[({{]{found[2]}[)}}]", text)]
+
+
 def rename_in_makefile(text: str, suffixes: dict[str, str]) -> str:
+    for found in reversed(_suffix_variables(text)):
+        text = text[: found.start(3)] + suffixes.get(f".{found[3]}", f".{found[3]}")[1:] + text[found.end(3) :]
     return _OLD_SUFFIX.sub(lambda found: suffixes[found[0]], text)

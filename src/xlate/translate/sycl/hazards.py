@@ -11,17 +11,16 @@ _GENERATOR = re.compile(r"(?i)\w*(rand|distr|uniform|gauss)\w*|dist?")
 
 def check_device_code(file: SourceFile) -> None:
     tokens, unit = file.tokens, file.unit
-    shared = {variable.declared.specifiers for variable in file.variables if variable.declared}
+    qualified = {index for found in file.variables if found.declared for index in range(*found.declared.specifiers)}
     for first, stop in (function.body for function in file.functions if function.body):
         for index in range(first, stop):
             text, words = tokens.text[index], tokens.text[max(index - 1, 0) : index + 4]
             if text == "new" and tokens.at(index + 1) != "(" and tokens.at(index - 1) != "operator":
                 reason = "`new` needs a heap, which SYCL kernels lack"
                 unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Allocate before the launch.")
-            elif text == "static" and {"const", "constexpr", "("}.isdisjoint(words):
-                if not any(start <= index < end for start, end in shared):
-                    reason = "a SYCL kernel cannot have a static variable that changes"
-                    unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
+            elif text == "static" and {"const", "constexpr"}.isdisjoint(words) and index not in qualified:
+                reason = "a SYCL kernel cannot have a static variable that changes"
+                unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
 
 
 def check_argument_order(file: SourceFile) -> None:

@@ -64,13 +64,14 @@ def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:
     )
 
 
-def runtime_header(headers: Iterable[str], macros: Collection[str]) -> str:
+def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str]) -> str:
     lines = _hiding(macros, [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers})])
+    lines[:0] = [f"#define {option}" for option in options]
     return "\n".join(["// SYCL, and the support headers that this program uses.", "#pragma once", "", *lines, ""])
 
 
 def kernels_header(stand_ins: Collection[str], macros: Collection[str]) -> str:
-    lines = _hiding(macros, ['#include "sycl/kernels.h"', f'#include "{RUNTIME}"'])
+    lines = [f'#include "{RUNTIME}"', *_hiding(macros, ['#include "sycl/kernels.h"'])]
     if stand_ins:
         lines += [
             "",

@@ -39,6 +39,8 @@ class SyclProgram:
     files: dict[Path, Rewritten] = field(default_factory=dict)
     headers: set[str] = field(default_factory=set)
     stand_ins: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    """The macros that turn on parts of the support headers."""
     macros: set[str] = field(default_factory=set)
     portable: set[Path] = field(default_factory=set)
     """Files whose device functions a host compiler sees too, by way of macros for the qualifiers."""
@@ -63,7 +65,9 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
     result.macros = set(code.macros)
 
     rewrite_barriers(code)
-    signatures.mark_external(code, work.project, job.units)
+    crosses_files = signatures.mark_external(code, work.project, job.units)
+    if crosses_files and any({"extern", "__shared__"} <= v.words for file in code.files for v in file.variables):
+        result.options.append("XLATE_SCRATCH_ACROSS_FILES")
     signatures.pass_objects_as_bits(code)
     signatures.drop_second_inline(code)
     check_calls(code, work.project, job.units)

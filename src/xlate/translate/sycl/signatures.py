@@ -13,8 +13,8 @@ _OWNING = frozenset({"vector", "string", "shared_ptr", "unique_ptr", "function"}
 _INLINE = ("inline", "__inline__", "__inline")
 
 
-def mark_external(code: DeviceCode, project: ProjectFiles, units: Collection[Path]) -> None:
-    """Device code can call into another translation unit only what is declared SYCL_EXTERNAL."""
+def mark_external(code: DeviceCode, project: ProjectFiles, units: Collection[Path]) -> bool:
+    """Device code can call into another translation unit only what is declared SYCL_EXTERNAL. Returns whether it does."""
     external: set[tuple[str, str]] = set()
 
     def key(words: frozenset[str], name: str, written: str) -> tuple[str, str]:
@@ -32,6 +32,7 @@ def mark_external(code: DeviceCode, project: ProjectFiles, units: Collection[Pat
         if keys[routine] in external - {("", "")} and not private and "template" not in function.words:
             unit.insert(routine.tokens.start[function.marker], "external", "SYCL_EXTERNAL ")
             unit.headers.add("sycl/runtime.h")
+    return bool(external - {("", "")})
 
 
 def drop_second_inline(code: DeviceCode) -> None:

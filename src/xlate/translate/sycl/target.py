@@ -92,7 +92,7 @@ class SyclTarget(Target):
             macros |= program.macros if self._host_users(project) else set()
             hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
             texts = {
-                includes.RUNTIME: includes.runtime_header(program.headers, hidden),
+                includes.RUNTIME: includes.runtime_header(program.headers, hidden, program.options),
                 includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
             }
             for name, text in texts.items():
