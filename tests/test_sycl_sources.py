@@ -26,6 +26,13 @@ def kernel(body, before=""):
             "auto k = f(); k<<<1, 2>>>(); g(k);",
             "xlate::launch(XLATE_KERNEL(k), 1, 2)(); g(k);",
         ),
+        (
+            "__global__ void k() {}",
+            "(c ? k : j)<<<1, 2>>>();",
+            "xlate::launch((c ? xlate::kernel_pointer<k>() : j), 1, 2)",
+        ),
+        ("#define K(n) __global__ void n##_k() {}\nK(a)", "g(a_k, n);", "g(xlate::kernel_pointer<a_k>(), n);"),
+        ("#define K(n) __global__ void n() {}\nK(k)", "g(k, n);", "g(xlate::kernel_pointer<k>(), n);"),
         ("__global__ void k() {}", "g(&k);", "g(xlate::kernel_pointer<k>());"),
         ("__global__ void k() {}", "cudaFuncSetCacheConfig(k, c);", "xlate::func_set_cache_config(k, c);"),
     ],
@@ -140,6 +147,10 @@ def test_host_use_of_a_device_variable_is_reported(syclify):
 @pytest.mark.parametrize("body", ["static int calls; ++calls;", "p = new int[n];"])
 def test_what_a_kernel_cannot_have_is_reported(body, syclify):
     assert syclify(kernel(f"static const int one = 1; static __shared__ int s; {body}")).codes == ["X108"]
+
+
+def test_a_starred_format_is_reported_in_kernels_alone(syclify):
+    assert syclify(kernel('printf("%%*d"); printf("%.*f", n, 1.0);') + 'int n = printf("%*d", 1, 2);').codes == ["X201"]
 
 
 def test_arguments_that_draw_random_numbers_are_reported(syclify):

@@ -22,7 +22,7 @@ template <class T> __global__ void add(T *p, int v, const T *more) { p[threadIdx
 template <class T> __global__ void negate(T *p) { p[threadIdx.x] = -p[threadIdx.x]; }
 __global__ void owned(Owner owner) { owner.device[threadIdx.x] *= 2; }
 __global__ void scale(int *p, int by) { p[threadIdx.x] *= by; }
-void scale(int *p) { scale<<<1, N>>>(p, 3); }
+int scale(int *p) { return scale<<<1, N>>>(p, 3), 0; }
 
 static void run(const char *name, void (*kernel)(int *), int *p) {
   kernel<<<1, N>>>(p);

@@ -1,7 +1,7 @@
 """The functions and variables that carry one of CUDA's qualifiers, in macro bodies too."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xlate.syntax.declarations import ATTRIBUTES, Variables, parse_variables
 from xlate.syntax.directives import macros
@@ -16,7 +16,7 @@ Aliases = Mapping[str, tuple[str, ...]]
 @dataclass(frozen=True)
 class Function:
     name: str
-    """Empty for one that no call names: an operator, a lambda, or one whose name a macro builds."""
+    """Empty for one that no call names: an operator, a lambda, or one whose name a macro builds or is given."""
     marker: int
     """Its first qualifier, or the macro that stands for that."""
     first: int
@@ -60,7 +60,9 @@ def annotated(tokens: Tokens, aliases: Aliases) -> tuple[list[Function], list[Va
         head = tokens.text[first:done]
         words = frozenset(word for written in head for word in aliases.get(written, (written,)))
         if opener is not None and words.isdisjoint(("__shared__", "__constant__", "__managed__")):
-            functions += _function(tokens, index, first, opener, words)
+            found = _function(tokens, index, first, opener, words)
+            given = (macro and macro.parameters) or ()
+            functions += [replace(function, name="") if function.name in given else function for function in found]
         elif "typedef" not in words:
             done = _statement_end(tokens, index)
             if not macro and tokens.at(index + 1) == "#":  # the qualifier is under an `#if` of its own

@@ -9,6 +9,14 @@
 #define XLATE_DEVICE XLATE_ON_DEVICE XLATE_INLINE
 #define XLATE_ANYWHERE XLATE_ON_HOST XLATE_ON_DEVICE XLATE_INLINE
 
+// A lane that only receives from a shuffle may pass a variable that it never set. Unless told, clang concludes that
+// the branch which sets it is always taken.
+#ifdef __clang__
+#define XLATE_MAYBE_UNSET __attribute__((maybe_undef))
+#else
+#define XLATE_MAYBE_UNSET
+#endif
+
 // Defines an intrinsic as the expression that follows `arguments`, unless the dialect has it natively.
 #ifndef XLATE_INTRINSIC
 #define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \

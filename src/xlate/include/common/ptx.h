@@ -33,10 +33,10 @@ XLATE_DEVICE void set(Register &target, T value) {
   target = read_as<typename std::remove_cv<Register>::type>(value);
 }
 
-#define XLATE_PTX_TYPE(name, Type)  \
-  template <class T>                \
-  XLATE_DEVICE Type name(T value) { \
-    return read_as<Type>(value);    \
+#define XLATE_PTX_TYPE(name, Type)                    \
+  template <class T>                                  \
+  XLATE_DEVICE Type name(XLATE_MAYBE_UNSET T value) { \
+    return read_as<Type>(value);                      \
   }
 XLATE_PTX_TYPE(u8, uint8_t)
 XLATE_PTX_TYPE(s8, int8_t)

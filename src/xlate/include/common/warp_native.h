@@ -10,10 +10,10 @@
     return __##name(arguments...);                                                           \
   }
 // An operation on one value of any type. Types that CUDA has no overload for move as 32-bit words.
-#define XLATE_NATIVE_SHUFFLE(name, Lane)                                                        \
-  template <class T>                                                                            \
-  XLATE_DEVICE T xlate_##name(unsigned mask, T value, Lane lane, int width = 32) {              \
-    return xlate::by_words(value, [=](int word) { return __##name(mask, word, lane, width); }); \
+#define XLATE_NATIVE_SHUFFLE(name, Lane)                                                             \
+  template <class T>                                                                                 \
+  XLATE_DEVICE T xlate_##name(unsigned mask, XLATE_MAYBE_UNSET T value, Lane lane, int width = 32) { \
+    return xlate::by_words(value, [=](int word) { return __##name(mask, word, lane, width); });      \
   }
 
 XLATE_NATIVE_SHUFFLE(shfl_sync, int)

@@ -18,10 +18,10 @@ constexpr int xlate_warpSize = 32;
 #endif
 
 // The forms without a mask, from before CUDA 9, involve the lanes that are active.
-#define XLATE_UNMASKED_SHUFFLE(name, Lane)                              \
-  template <class T>                                                    \
-  XLATE_DEVICE T xlate_##name(T value, Lane lane, int width = 32) {     \
-    return xlate_##name##_sync(xlate_activemask(), value, lane, width); \
+#define XLATE_UNMASKED_SHUFFLE(name, Lane)                                            \
+  template <class T>                                                                  \
+  XLATE_DEVICE T xlate_##name(XLATE_MAYBE_UNSET T value, Lane lane, int width = 32) { \
+    return xlate_##name##_sync(xlate_activemask(), value, lane, width);               \
   }
 XLATE_UNMASKED_SHUFFLE(shfl, int)
 XLATE_UNMASKED_SHUFFLE(shfl_up, unsigned)

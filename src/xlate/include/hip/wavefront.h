@@ -22,10 +22,10 @@ XLATE_DEVICE void xlate_syncwarp(unsigned = ~0u) {
 }
 
 // CUDA reads only the low five bits of a lane operand.
-#define XLATE_SHUFFLE(name, Lane)                                                              \
-  template <class T>                                                                           \
-  XLATE_DEVICE T xlate_##name##_sync(unsigned, T value, Lane lane, int width = 32) {           \
-    return xlate::by_words(value, [=](int word) { return __##name(word, lane & 31, width); }); \
+#define XLATE_SHUFFLE(name, Lane)                                                                      \
+  template <class T>                                                                                   \
+  XLATE_DEVICE T xlate_##name##_sync(unsigned, XLATE_MAYBE_UNSET T value, Lane lane, int width = 32) { \
+    return xlate::by_words(value, [=](int word) { return __##name(word, lane & 31, width); });         \
   }
 XLATE_SHUFFLE(shfl, int)
 XLATE_SHUFFLE(shfl_up, unsigned)

@@ -51,11 +51,9 @@ pointer_name<Pick> name_pointer(Pick pick) {
   return {pick};
 }
 
-struct as_function {
-  template <class Function, require<std::is_function_v<Function>> = 0>
-  Function *operator()(Function &function) const {
-    return function;
-  }
+struct as_object {
+  template <class T, require<!std::is_function_v<std::remove_reference_t<T>>> = 0>
+  void operator()(T &&) const {}
 };
 struct as_pointer {
   template <class... Parameters>
@@ -135,7 +133,7 @@ auto launch(detail::kernel_name<Call, Show> kernel, dim3 groups, dim3 group_size
   const launch_config config(groups, group_size, local_bytes, stream);
   if constexpr (!std::is_invocable_v<Show, detail::as_pointer>)
     return detail::deduced_launch<Layout, Unit, Call>{config, kernel.call};
-  else if constexpr (std::is_empty_v<Show> && std::is_invocable_v<Show, detail::as_function>)
+  else if constexpr (std::is_empty_v<Show> && !std::is_invocable_v<Show, detail::as_object>)
     return detail::flexibly(
         detail::with_parameters<Layout, Unit>(config, kernel.call, decltype(kernel.show(detail::as_pointer()))()));
   else

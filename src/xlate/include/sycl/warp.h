@@ -30,20 +30,20 @@ XLATE_DEVICE T read(unsigned mask, T value, unsigned source) {
 
 // Only the low five bits of an operand count. A lane whose source is outside its segment keeps its own value.
 template <class T>
-XLATE_DEVICE T shfl_sync(unsigned mask, T value, int source, int width = 32) {
+XLATE_DEVICE T shfl_sync(unsigned mask, XLATE_MAYBE_UNSET T value, int source, int width = 32) {
   return read(mask, value, (lane_id() & -width) | (source & (width - 1)));
 }
 template <class T>
-XLATE_DEVICE T shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32) {
+XLATE_DEVICE T shfl_up_sync(unsigned mask, XLATE_MAYBE_UNSET T value, unsigned delta, int width = 32) {
   return read(mask, value, lane_id() - ((lane_id() & (width - 1)) >= (delta & 31) ? delta & 31 : 0));
 }
 template <class T>
-XLATE_DEVICE T shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32) {
+XLATE_DEVICE T shfl_down_sync(unsigned mask, XLATE_MAYBE_UNSET T value, unsigned delta, int width = 32) {
   const unsigned source = lane_id() + (delta & 31);
   return read(mask, value, source <= (lane_id() | (width - 1)) ? source : lane_id());
 }
 template <class T>
-XLATE_DEVICE T shfl_xor_sync(unsigned mask, T value, int bits, int width = 32) {
+XLATE_DEVICE T shfl_xor_sync(unsigned mask, XLATE_MAYBE_UNSET T value, int bits, int width = 32) {
   const unsigned source = lane_id() ^ (bits & 31);
   return read(mask, value, source <= (lane_id() | (width - 1)) ? source : lane_id());
 }
@@ -77,12 +77,12 @@ XLATE_DEVICE int any(int predicate) { return any_sync(activemask(), predicate); 
 XLATE_DEVICE int all(int predicate) { return all_sync(activemask(), predicate); }
 
 // Overloads for CUDA's types alone, so that arguments are promoted alike and a program's own overloads are chosen.
-#define XLATE_SHUFFLE(T, name, Operand)                                                 \
-  XLATE_DEVICE T name##_sync(unsigned mask, T value, Operand operand, int width = 32) { \
-    return lanes::name##_sync(mask, value, operand, width);                             \
-  }                                                                                     \
-  XLATE_DEVICE T name(T value, Operand operand, int width = 32) {                       \
-    return name##_sync(activemask(), value, operand, width);                            \
+#define XLATE_SHUFFLE(T, name, Operand)                                                                   \
+  XLATE_DEVICE T name##_sync(unsigned mask, XLATE_MAYBE_UNSET T value, Operand operand, int width = 32) { \
+    return lanes::name##_sync(mask, value, operand, width);                                               \
+  }                                                                                                       \
+  XLATE_DEVICE T name(XLATE_MAYBE_UNSET T value, Operand operand, int width = 32) {                       \
+    return name##_sync(activemask(), value, operand, width);                                              \
   }
 #define XLATE_SHUFFLES(T)               \
   XLATE_SHUFFLE(T, shfl, int)           \

@@ -6,6 +6,7 @@ from xlate.diagnostics import Code
 from xlate.translate.sycl.expressions import calls
 from xlate.translate.sycl.model import SourceFile
 
+_STARRED_FORMAT = re.compile(r"%[-+ #\d.]*\*")
 _GENERATOR = re.compile(r"(?i)\w*(rand|distr|uniform|gauss)\w*|dist?")
 
 
@@ -21,6 +22,16 @@ def check_device_code(file: SourceFile) -> None:
             elif text == "static" and {"const", "constexpr"}.isdisjoint(words) and index not in qualified:
                 reason = "a SYCL kernel cannot have a static variable that changes"
                 unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
+
+
+def check_formats(file: SourceFile) -> None:
+    tokens = file.tokens
+    for index in tokens.find_all("printf"):
+        listed = tokens.arguments(index + 1)
+        written = tokens.source_of(listed[0][0]).replace("%%", "") if listed and listed[0] else ""
+        if _STARRED_FORMAT.search(written) and file.unit.is_device_code(index):
+            reason = "`printf` on CPUs and Intel GPUs misreads a `*` for a width or precision"
+            file.unit.report(index, Code.API_DIFFERS, reason, "Write the number into the format.")
 
 
 def check_argument_order(file: SourceFile) -> None:

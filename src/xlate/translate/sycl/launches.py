@@ -76,7 +76,11 @@ class LaunchRewriter:
         warps = self._warps.applies_to(None if name is None else tokens.text[name]) or (shared and name is None)
         if name is not None and self._is_plain(file, name):
             before, between = "xlate::launch<", ", xlate::warps>(" if warps else ">("
-        elif tokens.text[first : first + 2] == ["(", "*"] or tokens.text[stop - 1] == "]":
+        elif (
+            tokens.text[first : first + 2] == ["(", "*"]
+            or tokens.text[stop - 1] == "]"
+            or "?" in tokens.text[first:stop]
+        ):
             before, between = "xlate::launch(", ", "
             unit.headers.add("sycl/kernel_pointers.h")
         else:
@@ -209,7 +213,8 @@ class LaunchRewriter:
 
     def _address(self, file: SourceFile, span: Span, index: int) -> None:
         unit, tokens = file.unit, file.tokens
-        if any(launch.callee[0] <= index < launch.callee[1] for launch in self._launches[file]):
+        callees = (launch.callee for launch in self._launches[file])
+        if any(first <= index < stop and "?" not in tokens.text[first:stop] for first, stop in callees):
             return
         name, macro = tokens.text[index], file.macro_at(index)
         given = macro is not None and name in (macro.parameters or ())

@@ -107,7 +107,27 @@ class DeviceCode:
         self._macro_mentions = {name: set(words) for name, words in self._mentions.items()}
         for routine in self.routines:
             self._mentions[routine.function.name] |= routine.words
+        for routine in self.routines:
+            for name in self._names_from_macro(routine) if routine.function.is_kernel else ():
+                self.kernels.add(name)
+                self.named[name].append(routine)
+                self._mentions[name] |= routine.words
         self._mark_device_code()
+
+    def _names_from_macro(self, routine: Routine) -> Iterator[str]:
+        """What each use of the macro that defines a function calls it."""
+        first = last = routine.function.name_index
+        macro = routine.file.macro_at(last)
+        if routine.function.name or not (macro and macro.parameters):
+            return
+        while routine.tokens.at(first - 1) == "##":
+            first -= 2
+        for tokens in (file.tokens for file in self.files):
+            for use in tokens.find_all(macro.name):
+                arguments = (tokens.arguments(use + 1) or ([], 0))[0] if not tokens.directive_of(use) else []
+                given = dict(zip(macro.parameters, map(tokens.source_of, arguments), strict=False))
+                name = "".join(given.get(word, word) for word in routine.tokens.text[first : last + 1 : 2])
+                yield from [name] * (bool(given) and name.isidentifier())
 
     def definitions(self) -> Iterator[Routine]:
         return (routine for routine in self.routines if routine.function.body)

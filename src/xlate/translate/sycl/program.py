@@ -86,6 +86,7 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
         pasted_names.rewrite_pasted_names(unit, program.pastes)
         _rewrite_ptx(file)
         hazards.check_device_code(file)
+        hazards.check_formats(file)
         hazards.check_argument_order(file)
         check_spin_locks(unit, "a sub-group")
         collisions.report_unknown_calls(unit)
