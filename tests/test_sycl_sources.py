@@ -47,6 +47,7 @@ def test_launch(declaration, launch, expected, syclify):
     [
         ("__device__ int a() { return __ballot_sync(1, 1); }\n#define B a()", "B;", True),
         ("__device__ int a() { return __ballot_sync(1, 1); }", "", False),
+        ("struct S { volatile int *cells; };", "S().cells[0] = 1;", True),
         ("__device__ void a(volatile int *s) { s[0] += s[1]; }", "a(p);", True),
         ("struct F { __device__ int operator()() { return __activemask(); } };", "", True),
         ('__device__ int a() { int l; asm("mov.u32 %0, %%laneid;" : "=r"(l)); return l; }', "a();", True),
@@ -64,11 +65,14 @@ def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, w
         "for (int s = blockDim.x / 2; s > 0; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }",
         "int i; for (i = t; i < n; i += 9) p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
         "{ int i = t; } for (int i = 0; i < p[0]; ++i) __syncthreads();",
+        "auto w = cg::tiled_partition<8>(cg::this_thread_block()); if (t < 8) w.sync(), cg::sync(w); __syncthreads();",
+        "auto wait = [&] { __syncthreads(); }; if (t) p[t] = 0; wait();",
+        "\n#ifdef A\nif (n) __syncthreads(); else\n#endif\n{ p[t] = 0; }",
         "while (__syncthreads_or(t < p[t]--)) __syncthreads();",
     ],
 )
 def test_barriers_that_all_threads_reach_are_left_alone(body, syclify):
-    port = syclify(kernel(body))
+    port = syclify(kernel(body, "#include <cooperative_groups.h>"))
     assert "XLATE_LEAVE" not in port.code and "group_enters" not in port.code and port.codes == []
 
 
@@ -102,6 +106,8 @@ def test_conditions_that_vary_are_found(helper, body, syclify):
         ("", "if (t > n) goto end; __syncthreads(); end:;", "`goto`"),
         ("#define BOUNDS(i) if (i > n) return", "BOUNDS(t); __syncthreads();", "macro leaves early"),
         ("#define STEP p[0]++; __syncthreads()", "if (t > n) return; STEP;", "macro with other statements"),
+        ("", "auto wait = [&] { __syncthreads(); }; if (t > n) return; wait();", "in a lambda"),
+        ("", "if (t > n) return; p[t] = 1, __syncthreads();", "larger expression"),
         ("", "p[t] = t > n && __syncthreads_or(1);", "conditional expression"),
         ("", "if (t) { __syncthreads(); } else { __syncthreads(); }", "two branches"),
     ],
@@ -155,6 +161,11 @@ def test_a_starred_format_is_reported_in_kernels_alone(syclify):
 
 def test_arguments_that_draw_random_numbers_are_reported(syclify):
     assert syclify("void f() { a = make_int2(rand(), rand() % 2); b = make_int2(rand(), 0); }").codes == ["X211"]
+
+
+def test_a_namesake_in_another_file_is_no_device_variable(syclify):
+    port = syclify({"main.cu": "static int c[4], n = sizeof c;", "b.cu": "__constant__ int c[4];\nint m = sizeof c;"})
+    assert port.code.endswith("sizeof c;") and port.files["b.cpp"].endswith("sizeof c.get();") and port.codes == []
 
 
 def test_host_variables_may_be_named_like_the_indices(syclify):

@@ -59,6 +59,7 @@ def annotated(tokens: Tokens, aliases: Aliases) -> tuple[list[Function], list[Va
         opener, done = _head_end(tokens, index)
         head = tokens.text[first:done]
         words = frozenset(word for written in head for word in aliases.get(written, (written,)))
+        words |= {"const"} if words & {"__const__", "__const"} else set()
         if opener is not None and words.isdisjoint(("__shared__", "__constant__", "__managed__")):
             found = _function(tokens, index, first, opener, words)
             given = (macro and macro.parameters) or ()

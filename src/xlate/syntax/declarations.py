@@ -11,7 +11,8 @@ ATTRIBUTES = frozenset(
 """Words that take parentheses without being a function's name."""
 ARITHMETIC = frozenset("void bool char short int long float double signed unsigned size_t".split())
 _MODIFIERS = frozenset(
-    "const volatile static extern constexpr register inline typedef typename thread_local __restrict__ __restrict "
+    "const __const__ __const __volatile__ volatile static extern constexpr register inline typedef "
+    "typename thread_local __restrict__ __restrict "
     "__shared__ __device__ __constant__ __managed__ __grid_constant__".split()
 )
 _TAGS = ("struct", "class", "union", "enum")
@@ -22,6 +23,8 @@ _NOT_A_TYPE = frozenset("return delete goto throw else case new break continue a
 class Declarator:
     span: Span
     """The name with its `*` and `[]`, without the initializer."""
+    scopes: int
+    """Where the name starts, if it has scopes or is pasted together. Otherwise the same as `name`."""
     name: int
     stop: int
     """The end of the initializer, which starts with the `=`, `(` or `{` at `span[1]`."""
@@ -101,8 +104,9 @@ def _declarator(tokens: Tokens, first: int, stop: int) -> Declarator | None:
         if tokens.at(place + 1) not in ("*", "&") or tokens.at(closer + 1) not in ("[", "("):
             return None
         name = next((inner for inner in range(closer - 1, place, -1) if is_identifier(tokens.text[inner])), stop)
-        place = (tokens.partner(closer + 1) or stop) + 1
+        scopes, place = name, (tokens.partner(closer + 1) or stop) + 1
     elif is_identifier(tokens.at(place)):
+        scopes = place
         while tokens.at(place + 1) in ("::", "##"):
             place += 2
         name, place = place, place + 1
@@ -111,4 +115,4 @@ def _declarator(tokens: Tokens, first: int, stop: int) -> Declarator | None:
     while place < stop and (tokens.text[place] == "[" or tokens.text[place] in ATTRIBUTES):
         place = (tokens.partner(place + (tokens.text[place] != "[")) or stop) + 1
     well_formed = name < stop and (place == stop or (place < stop and tokens.text[place] in ("=", "(", "{", ":")))
-    return Declarator((first, place), name, stop) if well_formed else None
+    return Declarator((first, place), scopes, name, stop) if well_formed else None

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from xlate.locations import INCLUDE
 from xlate.syntax.launches import launches
-from xlate.syntax.tokens import Tokens
+from xlate.syntax.tokens import BOM, Tokens
 
 Hazard = Literal["recursion", "pointer", "virtual"]
 _KERNEL = "xlate_kernel"
@@ -60,8 +60,8 @@ def kernel_calls(unit: Path, sources: Mapping[Path, Tokens], flags: Sequence[str
 
 def _without_launches(tokens: Tokens) -> str:
     """Offsets stay as they are."""
-    text = list(tokens.source.encode("latin-1").decode("ascii", "replace").replace("\ufffd", "_"))
-    text[: 3 if tokens.source.startswith("\xef\xbb\xbf") else 0] = " " * 3 * tokens.source.startswith("\xef\xbb\xbf")
+    source = tokens.source.replace(BOM, " " * len(BOM), 1)
+    text = [letter if letter.isascii() else "_" for letter in source]
     for launch in launches(tokens):
         for index in range(launch.opening[0], launch.closing[1]):
             text[tokens.start[index] : tokens.end(index)] = " " * (tokens.end(index) - tokens.start[index])
@@ -72,7 +72,11 @@ class _Walk:
     def __init__(self, kinds: Any, own: frozenset[str], result: KernelCalls) -> None:
         self._kinds, self._own, self._result = kinds, own, result
         self._functions = (
-            *(kinds.FUNCTION_DECL, kinds.CXX_METHOD, kinds.CONSTRUCTOR, kinds.DESTRUCTOR, kinds.CONVERSION_FUNCTION),
+            kinds.FUNCTION_DECL,
+            kinds.CXX_METHOD,
+            kinds.CONSTRUCTOR,
+            kinds.DESTRUCTOR,
+            kinds.CONVERSION_FUNCTION,
         )
         self._seen: set[tuple[int, bool]] = set()
 

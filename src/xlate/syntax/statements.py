@@ -1,7 +1,7 @@
 """The statements of a function's body, from tokens alone, so that macros and `#if` branches do no harm."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from xlate.syntax.tokens import END, Span, Tokens, is_identifier
@@ -72,6 +72,17 @@ def closing_brace(tokens: Tokens, opener: int) -> int | None:
     return None
 
 
+def conditional_depth(tokens: Tokens, span: Span) -> int | None:
+    """How many `#if` are open at the end of `span`. None if it continues or closes one that it did not open."""
+    depth = 0
+    for directive in tokens.directives:
+        if span[0] <= directive.first < span[1]:
+            if depth == 0 and directive.name in ("else", "elif", "endif"):
+                return None
+            depth += directive.name.startswith("if") - (directive.name == "endif")
+    return depth
+
+
 def parse_block(tokens: Tokens, opener: int, dead: Sequence[Span] = ()) -> Statement:
     """Raises StructureError. `dead` are offsets that no compiler reads."""
     return _Parser(tokens, dead).statement(opener, 0)
@@ -134,6 +145,8 @@ class _Parser:
 
     def _branch(self, start: int, depth: int) -> Statement:
         found = self.statement(start, depth + 1)
+        if self._tokens.text[found.first : found.first + 2] == ["#", "endif"]:  # as in `else`, `#endif`, `{`
+            return replace(self._branch(found.last + 1, depth + 1), start=start)
         if found.kind in ("directive", "label"):
             raise StructureError(start)
         return found

@@ -1,10 +1,9 @@
 """Where a program waits for its whole block."""
 
-import functools
-
+from xlate.syntax.launches import callee_start
 from xlate.syntax.statements import Statement, StructureError, parse_block
 from xlate.syntax.tokens import Span, Tokens
-from xlate.translate.sycl.kernels import name_end
+from xlate.translate.sycl.expressions import name_end
 from xlate.translate.sycl.model import ptx_meanings
 from xlate.translate.sycl.scopes import declared_in
 from xlate.translate.sycl.uniformity import VOTES, Body, Uniformity
@@ -22,15 +21,14 @@ class BarrierSites:
     def __init__(self, uniformity: Uniformity) -> None:
         code = self._code = uniformity.code
         self._groups = any("groups" in file.unit.names.families for file in code.files)
-        self.macros = (
-            code.reaching(INTRINSICS | (_GROUP_CALLS if self._groups else set()), macros_only=True) & code.macros.keys()
-        )
+        seeds = INTRINSICS | _GROUP_CALLS if self._groups else INTRINSICS
+        self.macros = code.reaching(seeds, macros_only=True) & code.macros.keys()
         self.functions: set[str] = set()
         """The named functions that reach a barrier."""
+        self._places: dict[Body, list[int]] = {}
         while True:
-            found = {
-                body.routine.function.name for body in uniformity.bodies.values() if self.find(body, body.block.span)
-            }
+            self._places = {body: self._search(body) for body in uniformity.bodies.values()}
+            found = {body.routine.function.name for body, places in self._places.items() if places}
             if not (more := found - self.functions - code.kernels - {""}):
                 break
             self.functions |= more
@@ -38,34 +36,51 @@ class BarrierSites:
 
     def find(self, body: Body, span: Span) -> list[int]:
         """The tokens in `span` that name a barrier, or a call or macro that leads to one."""
-        tokens = body.tokens
-        return [
-            index
-            for index in range(*span)
-            if not tokens.directive_of(index) or tokens.directive_of(span[0])
-            if self._is_barrier(body, index) and not body.routine.file.unit.is_dead(index)
-        ]
+        return [index for index in self._places[body] if span[0] <= index < span[1]]
+
+    def _search(self, body: Body) -> list[int]:
+        tokens, unit = body.tokens, body.routine.file.unit
+        places = (index for index in range(*body.block.span) if self._is_barrier(body, index))
+        around = tokens.directive_of(body.block.first)
+        found = [index for index in places if tokens.directive_of(index) == around and not unit.is_dead(index)]
+        waiting = (
+            s
+            for s in body.block.walk()
+            if any(s.first <= index <= s.last for index in found) and self.is_lambda(body, s)
+        )
+        lambdas = {
+            variable
+            for s in waiting
+            for variable in body.bound.values()
+            if tokens.at(variable + 2) == "[" and s.first <= variable <= s.last
+        }
+        return sorted(
+            [*found, *(use for use, variable in body.bound.items() if variable in lambdas and use != variable)]
+        )
 
     def _is_barrier(self, body: Body, index: int) -> bool:
         tokens, text = body.tokens, body.tokens.text[index]
         if text in INTRINSICS or text in self.macros or "__syncthreads" in ptx_meanings(text):
             return True
-        if text not in self.functions and not (self._groups and text in _GROUP_CALLS):
+        if not (text in self.functions or (self._groups and text in _GROUP_CALLS)):
             return False
         opener = name_end(tokens, index)
-        if text in self.functions or tokens.at(opener) != "(":
-            return tokens.at(opener) == "("
-        group = index - 2 if tokens.at(index - 1) in (".", "->") else opener + 1
-        start = end = body.bound.get(group, group)
-        while tokens.at(start - 1) not in ("", ";", "{", "}", "(", ",") or (
-            tokens.at(start - 1) == "," and tokens.at(start + 1) == ">"
-        ):
-            start -= 1
-        while tokens.at(end) not in ("", ";", ",", ")"):
-            end += 1
-        return _WARP_SIZED.isdisjoint(
-            tokens.text[start - 4 * (tokens.at(start - 1) == "(" and group not in body.bound) : end]
+        return tokens.at(opener) == "(" and (text in self.functions or not self._is_tile(body, index, opener))
+
+    @staticmethod
+    def _is_tile(body: Body, call: int, opener: int) -> bool:
+        """Whether the group in `group.sync()` or `sync(group)` is written or declared as one that is no block."""
+        tokens = body.tokens
+        is_method = tokens.at(call - 1) in (".", "->")
+        first, stop = (
+            (callee_start(tokens, call - 1), call) if is_method else (opener + 1, tokens.partner(opener) or opener)
         )
+        words = set(tokens.text[first:stop])
+        if (declaration := body.bound.get(first)) is not None:
+            parameters = (span for span in body.routine.function.parameters if span[0] <= declaration < span[1])
+            statements = (s.span for s in body.block.walk() if s.kind == "simple" and s.first <= declaration <= s.last)
+            words.update(word for span in (*parameters, *statements) for word in tokens.text[slice(*span)])
+        return not _WARP_SIZED.isdisjoint(words)
 
     def is_bare(self, macro: str) -> bool:
         """Whether a macro is a barrier and nothing else."""
@@ -79,7 +94,6 @@ class BarrierSites:
             for word in found.body
         )
 
-    @functools.cache  # noqa: B019
     def is_conditional(self, macro: str) -> bool:
         """Whether a macro has a barrier inside a branch or loop of its own."""
         for found in self._code.macros[macro]:

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from xlate.diagnostics import Code
 from xlate.syntax.statements import LOOPS, Statement
 from xlate.translate.sycl.barrier_sites import INTRINSICS, BarrierSites
+from xlate.translate.sycl.guards import RULE, NotUniformError
 from xlate.translate.sycl.model import DeviceCode, Routine
-from xlate.translate.sycl.predication import ACTIVE, NotUniformError, Predication
+from xlate.translate.sycl.predication import ACTIVE, Predication
 from xlate.translate.sycl.uniformity import Body, Uniformity
 
 _ADVICE = "If some do not, results are wrong on CPUs and Intel GPUs: let every thread reach it."
@@ -26,12 +27,12 @@ def rewrite_barriers(code: DeviceCode) -> None:
     """The functions that work-items enter with their flag cleared. They get it as a last parameter."""
     while True:
         rewrites = [_rewrite(code, sites, body, body.routine.function.name in flagged) for body in bodies]
-        if not (more := {name for found, _ in rewrites for name in found.flagged_calls} - flagged):
+        if not (more := {name for found, _ in rewrites for name in found.calls.flagged} - flagged):
             break
         flagged |= more
     for body, (found, doubts) in zip(bodies, rewrites, strict=True):
         unit = body.routine.file.unit
-        unit.edits += found.edits
+        unit.edits += found.guards.edits
         for index, why in doubts[:1]:
             unit.report(index, Code.DIVERGENT_BARRIER, f"not all threads may reach this barrier, and {why}", _ADVICE)
     for name in sorted(flagged):
@@ -48,7 +49,7 @@ def _rewrite(
         try:
             rewrite.run(flagged, _early_returns(sites, body))
         except NotUniformError as error:
-            return Predication(code, sites, body), [(error.index, error.why)]
+            return Predication(code, sites, body), [(error.barrier or sites.find(body, body.block.span)[0], error.why)]
     return rewrite, doubts
 
 
@@ -81,9 +82,8 @@ def _doubts(code: DeviceCode, sites: BarrierSites, body: Body) -> Iterator[tuple
         if statement.kind == "simple" and own and body.varies(statement.span):
             before = set(tokens.text[statement.first : own[-1]])
             if sites.is_lambda(body, statement):
-                yield from [(own[0], "it is in a lambda")] * (
-                    not before.isdisjoint(("if", "for", "while")) or body.divergent != set()
-                )
+                if not before.isdisjoint(("if", "for", "while")):
+                    yield own[0], "it is in a lambda"
             elif not before.isdisjoint(("&&", "||", "?")):
                 yield own[-1], "it is in a conditional expression"
             elif any(tokens.text[index] in sites.macros and sites.is_conditional(tokens.text[index]) for index in own):
@@ -101,10 +101,10 @@ def _add_flag(routines: list[Routine]) -> None:
         specialized = function.template is not None and function.template[0] == function.template[1]
         default = "" if declared_before or specialized or "template" in function.words else " = true"
         if not function.parameters and tokens.at(function.parameters_end - 1) == "void":
-            unit.replace((function.parameters_end - 1, function.parameters_end), "barrier")
+            unit.replace((function.parameters_end - 1, function.parameters_end), RULE)
         unit.insert(
             tokens.start[function.parameters_end],
-            "barrier",
+            RULE,
             f"{', ' * bool(function.parameters)}bool {ACTIVE}{default}",
         )
 
@@ -112,13 +112,8 @@ def _add_flag(routines: list[Routine]) -> None:
 def _report_strays(code: DeviceCode) -> None:
     for file in code.files:
         tokens = file.tokens
-        for index, text in enumerate(tokens.text):
-            known = file.function_at(index) if text in INTRINSICS else True
-            if (
-                not known
-                and not tokens.directive_of(index)
-                and tokens.text[index + 1 : index + 4] == ["(", ")", ";"]
-                and tokens.at(index - 1) != "void"
-            ):
+        for index in tokens.find_all("__syncthreads"):
+            is_call = tokens.at(index + 1) == "(" and tokens.at(index - 1) != "void"
+            if is_call and not (file.function_at(index) or tokens.directive_of(index)):
                 reason = "not all threads may reach this barrier, and its function was not recognised as device code"
                 file.unit.report(index, Code.DIVERGENT_BARRIER, reason, _ADVICE)

@@ -9,7 +9,7 @@ from pathlib import Path
 from xlate.diagnostics import Code
 from xlate.syntax.semantic import Call, kernel_calls
 from xlate.translate.references import ProjectFiles
-from xlate.translate.sycl.kernels import name_end
+from xlate.translate.sycl.expressions import name_end
 from xlate.translate.sycl.model import DeviceCode, SourceFile
 from xlate.translate.sycl.scopes import local_bindings
 

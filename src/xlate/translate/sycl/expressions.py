@@ -2,18 +2,40 @@
 
 from collections.abc import Iterator
 
+from xlate.rewrite.engine import qualifier
 from xlate.syntax.declarations import ARITHMETIC
-from xlate.syntax.tokens import Span, Tokens, is_identifier
-from xlate.translate.sycl.kernels import name_end
+from xlate.syntax.tokens import END, Span, Tokens, is_identifier
 from xlate.translate.sycl.model import DeviceCode
 
-ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <<= >>=".split())
-STEPS = ("++", "--")
+_ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <<= >>=".split())
+_STEPS = frozenset({"++", "--"})
+CHANGES = _ASSIGNMENTS | _STEPS
 _NOT_CALLS = ARITHMETIC | set("if while for switch return sizeof decltype alignof constexpr".split())
 _PURE = frozenset(
     "min max abs fabs fabsf fmin fmax fminf fmaxf sqrt sqrtf __mul24 __umul24 static_cast reinterpret_cast const_cast "
     "this_thread_block tiled_partition thread_rank size num_threads group_index thread_index meta_group_rank".split()
 )
+
+
+def name_start(tokens: Tokens, index: int) -> int:
+    """The first token of a name with its scopes."""
+    first = qualifier(tokens, index)[1]
+    return first - (tokens.at(first - 1) == "::")
+
+
+def name_end(tokens: Tokens, index: int) -> int:
+    """The token after a name and its template arguments."""
+    return (tokens.angle_partner(index + 1) or index) + 1 if tokens.at(index + 1) == "<" else index + 1
+
+
+def enclosing_calls(tokens: Tokens, index: int) -> list[int]:
+    """The names before the parentheses that a token is in, from the inside out."""
+    callees, place = [], index - 1
+    while tokens.at(place) not in ("", ";", "{", "}", END):
+        if tokens.text[place] == "(" and is_identifier(tokens.at(place - 1)):
+            callees.append(place - 1)
+        place = (tokens.partner(place) or place) - 1 if tokens.text[place] == ")" else place - 1
+    return callees
 
 
 def calls(tokens: Tokens, span: Span) -> Iterator[tuple[int, list[Span], int]]:
@@ -31,7 +53,7 @@ def _is_operand_end(text: str) -> bool:
 
 def written_place(tokens: Tokens, operator: int) -> tuple[int, bool] | None:
     """The variable at the root of what an assignment, `++` or `--` changes, and whether that is reached through it."""
-    if tokens.text[operator] in STEPS and not _is_operand_end(tokens.at(operator - 1)):
+    if tokens.text[operator] in _STEPS and not _is_operand_end(tokens.at(operator - 1)):
         place = operator + 1
         while tokens.at(place) in ("(", "*"):
             place += 1
@@ -45,7 +67,7 @@ def written_place(tokens: Tokens, operator: int) -> tuple[int, bool] | None:
         elif tokens.at(place - 1) in (".", "->") and tokens.at(place - 2) != "this":
             place, through = place - 2, through or tokens.text[place - 1] == "->"
         else:
-            starred = tokens.at(place - 1) == "*" and tokens.text[operator] not in STEPS
+            starred = tokens.at(place - 1) == "*" and tokens.text[operator] not in _STEPS
             return (place, through or starred) if is_identifier(tokens.at(place)) else None
 
 
@@ -55,7 +77,7 @@ def is_harmless(code: DeviceCode, texts: list[str], depth: int = 0) -> bool:
     A division by zero does not trap on a device.
     """
     for before, text, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
-        if text in ASSIGNMENTS or text in (*STEPS, "[", "->", "new", "asm"):
+        if text in CHANGES or text in ("[", "->", "new", "asm"):
             return False
         if text == "*" and not _is_operand_end(before) and before != "*" and after not in (")", ">"):
             return False

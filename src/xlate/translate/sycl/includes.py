@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from xlate.rewrite.edits import Edit
 from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
+from xlate.syntax.statements import conditional_depth
 from xlate.translate.sycl.model import SourceFile
 
 RUNTIME = "sycl_runtime.h"
@@ -31,18 +32,13 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) ->
         elif rule.to == "" and not covered:
             unit.replace((include.token, include.token + 1), rule.id, f'"{PLACEHOLDER}"')
             found_runtime = True
-            covered = _depth(unit, include.token) <= guarded
+            covered = (conditional_depth(tokens, (0, include.token)) or 0) <= guarded
         elif rule.to == "":
             start, end = tokens.start[include.token - 2], tokens.end(include.token)
             rest_of_line = source[end : source.find("\n", end) + 1 or len(source)]
             alone = not rest_of_line.strip() and source[start - 1 : start] in ("", "\n")
             unit.edits.append(Edit(start, end + len(rest_of_line) * alone, (), rule.id))
     return found_runtime
-
-
-def _depth(unit: Unit, index: int) -> int:
-    earlier = (directive.name for directive in unit.tokens.directives if directive.first < index)
-    return sum(name.startswith("if") - (name == "endif") for name in earlier)
 
 
 def follow_renamed_files(file: SourceFile, renamed: Mapping[str, str]) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from xlate.syntax.declarations import ARITHMETIC, parse_variables
 from xlate.syntax.launches import launches
 from xlate.syntax.tokens import Span, Tokens
-from xlate.translate.sycl.model import DeviceCode, Routine
+from xlate.translate.sycl.expressions import name_end
+from xlate.translate.sycl.model import DeviceCode, Routine, SourceFile
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,6 @@ def parameter(tokens: Tokens, span: Span) -> Parameter:
     )
 
 
-def name_end(tokens: Tokens, index: int) -> int:
-    """The token after a name and its template arguments."""
-    return (tokens.angle_partner(index + 1) or index) + 1 if tokens.at(index + 1) == "<" else index + 1
-
-
 class Kernels:
     def __init__(self, code: DeviceCode) -> None:
         self._code = code
@@ -53,7 +49,26 @@ class Kernels:
         routines = (routine for routine in self._code.named.get(name, ()) if routine.function.is_kernel)
         return [[parameter(r.tokens, span) for span in r.function.parameters] for r in routines]
 
-    def is_one_function(self, name: str, template_arguments: Sequence[Span]) -> bool:
+    def is_hidden(self, file: SourceFile, index: int) -> bool:
+        """Whether something else of that name stands in the way of the kernel."""
+        tokens, name, macro = file.tokens, file.tokens.text[index], file.macro_at(index)
+        if name in self._code.macros or (macro and name in (macro.parameters or ())):
+            return True
+        owners = file.unit.structure.context(index).owners
+        return any(
+            found.reach[0] <= tokens.start[index] < found.reach[1] if found.reach else found.owner in owners
+            for found in file.unit.structure.declarations({name})
+            if not found.function
+        )
+
+    def is_plain(self, file: SourceFile, name: int, launched: bool = True) -> bool:
+        """Whether a kernel as it is written can be a template argument. Launched so, it would lose its defaults."""
+        tokens, stop = file.tokens, name_end(file.tokens, name)
+        arguments = tokens.split(name + 1, stop - 1, templates=True) if stop > name + 1 else []
+        defaults = any(found.optional for listed in self.signatures(tokens.text[name]) for found in listed)
+        return self._is_one_function(tokens.text[name], arguments) and not (launched and defaults)
+
+    def _is_one_function(self, name: str, template_arguments: Sequence[Span]) -> bool:
         """Whether the name with those template arguments is a single function, without the help of a call."""
         routines = self._code.named.get(name, [])
         # Specializations and explicit instantiations repeat their template.

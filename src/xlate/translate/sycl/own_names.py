@@ -5,7 +5,7 @@ is, and a stand-in under that name passes on the calls that were CUDA's.
 """
 
 from xlate.rewrite.ownership import ProgramNames
-from xlate.rewrite.rules import RuleSet
+from xlate.rewrite.rules import Rule, RuleSet
 from xlate.rewrite.unit import Unit
 
 _FORWARD = """\
@@ -20,30 +20,27 @@ def kept_names(names: ProgramNames, rules: RuleSet, function_macros: set[str]) -
     """Each name that stays, with the support header and the text of its stand-in. Both are empty if it needs none."""
     kept = {}
     for name in sorted(names.used & rules.names):
-        rule = next((found for scope, found in rules.lookup(name) if not scope and found.match == "name"), None)
-        if rule and rule.when_project_uses and not names.uses_any(rule.when_project_uses):
+        rule = _moving_rule(name, names, rules)
+        if rule is None:
             continue
-        new = rule.replacement(name) if rule else None
-        if (
-            not (rule and new and (rule.when_project_uses or rule.family in names.families))
-            or rule.incidental
-            or not ("::" in new or rule.stand_in)
-        ):
-            continue
-        if (
-            name in names.functions
-            or name in function_macros
-            or not names.opened.isdisjoint(names.owners.get(name, ()))
-        ):
-            kept[name] = (
-                rule.header,
-                rule.stand_in.replace("*", name).replace("$", new) or _FORWARD.format(name=name, new=new),
-            )
+        new = rule.replacement(name) or name
+        stand_in = rule.stand_in.replace("*", name).replace("$", new)
+        is_callable = name in names.functions | function_macros or names.opened & set(names.owners.get(name, ()))
+        if is_callable:
+            kept[name] = rule.header, stand_in or _FORWARD.format(name=name, new=new)
         elif names.shares_with_cuda(name):
             kept[name] = "", ""
-        elif name in names.locals and name in names.in_macros and rule.stand_in:
-            kept[name] = rule.header, rule.stand_in.replace("*", name).replace("$", new)
+        elif stand_in and name in names.locals and name in names.in_macros:
+            kept[name] = rule.header, stand_in
     return kept
+
+
+def _moving_rule(name: str, names: ProgramNames, rules: RuleSet) -> Rule | None:
+    """The rule that would move `name` into a namespace in this program."""
+    rule = next((found for scope, found in rules.lookup(name) if not scope and found.match == "name"), None)
+    if rule is None or rule.incidental or "::" not in (rule.to or ""):
+        return None
+    return rule if names.uses_any(rule.when_project_uses or [rule.family]) else None
 
 
 def keep_own_names(unit: Unit, kept: set[str]) -> None:

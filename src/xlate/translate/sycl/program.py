@@ -11,11 +11,14 @@ from xlate.translate import collisions, pasted_names
 from xlate.translate.inline_ptx import rewrite_ptx
 from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
 from xlate.translate.spin_locks import check_spin_locks
-from xlate.translate.sycl import hazards, includes, own_names, signatures, variable_uses
+from xlate.translate.sycl import hazards, includes, own_names, signatures
 from xlate.translate.sycl.barriers import rewrite_barriers
 from xlate.translate.sycl.calls import check_calls
+from xlate.translate.sycl.kernel_values import KernelValues
+from xlate.translate.sycl.kernels import Kernels
 from xlate.translate.sycl.launches import LaunchRewriter
 from xlate.translate.sycl.model import DeviceCode, SourceFile
+from xlate.translate.sycl.variable_uses import VariableUses
 from xlate.translate.sycl.variables import VariableRewriter
 from xlate.translate.sycl.warps import WarpUse
 
@@ -71,16 +74,19 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
     signatures.pass_objects_as_bits(code)
     signatures.drop_second_inline(code)
     check_calls(code, work.project, job.units)
-    launches = LaunchRewriter(code, WarpUse(code, program.pastes.built))
-    variables = VariableRewriter(code, variable_uses.symbol_names(code), program.relocatable)
+    kernels, warps = Kernels(code), WarpUse(code, rules, program.pastes.built)
+    launches, values = LaunchRewriter(code, kernels, warps), KernelValues(code, kernels, warps)
+    uses = VariableUses(code)
+    variables = VariableRewriter(code, uses.symbol_names(), program.relocatable)
     for file in code.files:
         variables.rewrite(file)
     for each, file in files:
         unit = file.unit
         includes.follow_renamed_files(file, job.renamed)
         has_runtime = includes.rewrite_includes(unit, each.own_headers, each.path in job.units)
-        variable_uses.rewrite_uses(code, file, variables.globals)
+        uses.rewrite(file, variables.globals)
         launches.rewrite(file, each.path in job.shared)
+        values.rewrite(file)
         own_names.keep_own_names(unit, set(kept))
         collisions.rename_collisions(unit)
         pasted_names.rewrite_pasted_names(unit, program.pastes)

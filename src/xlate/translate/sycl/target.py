@@ -53,29 +53,21 @@ class SyclTarget(Target):
             yield from ((path, program.files[path]) for path in sorted(job.work.owned))
 
     def finished_source(self, path: Path) -> str:
-        project, own = self.layout.owner[path], self.rewritten[path]
-        first = ""
-        if own.untouched:
-            return own.head + own.tail
+        own = self.rewritten[path]
+        first = None if own.untouched else self._first_header(path)
+        line = f'#include "{self._support(path, first)}"{line_end(own.head + own.tail)}' if first else ""
+        text = own.head + line + own.tail
+        if own.has_runtime:
+            text = text.replace(f'"{includes.PLACEHOLDER}"', f'"{self._support(path, includes.RUNTIME)}"')
+        return text
+
+    def _first_header(self, path: Path) -> str | None:
         if path in self.units:
-            reached = [self.rewritten[file] for file in project.reachable([path])]
-            first = (
-                includes.KERNELS
-                if any(file.families or file.headers or file.root_headers for file in reached)
-                else "sycl/implicit.h"
-            )
-        elif path.suffix.lower() in projects.HOST_UNITS and self._reaches_portable_code(path):
-            first = includes.RUNTIME
-        text = (
-            own.head
-            + (f'#include "{self._support(path, first)}"{line_end(own.head + own.tail)}' if first else "")
-            + own.tail
-        )
-        return (
-            text.replace(f'"{includes.PLACEHOLDER}"', f'"{self._support(path, includes.RUNTIME)}"')
-            if own.has_runtime
-            else text
-        )
+            reached = (self.rewritten[file] for file in self.layout.owner[path].reachable([path]))
+            uses_cuda = any(file.families or file.headers or file.root_headers for file in reached)
+            return includes.KERNELS if uses_cuda else "sycl/implicit.h"
+        is_host_unit = path.suffix.lower() in projects.HOST_UNITS
+        return includes.RUNTIME if is_host_unit and self._reaches_portable_code(path) else None
 
     def _reaches_portable_code(self, path: Path) -> bool:
         project = self.layout.owner[path]

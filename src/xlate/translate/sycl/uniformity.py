@@ -56,7 +56,7 @@ class Uniformity:
 
     @functools.cached_property
     def assigning_macros(self) -> set[str]:
-        return self.code.reaching({*expressions.ASSIGNMENTS, *expressions.STEPS}, macros_only=True)
+        return self.code.reaching(expressions.CHANGES, macros_only=True)
 
 
 class Body:
@@ -167,9 +167,7 @@ class Body:
                 yield found.name, (declared.specifiers[0] if declared else found.name, found.stop), True
             initializers = {found.span[1] for found in declarators}
             for index in range(*span):
-                if index not in initializers and (
-                    tokens.text[index] in expressions.ASSIGNMENTS or tokens.text[index] in expressions.STEPS
-                ):
+                if index not in initializers and tokens.text[index] in expressions.CHANGES:
                     place = expressions.written_place(tokens, index)
                     if place and self._is_private(*place):
                         yield place[0], span, False

@@ -1,134 +1,128 @@
 """The uses of device variables. A device_global is not its value, so kernels have to ask it for that."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from xlate.diagnostics import Code
-from xlate.rewrite.engine import qualifier
-from xlate.syntax.tokens import Tokens, is_identifier
-from xlate.translate.sycl.kernels import name_end
+from xlate.syntax.tokens import Span, Tokens
+from xlate.translate.sycl.expressions import enclosing_calls, name_end, name_start
 from xlate.translate.sycl.model import DeviceCode, SourceFile, macro_body
+from xlate.translate.sycl.redeclaration import RULE
 from xlate.translate.sycl.scopes import local_bindings
 from xlate.translate.sycl.variables import Global
 
-_RULE = "device-variable"
-_SYMBOL_CALLS = frozenset(
-    "cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol cudaMemcpyFromSymbolAsync cudaGetSymbolAddress "
-    "cudaGetSymbolSize".split()
-)
+_SYMBOL_PLACES = {
+    **dict.fromkeys(("cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"), 0),
+    **dict.fromkeys(
+        ("cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync", "cudaGetSymbolAddress", "cudaGetSymbolSize"), 1
+    ),
+}
+"""The runtime's calls that take a symbol, and which argument it is."""
+_VALUE = {
+    "device": ("", ".get()"),
+    "object": ("xlate::object(", ")"),
+    "managed": ("xlate::managed<", ">()"),
+    "shared": ("", "()"),
+}
 
 
-def symbol_names(code: DeviceCode) -> set[str]:
-    """The words in the arguments of the runtime's symbol calls, and of macros that make such calls."""
-    calls, names = code.reaching(_SYMBOL_CALLS, macros_only=True), set[str]()
-    for tokens in (file.tokens for file in code.files):
-        for index, text in enumerate(tokens.text):
-            if text in calls and (listed := tokens.arguments(index + 1)):
-                symbol = (
-                    listed[0][0 if "To" in text else 1 : 1 if "To" in text else 2]
-                    if text in _SYMBOL_CALLS
-                    else listed[0]
-                )
-                names.update(word for span in symbol for word in tokens.text[slice(*span)])
-    return names
+class VariableUses:
+    def __init__(self, code: DeviceCode) -> None:
+        self._code = code
+        self._symbol_calls = code.reaching(_SYMBOL_PLACES, macros_only=True)
+
+    def symbol_names(self) -> set[str]:
+        """The words that the runtime's symbol calls, or macros that make such calls, may be given as the symbol."""
+        return {
+            word
+            for tokens in (file.tokens for file in self._code.files)
+            for index in range(len(tokens))
+            for span in self._symbol_arguments(tokens, index)
+            for word in tokens.text[slice(*span)]
+        }
+
+    def _symbol_arguments(self, tokens: Tokens, callee: int) -> list[Span]:
+        listed = tokens.arguments(callee + 1, templates=True) if tokens.at(callee) in self._symbol_calls else None
+        place = _SYMBOL_PLACES.get(tokens.at(callee))
+        return [] if listed is None else listed[0] if place is None else listed[0][place : place + 1]
+
+    def rewrite(self, file: SourceFile, variables: Mapping[str, Global]) -> None:
+        self._sizes_in_macros(file)
+        for index in _uses(file, variables.keys() & set(file.tokens.text)):
+            self._rewrite_use(file, index, variables[file.tokens.text[index]])
+
+    def _rewrite_use(self, file: SourceFile, index: int, variable: Global) -> None:
+        unit, tokens = file.unit, file.tokens
+        callees = enclosing_calls(tokens, index)
+        around = [tokens.at(index - 1), *(tokens.text[callee] for callee in callees)]
+        measured = not {"sizeof", "decltype", "alignof"}.isdisjoint(around)
+        is_symbol = any(a <= index < b for callee in callees for a, b in self._symbol_arguments(tokens, callee))
+        if is_symbol and not measured:
+            if variable.storage == "managed":
+                reason, advice = "a managed variable is no symbol in the port", "Read or assign it directly."
+                unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, advice)
+            return
+        on_host = not unit.is_device_code(index) and variable.storage in ("device", "object")
+        if on_host and not measured and not (callees and around[1] in self._code.macros):
+            if (
+                tokens.at(name_start(tokens, index) - 1) != "using"
+                and not file.macro_at(index)
+                and unit.compiled_as_cuda
+            ):
+                reason = f"host code uses `{tokens.text[index]}`, which is now a device_global of another size"
+                unit.report(index, Code.DEVICE_VARIABLE, reason, "Check this; xlate::get_symbol_size gives the size.")
+            return
+        stop = name_end(tokens, index) if variable.is_template else index + 1
+        if on_host or not (variable.storage == "device" and variable.is_array and tokens.at(stop) == "["):
+            before, after = _VALUE[variable.storage]
+            unit.insert(tokens.start[name_start(tokens, index)], RULE, before)
+            unit.insert(tokens.end(stop - 1), RULE, after)
+
+    def _sizes_in_macros(self, file: SourceFile) -> None:
+        """A macro that copies to a symbol may be given a device_global, and take its size."""
+        tokens = file.tokens
+        for macro in file.macros:
+            body = range(*macro_body(macro))
+            symbols = (tokens.text[slice(*span)] for index in body for span in self._symbol_arguments(tokens, index))
+            given = {word for words in symbols if "sizeof" not in words for word in words} & set(macro.parameters or ())
+            for index in (index for index in body if tokens.text[index] in given):
+                if [word for word in tokens.text[index - 3 : index] if word not in ("(", "*")][-1:] == ["sizeof"]:
+                    file.unit.insert(tokens.start[index], RULE, "xlate::object(")
+                    file.unit.insert(tokens.end(index), RULE, ")")
+                    file.unit.headers.add("sycl/symbols.h")
 
 
-def _calls_around(tokens: Tokens, index: int) -> list[str]:
-    """The names before the parentheses that a token is in, from the inside out."""
-    names, place = ["sizeof"] * (tokens.at(index - 1) == "sizeof"), index - 1
-    while tokens.at(place) not in ("", ";", "{", "}", "\n"):
-        if tokens.text[place] == "(":
-            names.append(tokens.at(place - 1))
-        place = (tokens.partner(place) or place) - 1 if tokens.text[place] == ")" else place - 1
-    return list(filter(is_identifier, names))
-
-
-def rewrite_uses(code: DeviceCode, file: SourceFile, variables: Mapping[str, Global]) -> None:
+def _uses(file: SourceFile, names: set[str]) -> Iterator[int]:
+    """The tokens that mean one of the variables `names`, and not a member, parameter or local of the same name."""
+    if not names:
+        return
     unit, tokens = file.unit, file.tokens
-    copying = code.reaching(_SYMBOL_CALLS, macros_only=True)
-    _sizes_in_macros(file, copying)
-    present = variables.keys() & set(tokens.text)
-    declarations = unit.structure.declarations(present) if present else []
-    bound = {index for f in file.functions if f.body and present for index in local_bindings(tokens, f, unit.dead)}
-    for index, name in enumerate(tokens.text) if present else ():
+    marked = {tokens.start[found.name] for v in file.variables if v.declared for found in v.declared.declarators}
+    others = [found for found in unit.structure.declarations(names) if found.offset not in marked]
+    # A global of this file alone, where another file has a device variable of that name.
+    own = {found.name for found in others if not (found.reach or found.owner)}
+    names = names - (own - {tokens.text[tokens.index_at(offset)] for offset in marked})
+    bound = {index for f in file.functions if f.body for index in local_bindings(tokens, f, unit.dead)}
+    bound.update(index for f in file.functions for span in f.parameters for index in range(*span))
+    for index, name in enumerate(tokens.text):
         if (
-            name not in present
+            name not in names
             or index in unit.settled
             or index in bound
             or tokens.at(index - 1) in (".", "->", "##", "#")
         ):
             continue
-        macro, offset, owners = file.macro_at(index), tokens.start[index], unit.structure.context(index).owners
+        macro = file.macro_at(index)
         if tokens.directive_of(index) and (
             macro is None or index < macro.body_first or name in (macro.parameters or ())
         ):
             continue
-        marked = {tokens.start[found.name] for v in file.variables if v.declared for found in v.declared.declarators}
+        offset, owners = tokens.start[index], unit.structure.context(index).owners
         hidden = (
-            found.offset == offset
-            or (found.reach[0] <= offset < found.reach[1] if found.reach else found.owner in owners)
-            for found in declarations
-            if found.name == name and found.offset not in marked
+            found.reach[0] <= offset < found.reach[1]
+            if found.reach
+            else found.owner in owners or found.offset == offset
+            for found in others
+            if found.name == name
         )
-        if tokens.at(index - 1) == "::" or not (
-            any(hidden) or _is_parameter(file, index) or _is_member(file, index, owners)
-        ):
-            _rewrite_use(code, file, index, variables[name], copying)
-
-
-def _is_parameter(file: SourceFile, index: int) -> bool:
-    return any(f.parameters and f.parameters[0][0] <= index < f.parameters_end for f in file.functions)
-
-
-def _is_member(file: SourceFile, index: int, owners: frozenset[str]) -> bool:
-    return bool(owners) and file.unit.names.is_member(file.tokens.text[index], owners)
-
-
-def _rewrite_use(code: DeviceCode, file: SourceFile, index: int, variable: Global, copying: set[str]) -> None:
-    unit, tokens = file.unit, file.tokens
-    around, first = _calls_around(tokens, index), qualifier(tokens, index)[1]
-    first -= tokens.at(first - 1) == "::"
-    measured = not {"sizeof", "decltype", "alignof"}.isdisjoint(around)
-    before, after = {
-        "device": ("", ".get()"),
-        "object": ("xlate::object(", ")"),
-        "managed": ("xlate::managed<", ">()"),
-        "shared": ("", "()"),
-    }[variable.storage]
-    if not measured and not copying.isdisjoint(around):
-        if variable.storage == "managed":
-            reason, advice = "a managed variable is no symbol in the port", "Read or assign it directly."
-            unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, advice)
-        else:
-            return
-    on_host = not unit.is_device_code(index) and variable.storage in ("device", "object")
-    if on_host and not measured and not (around and around[0] in code.macros):
-        if tokens.at(index - 1) != "using" and not file.macro_at(index) and unit.compiled_as_cuda:
-            reason = (
-                f"host code uses `{tokens.text[index]}`, which is now a device_global and has another type and size"
-            )
-            unit.report(
-                index,
-                Code.DEVICE_VARIABLE,
-                reason,
-                "Check what this does with it; xlate::get_symbol_size gives its size.",
-            )
-        return
-    stop = name_end(tokens, index) if variable.is_template else index + 1
-    if not (variable.storage == "device" and variable.is_array and tokens.at(stop) == "[" and not on_host):
-        unit.insert(tokens.start[first], _RULE, before)
-        unit.insert(tokens.end(stop - 1), _RULE, after)
-
-
-def _sizes_in_macros(file: SourceFile, copying: set[str]) -> None:
-    """A macro that copies to a symbol may be given a device_global, and take its size."""
-    tokens = file.tokens
-    for macro in file.macros:
-        for index in range(*macro_body(macro)) if macro.name in copying else ():
-            if (
-                tokens.text[index] in (macro.parameters or ())
-                and tokens.at(index - 1) in ("(", "*", "sizeof")
-                and "sizeof" in _calls_around(tokens, index)[:1]
-            ):
-                file.unit.insert(tokens.start[index], _RULE, "xlate::object(")
-                file.unit.insert(tokens.end(index), _RULE, ")")
-                file.unit.headers.add("sycl/symbols.h")
+        if tokens.at(index - 1) == "::" or not any(hidden):
+            yield index

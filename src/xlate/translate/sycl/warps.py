@@ -1,55 +1,54 @@
 """Which kernels depend on how threads form warps."""
 
-from xlate.syntax.tokens import Tokens
-from xlate.translate.sycl.model import DeviceCode
+from collections.abc import Iterator, Mapping
+
+from xlate.rewrite.rules import RuleSet
+from xlate.syntax.annotated import Function
+from xlate.syntax.tokens import is_identifier
+from xlate.translate.sycl.model import DeviceCode, SourceFile
 
 _HEADER = "sycl/warp.h"
 _TILES = frozenset({"tiled_partition", "coalesced_threads", "thread_block_tile", "coalesced_group"})
+_SPECIFIERS = frozenset("__device__ __host__ __forceinline__ inline constexpr explicit ::".split())
 
 
 class WarpUse:
-    def __init__(self, code: DeviceCode, built_names: dict[str, set[str]]) -> None:
+    def __init__(self, code: DeviceCode, rules: RuleSet, built_names: Mapping[str, set[str]]) -> None:
         """`built_names` are the names that each macro makes with `##`."""
-        operations = {
-            name
-            for file in code.files[:1]
-            for rule in file.unit.rules.written
-            if rule.header == _HEADER
-            for name in rule.names
-        }
+        operations = {name for rule in rules.written if rule.header == _HEADER for name in rule.names}
         # Old reductions and scans count on a warp keeping step, and show it by `volatile` alone.
-        seeds = {*operations, *_TILES, "volatile"}
+        seeds = {*operations, *_TILES, "volatile", *(name for file in code.files for name in _volatile_names(file))}
         seeds |= {macro for macro, names in built_names.items() if not seeds.isdisjoint(names)}
-        seeds |= {r.function.name for r in code.routines if _has_volatile(r.tokens, r.function.parameters)}
-        for file in code.files:
-            for variable in file.variables:
-                if "volatile" in variable.words and variable.declared and not file.function_at(variable.marker):
-                    seeds.update(file.tokens.text[found.name] for found in variable.declared.declarators)
-        self._names = code.reaching(seeds)
-        # No name leads to an operator, a constructor or a lambda, nor to a function that was not recognised.
-        hidden = "" in self._names or any(
-            not (r.function.is_kernel or r.function.words - {r.function.name, "::", "explicit"} - _SPECIFIERS)
-            for name in self._names
-            for r in code.named.get(name, ())
-        )
-        self._everywhere = hidden or any(
-            text in operations
-            and not file.unit.is_device_code(index)
-            and not file.tokens.directive_of(index)
-            and text not in code.named
-            for file in code.files
-            for index, text in enumerate(file.tokens.text)
-        )
-        self._kernels = code.kernels
-        self.anywhere = self._everywhere or not self._names.isdisjoint(code.kernels)
+        self._names, self._kernels = code.reaching(seeds), code.kernels
+
+        # No name leads to an operator, a lambda or a constructor, nor to a function that was not recognised.
+        reached = (routine.function for name in self._names for routine in code.named.get(name, ()))
+        unnamed = any(not function.is_kernel and (not function.name or _constructs(function)) for function in reached)
+        strays = any(_has_stray(file, operations - code.named.keys()) for file in code.files)
+        self._everywhere = unnamed or strays
+        self._anywhere = self._everywhere or "" in self._names or not self._names.isdisjoint(code.kernels)
 
     def applies_to(self, kernel: str | None) -> bool:
         """None is a kernel that is not known by name."""
-        return self._everywhere or kernel in self._names if kernel in self._kernels else self.anywhere
+        return (self._everywhere or kernel in self._names) if kernel in self._kernels else self._anywhere
 
 
-_SPECIFIERS = frozenset("__device__ __host__ __forceinline__ inline constexpr".split())
+def _constructs(function: Function) -> bool:
+    return function.words <= _SPECIFIERS | {function.name}
 
 
-def _has_volatile(tokens: Tokens, parameters: tuple[tuple[int, int], ...]) -> bool:
-    return any("volatile" in tokens.text[first:stop] for first, stop in parameters)
+def _has_stray(file: SourceFile, operations: set[str]) -> bool:
+    places = (index for index, text in enumerate(file.tokens.text) if text in operations)
+    return any(not (file.unit.is_device_code(index) or file.tokens.directive_of(index)) for index in places)
+
+
+def _volatile_names(file: SourceFile) -> Iterator[str]:
+    """The functions with a volatile parameter, and the volatile variables, members and types outside functions."""
+    tokens = file.tokens
+    for index in tokens.find_all("volatile"):
+        if function := next((f for f in file.functions if f.name_index < index < f.parameters_end), None):
+            yield function.name
+        elif not file.function_at(index) and not tokens.directive_of(index):
+            end = next((place for place in range(index, len(tokens)) if tokens.text[place] in ";,=[()"), index)
+            if tokens.text[end] not in "()" and is_identifier(tokens.text[end - 1]):
+                yield tokens.text[end - 1]
