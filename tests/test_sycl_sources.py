@@ -33,6 +33,7 @@ def kernel(body, before=""):
         ),
         ("#define K(n) __global__ void n##_k() {}\nK(a)", "g(a_k, n);", "g(xlate::kernel_pointer<a_k>(), n);"),
         ("#define K(n) __global__ void n() {}\nK(k)", "g(k, n);", "g(xlate::kernel_pointer<k>(), n);"),
+        ("__global__ void k() {}", "k  // a\n  <<<1, 2>>>();", "xlate::launch<k>(  // a\n  1, 2)();"),
         ("__global__ void k() {}", "g(&k);", "g(xlate::kernel_pointer<k>());"),
         ("__global__ void k() {}", "cudaFuncSetCacheConfig(k, c);", "xlate::func_set_cache_config(k, c);"),
     ],
@@ -153,6 +154,10 @@ def test_host_use_of_a_device_variable_is_reported(syclify):
 @pytest.mark.parametrize("body", ["static int calls; ++calls;", "p = new int[n];"])
 def test_what_a_kernel_cannot_have_is_reported(body, syclify):
     assert syclify(kernel(f"static const int one = 1; static __shared__ int s; {body}")).codes == ["X108"]
+
+
+def test_a_permutation_in_place_is_reported(syclify):
+    assert syclify(kernel("__shared__ int s[9]; s[t + 4] = s[t]; s[p[t]] = s[t];")).codes == ["X212"]
 
 
 def test_a_starred_format_is_reported_in_kernels_alone(syclify):

@@ -20,6 +20,13 @@ __global__ void swap_pairs(int *p) { p[threadIdx.x] = swapped(p[threadIdx.x]); }
 __global__ void narrow(int *p, unsigned char byte, float real, bool flag) { p[0] = byte, p[1] = real * 4, p[2] = flag, p[3] = 0; }
 template <class T> __global__ void add(T *p, int v, const T *more) { p[threadIdx.x] += v + (more ? more[0] : 0); }
 template <class T> __global__ void negate(T *p) { p[threadIdx.x] = -p[threadIdx.x]; }
+// Stores through one type what it reads through another, which nvcc tolerates.
+template <int Times, class T = int> __global__ void repunned(T *p) {
+  alignas(16) int values[N];
+  *reinterpret_cast<float4 *>(values) = *reinterpret_cast<float4 *>(p);
+  for (int &value : values) value *= Times;
+  *reinterpret_cast<float4 *>(p) = *reinterpret_cast<float4 *>(values);
+}
 __global__ void owned(Owner owner) { owner.device[threadIdx.x] *= 2; }
 __global__ void scale(int *p, int by) { p[threadIdx.x] *= by; }
 int scale(int *p) { return scale<<<1, N>>>(p, 3), 0; }
@@ -58,6 +65,10 @@ int main() {
   solver.advance(), solver.advance();
   scale(p);
   show("member", p);
+
+  const int times = 5;
+  repunned<times><<<1, 1>>>(p);
+  show("repunned", p);
 
   std::vector<int> log;
   {

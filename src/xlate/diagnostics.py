@@ -29,6 +29,7 @@ class Code(Enum):
     NOT_ANALYSED = "X209"
     DEVICE_VARIABLE = "X210"
     ARGUMENT_ORDER = "X211"
+    LOCKSTEP = "X212"
 
     @property
     def severity(self) -> Severity:

@@ -10,7 +10,7 @@
 // The first lambda calls the kernel, and the second shows it to a function object.
 #define XLATE_KERNEL(...)                                                                                              \
   xlate::detail::name_kernel(                                                                                          \
-      [&](auto &...xlate_arguments) -> decltype(__VA_ARGS__(xlate_arguments...)) { __VA_ARGS__(xlate_arguments...); }, \
+      [=](auto &...xlate_arguments) -> decltype(__VA_ARGS__(xlate_arguments...)) { __VA_ARGS__(xlate_arguments...); }, \
       [&](auto xlate_look) -> decltype(xlate_look(__VA_ARGS__)) { return xlate_look(__VA_ARGS__); })
 
 // The address of such a kernel, for a pointer whose type picks the function.
@@ -133,7 +133,7 @@ auto launch(detail::kernel_name<Call, Show> kernel, dim3 groups, dim3 group_size
   const launch_config config(groups, group_size, local_bytes, stream);
   if constexpr (!std::is_invocable_v<Show, detail::as_pointer>)
     return detail::deduced_launch<Layout, Unit, Call>{config, kernel.call};
-  else if constexpr (std::is_empty_v<Show> && !std::is_invocable_v<Show, detail::as_object>)
+  else if constexpr (!std::is_invocable_v<Show, detail::as_object>)
     return detail::flexibly(
         detail::with_parameters<Layout, Unit>(config, kernel.call, decltype(kernel.show(detail::as_pointer()))()));
   else

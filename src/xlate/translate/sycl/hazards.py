@@ -1,4 +1,4 @@
-"""Plain C++ that nvcc takes, and that DPC++ rejects or runs differently."""
+"""Code that needs no translation, but that DPC++ rejects or runs differently."""
 
 import re
 
@@ -10,7 +10,12 @@ _STARRED_FORMAT = re.compile(r"%[-+ #\d.]*\*")
 _GENERATOR = re.compile(r"(?i)\w*(rand|distr|uniform|gauss)\w*|dist?")
 
 
-def check_device_code(file: SourceFile) -> None:
+def check_hazards(file: SourceFile) -> None:
+    for check in (_check_storage, _check_permutations, _check_formats, _check_argument_order):
+        check(file)
+
+
+def _check_storage(file: SourceFile) -> None:
     tokens, unit = file.tokens, file.unit
     qualified = {index for found in file.variables if found.declared for index in range(*found.declared.specifiers)}
     for first, stop in (function.body for function in file.functions if function.body):
@@ -24,7 +29,25 @@ def check_device_code(file: SourceFile) -> None:
                 unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
 
 
-def check_formats(file: SourceFile) -> None:
+def _check_permutations(file: SourceFile) -> None:
+    """`s[place[t]] = s[t]` is a race, which a GPU forgives within a warp: its lanes all read before any writes."""
+    tokens = file.tokens
+    shared = (found for variable in file.variables if "__shared__" in variable.words and (found := variable.declared))
+    names = {tokens.text[declarator.name] for declared in shared for declarator in declared.declarators}
+    for target, name in enumerate(tokens.text):
+        closer = tokens.partner(target + 1) if name in names and tokens.at(target + 1) == "[" else None
+        if closer is None or tokens.text[closer + 1 : closer + 4] != ["=", name, "["]:
+            continue
+        end = tokens.partner(closer + 3) or closer
+        places = tokens.text[target + 2 : closer], tokens.text[closer + 4 : end]
+        if tokens.at(end + 1) == ";" and places[0] != places[1] and "[" in places[0] + places[1]:
+            reason = (
+                f"if threads permute `{name}` here together, they count on a warp keeping step, which a CPU does not"
+            )
+            file.unit.report(target, Code.LOCKSTEP, reason, "Read into a variable, then synchronise, then write.")
+
+
+def _check_formats(file: SourceFile) -> None:
     tokens = file.tokens
     for index in tokens.find_all("printf"):
         listed = tokens.arguments(index + 1)
@@ -34,7 +57,7 @@ def check_formats(file: SourceFile) -> None:
             file.unit.report(index, Code.API_DIFFERS, reason, "Write the number into the format.")
 
 
-def check_argument_order(file: SourceFile) -> None:
+def _check_argument_order(file: SourceFile) -> None:
     """g++, which compiles nvcc's host code, evaluates a call's arguments from the last, and icpx from the first."""
     tokens = file.tokens
     draws = [i for i, text in enumerate(tokens.text) if tokens.at(i + 1) == "(" and _GENERATOR.fullmatch(text)]

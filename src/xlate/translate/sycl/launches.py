@@ -85,7 +85,11 @@ class LaunchRewriter:
             unit.edits.append(Edit(end, edge(opening - 1, tokens.start[opening], end), (between,), _RULE))
             unit.insert(tokens.end(closed - 1), _RULE, ")")
             return
+        # The line may break before the chevrons, and what closes the kernel's name belongs before that.
         start = edge(opening - 1, tokens.end(opening - 1), tokens.start[opening])
+        if start > tokens.end(opening - 1):
+            unit.insert(tokens.end(opening - 1), _RULE, between.rstrip())
+            between = ""
         unit.edits.append(
             Edit(start, edge(opened - 1, tokens.start[opened], tokens.end(opened - 1)), (between,), _RULE)
         )

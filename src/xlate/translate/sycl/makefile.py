@@ -25,8 +25,8 @@ SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-
 # The arithmetic that nvcc gives, and what else it accepts.
 SYCL_MATH = -fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt \\
   -no-intel-lib=libimf -Wno-overriding-option
-SYCL_LENIENCY = {leniency} -Wno-pass-failed \\
-  -Xclang -no-enable-noundef-analysis
+SYCL_LENIENCY = {leniency} \\
+  -Wno-pass-failed -Xclang -no-enable-noundef-analysis
 SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
   -O2 -fno-sycl-id-queries-fit-in-int $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
 _OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")

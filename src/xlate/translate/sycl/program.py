@@ -11,9 +11,10 @@ from xlate.translate import collisions, pasted_names
 from xlate.translate.inline_ptx import rewrite_ptx
 from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
 from xlate.translate.spin_locks import check_spin_locks
-from xlate.translate.sycl import hazards, includes, own_names, signatures
+from xlate.translate.sycl import includes, own_names, signatures
 from xlate.translate.sycl.barriers import rewrite_barriers
 from xlate.translate.sycl.calls import check_calls
+from xlate.translate.sycl.hazards import check_hazards
 from xlate.translate.sycl.kernel_values import KernelValues
 from xlate.translate.sycl.kernels import Kernels
 from xlate.translate.sycl.launches import LaunchRewriter
@@ -91,9 +92,7 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
         collisions.rename_collisions(unit)
         pasted_names.rewrite_pasted_names(unit, program.pastes)
         _rewrite_ptx(file)
-        hazards.check_device_code(file)
-        hazards.check_formats(file)
-        hazards.check_argument_order(file)
+        check_hazards(file)
         check_spin_locks(unit, "a sub-group")
         collisions.report_unknown_calls(unit)
         apply_rules(unit)
