@@ -64,6 +64,14 @@ def test_no_match_lists_the_devices(command, tmp_path):
     assert "intel:cpu (" in done.stdout + done.stderr
 
 
+def test_a_selector_of_the_users_is_respected():
+    def state(selector):
+        lines = xlate("toolchain", "list", env={"ONEAPI_DEVICE_SELECTOR": selector}).stdout.splitlines()
+        return next(line.split()[1] for line in lines if line.startswith("sycl-dpcpp"))
+
+    assert (state("*:cpu"), state("*:fpga")) == ("ready", "no")
+
+
 def test_a_malformed_device_is_wrong_usage():
     done = xlate("doctor", "--device", "gpu")
     assert done.returncode == 2 and "VENDOR:TYPE" in done.stderr

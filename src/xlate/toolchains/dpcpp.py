@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,13 +24,18 @@ _TARGET_FLAG = re.compile(r"-fsycl-targets=.*|-Xsycl-target-backend(=.*)?|--(cud
 def _listed(lister: Path, libraries: str) -> list[Device]:
     """Best first: GPUs before CPUs, and a vendor's own runtime before OpenCL."""
     search = os.pathsep.join(filter(None, [libraries, os.environ.get("LD_LIBRARY_PATH")]))
-    environment = {key: value for key, value in os.environ.items() if key != _SELECTOR} | {"LD_LIBRARY_PATH": search}
-    text = process.run([lister, "--verbose"], env=environment, timeout=120).stdout
-    short = re.findall(r"^\[(\w+):(\w+)\]\[(\w+:\d+)\]", text, re.MULTILINE)
-    full = re.findall(r"Device \[#\d+\]:.*?Name\s*: ([^\n]*)\s*Vendor\s*: ([^\n]*)", text, re.DOTALL)
+    text = process.run([lister, "--verbose"], env={**os.environ, "LD_LIBRARY_PATH": search}, timeout=120).stdout
+    # Under a selector of the user's, the devices have no numbers.
+    short = re.findall(r"^\[(\w+):(\w+)\](?:\[(\w+:\d+)\])?", text, re.MULTILINE)
+    full = re.findall(r"^\s*Type\s*:.*?Name\s*: ([^\n]*)\s*Vendor\s*: ([^\n]*)", text, re.DOTALL | re.MULTILINE)
     found = [
-        Device(devices.vendor_name(vendor), type_ if type_ in ("cpu", "gpu") else "accelerator", name.strip(), selector)
-        for (_, type_, selector), (name, vendor) in zip(short, full, strict=False)
+        Device(
+            devices.vendor_name(vendor),
+            kind if kind in ("cpu", "gpu") else "accelerator",
+            name.strip(),
+            number or backend,
+        )
+        for (backend, kind, number), (name, vendor) in zip(short, full, strict=False)
     ]
     return sorted(
         found, key=lambda device: (device.type != "gpu", device.type != "cpu", device.selector.startswith("opencl"))
@@ -60,9 +66,8 @@ def set_up(
     """`toolkits` and `rocms` are where CUDA and ROCm's device libraries may be."""
     folder = Path(compiler[0]).resolve().parent
     libraries = str(folder.parent / "lib")
-    usable = [
-        d for d in _listed(folder / "sycl-ls", libraries) if not arch or _VENDORS.get(_backend(d)) == _code_for(arch)
-    ]
+    lister = Path(shutil.which(folder / "sycl-ls") or "sycl-ls")
+    usable = [d for d in _listed(lister, libraries) if not arch or _VENDORS.get(_backend(d)) == _code_for(arch)]
     usable = choice.among(usable, kind.name + (f" on {arch}" if arch else "")) if choice else usable
     device, environment = next(iter(usable), None), {}
     if device:
@@ -72,7 +77,8 @@ def set_up(
             if (_backend(d), d.vendor, d.type) == (_backend(device), device.vendor, device.type)
         ]
         # DPC++'s own variable holds a hand-written port to the device too, so that a result names the one that ran.
-        environment = {_SELECTOR: ";".join(alike), devices.VARIABLE: f"{device.vendor}:{device.type}"}
+        selector = os.environ.get(_SELECTOR) or ";".join(alike)
+        environment = {_SELECTOR: selector, devices.VARIABLE: f"{device.vendor}:{device.type}"}
         native = {"cuda": devices.gpu_arch("nvidia"), "hip": devices.gpu_arch("amd")} if device.type == "gpu" else {}
         arch = arch or native.get(_backend(device))
     arch = arch or _PORTABLE
