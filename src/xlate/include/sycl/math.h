@@ -22,25 +22,30 @@ inline float fdividef(float x, float y) { return x / y; }
 inline void sincos(float x, float *sine, float *cosine) { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
 
 #ifdef __SYCL_DEVICE_ONLY__
-// The compiler takes these for built-ins that no device has, so they need other names.
-#define XLATE_TO_INTEGER(Integer, name)                                            \
+// The compiler takes these for built-ins that not every device has, so they need other names.
+#define XLATE_TO_INTEGER(Integer, name, round)                                     \
   inline Integer name(double x) { return static_cast<Integer>(sycl::round(x)); }   \
   inline Integer name##f(float x) { return static_cast<Integer>(sycl::round(x)); } \
   namespace std {                                                                  \
   using ::name, ::name##f;                                                         \
   }
-XLATE_TO_INTEGER(long, xlate_lround)
-XLATE_TO_INTEGER(long long, xlate_llround)
+XLATE_TO_INTEGER(long, xlate_lround, round)
+XLATE_TO_INTEGER(long long, xlate_llround, round)
+XLATE_TO_INTEGER(long, xlate_lrint, rint)
+XLATE_TO_INTEGER(long long, xlate_llrint, rint)
 #define lround xlate_lround
 #define lroundf xlate_lroundf
 #define llround xlate_llround
 #define llroundf xlate_llroundf
+#define lrint xlate_lrint
+#define lrintf xlate_lrintf
+#define llrint xlate_llrint
+#define llrintf xlate_llrintf
 
-#define XLATE_DEVICE_MATH(T, f)                                                              \
-  inline T exp10##f(T x) noexcept { return sycl::exp10(x); }                                 \
-  inline T nearbyint##f(T x) noexcept { return sycl::rint(x); }                              \
-  inline long lrint##f(T x) noexcept { return static_cast<long>(sycl::rint(x)); }            \
-  inline long long llrint##f(T x) noexcept { return static_cast<long long>(sycl::rint(x)); } \
+#define XLATE_DEVICE_MATH(T, f)                                 \
+  inline T exp10##f(T x) noexcept { return sycl::exp10(x); }    \
+  inline T nearbyint##f(T x) noexcept { return sycl::rint(x); } \
+  inline T nan##f(const char *) noexcept { return T(NAN); }     \
   inline void sincos##f(T x, T *sine, T *cosine) noexcept { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
 extern "C" {
 XLATE_DEVICE_MATH(float, f)
