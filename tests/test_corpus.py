@@ -36,7 +36,9 @@ def test_port_builds_for_gfx90a(name, port):
     assert b"amdgcn-amd-amdhsa--gfx90a" in Path(done.stdout.strip()).read_bytes() or name == "cublas-basics"
 
 
-@pytest.mark.parametrize("name", ["warp-operations", "intrinsic-sweep", "own-overloads", "symbols-across-files"])
+@pytest.mark.parametrize(
+    "name", ["warp-operations", "intrinsic-sweep", "own-overloads", "symbols-across-files", "launch-arguments"]
+)
 def test_port_builds_for_nvidia(name, port):
     done = xlate("build", port, "--toolchain", "hip-nvidia")
     assert done.returncode == 0, done.stderr

@@ -43,7 +43,7 @@ def test_port_on_the_cpu(name, port):
     assert xlate("syclify", port, "--diff").stdout == ""
 
 
-@pytest.mark.parametrize("name", DIAGNOSED)
+@pytest.mark.parametrize("name", sorted(DIAGNOSED))
 def test_what_cannot_be_ported_is_located(name):
     done = xlate("syclify", CORPUS / name, "--dry-run")
     assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{DIAGNOSED[name]}\]", done.stderr)

@@ -3,7 +3,12 @@
 #ifndef XLATE_NVIDIA_HIP_NVIDIA_DETAIL_NVIDIA_HIP_RUNTIME_API_H
 #define XLATE_NVIDIA_HIP_NVIDIA_DETAIL_NVIDIA_HIP_RUNTIME_API_H
 
+// The original need not have included this header, whose parameters named N do not survive a -DN.
+#pragma push_macro("N")
+#undef N
 #include <cuda.h>
+#pragma pop_macro("N")
+
 #include <cuda_runtime_api.h>
 #include <hip/hip_version.h>
 
