@@ -42,7 +42,8 @@ def command(
             if language == "sycl"
             else f"--toolchain {language}-emu runs on the CPU."
         )
-        raise BrokenEnvironmentError(f"there is no {tools.needed_device} here for {toolchain} to run on. {other}")
+        needed = f"{'an' if 'GPU' in tools.needed_device else 'a'} {tools.needed_device}"
+        raise BrokenEnvironmentError(f"{toolchain} needs {needed}, and there is none here. {other}")
     chosen = runs.chosen_runs(options.program_arguments(), settings, tools.on_cpu)
     built = build(directory, tools, settings, runs=chosen)
     if not built.ok:
