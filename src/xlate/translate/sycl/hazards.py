@@ -18,6 +18,8 @@ def check_hazards(file: SourceFile) -> None:
 def _check_storage(file: SourceFile) -> None:
     tokens, unit = file.tokens, file.unit
     qualified = {index for found in file.variables if found.declared for index in range(*found.declared.specifiers)}
+    # Another `#if` branch may have a second head for the same body.
+    qualified.update(index for function in file.functions for index in range(function.first, function.name_index))
     for first, stop in (function.body for function in file.functions if function.body):
         for index in range(first, stop):
             text, words = tokens.text[index], tokens.text[max(index - 1, 0) : index + 4]
