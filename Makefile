@@ -9,7 +9,7 @@ demo: $(VENV)/base
 	$(BIN)/xlate verify $(DEMO) --target hip --toolchain hip-emu
 
 test: lint toolchains
-	$(BIN)/pytest -n auto $(PYTEST_ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"} | dict.
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # These have a meaning of their own for some of CUDA's names, or build them with `##`.
 KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
+KEEP_NAMES |= {"inactive-branches"}  # an unfinished launch under `#if 0`
 CUDA_NAME = re.compile(
     r"cuda[A-Z]\w+|__(global|device|shared|constant)__|__sync\w+|__shfl\w*|threadIdx|atomic[A-Z]\w+|<<<"
 )
