@@ -64,10 +64,10 @@ def test_port_builds_for_nvidia(name, port):
 def test_nvidia_takes_the_native_path(name, port):
     """The Makefile's own variable chooses the target. The code has real votes, and no flattened indices to divide."""
     toolkit = find.toolchain("sycl-dpcpp", "sm_90").target_flags[-1]
-    done = make(port, "main.o", "SYCL_TARGET=nvidia", f"CC=icpx {toolkit} -fsycl-device-only -S")
+    done = make(port, "SYCL_TARGET=nvidia", f"CC=icpx {toolkit} -save-offload-code={port}")
     assert done.returncode == 0, done.stderr
-    code = (port / "main.o").read_text()
-    assert "llvm.nvvm.vote.ballot.sync" in code and " urem " not in code and " udiv " not in code
+    code = "".join(path.read_text() for path in port.glob("*.s"))
+    assert "vote.sync.ballot" in code and not re.search(r"\b(rem|div)\.u", code)
 
 
 @pytest.mark.parametrize("name", ["error-codes"])
