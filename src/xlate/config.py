@@ -36,13 +36,24 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ignore: tuple[str, ...] = ()
     pass_pattern: str | None = None
     fail_pattern: str | None = None
+    data_check: bool = True
+    ignore_buffers: tuple[str, ...] = ()
+    output_files: tuple[str, ...] = ()
+    ignore_files: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()
+    repeat: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    warmup: Annotated[int, msgspec.Meta(ge=0)] = 1
+    max_slowdown: _Positive | None = None
 
     def __post_init__(self) -> None:
-        for pattern in (*self.ignore, self.pass_pattern, self.fail_pattern):
+        for pattern in (*self.ignore, *self.figures, self.pass_pattern, self.fail_pattern):
             try:
                 re.compile(pattern or "")
             except re.error as error:
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
+        for pattern in self.figures:
+            if not re.compile(pattern).groups:
+                raise ValueError(f"the pattern {pattern!r} in `figures` needs a group around the number")
         _runs(self.args)
         _runs(self.small_args)
 

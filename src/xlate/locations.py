@@ -31,11 +31,11 @@ def _user_cache() -> Path:
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep other threads and processes away from `path`, by way of a lock file beside it."""
+def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
+    """Keep other threads and processes away from `path`, by way of a lock file beside it. Sharers admit each other."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_name(path.name + ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        fcntl.flock(lock, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield
 
 
@@ -45,7 +45,7 @@ def product_fingerprint() -> str:
     digest = hashlib.sha256()
     # A port carries its own copy of the headers in hip/ and sycl/.
     files = [
-        *(file for part in ("common", "emu", "nvidia") for file in (INCLUDE / part).rglob("*")),
+        *(file for part in ("common", "emu", "nvidia", "trace") for file in (INCLUDE / part).rglob("*")),
         *RULES.glob("*.tsv"),
     ]
     files += [file for part in ("build", "syntax", "toolchains", "rewrite") for file in (PACKAGE / part).rglob("*.py")]

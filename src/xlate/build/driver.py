@@ -12,11 +12,11 @@ from pathlib import Path
 from xlate import process, projects
 from xlate.build import environment
 from xlate.build.stage import Stage, is_program
+from xlate.build.tracing.instrument import Instrumentation, instrument
 from xlate.config import Settings
 from xlate.errors import BrokenEnvironmentError, InputError
 from xlate.locations import cache_dir, locked, product_fingerprint
 from xlate.toolchains.model import Toolchain
-from xlate.translate.references import upward_paths
 
 _ERROR_LINE = re.compile(
     r"error\b|undefined (reference|symbol)|cannot find|No rule to make|not found|fatal", re.IGNORECASE
@@ -28,12 +28,17 @@ class Build:
     project: Path
     toolchain: Toolchain
     settings: Settings
-    directory: Path
-    """The scratch copy of the project."""
+    stage: Stage
     environment: dict[str, str]
     log_file: Path
     ok: bool
     seconds: float
+    instrumentation: Instrumentation
+
+    @property
+    def directory(self) -> Path:
+        """The scratch copy of the project."""
+        return self.stage.directory
 
     @property
     def log(self) -> str:
@@ -68,6 +73,7 @@ def build(
     runs: Sequence[Sequence[str]] | None = None,
     data_home: Path | None = None,
     root: Path | None = None,
+    instrumentation: Instrumentation = Instrumentation.NONE,
 ) -> Build:
     """`runs` are the arguments that the program will get, so that the files they name can be put in place.
 
@@ -78,19 +84,19 @@ def build(
     if shutil.which("make") is None:
         raise BrokenEnvironmentError("make is not on PATH. Install GNU make.")
     toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
-    root = root or scratch_dir("builds", project, f"{toolchain.name}-{toolchain.arch or toolchain.wave}")
-    named = [
-        reference.target for run in runs or () for word in run for reference in upward_paths(word, data_home or project)
-    ]
-    stage = Stage(project, root, named, data_home)
+    variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation]))
+    root = root or scratch_dir("builds", project, variant)
+    stage = Stage(project, root, runs or (), data_home)
     compiler = Path(toolchain.compiler[0]).stat()
     inputs = (stage.fingerprint(), toolchain, compiler.st_mtime_ns, settings.make_args, product_fingerprint())
     stamp, log = root / "built", root / "build.log"
     variables = environment.variables(toolchain, root)
     with locked(root):
         if stamp.is_file() and stamp.read_text() == repr(inputs):
-            return Build(project, toolchain, settings, stage.directory, variables, log, True, 0.0)
+            return Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation)
         stage.fill()
+        if instrumentation:
+            instrument(stage.tree, toolchain.kind.language, instrumentation)
         environment.install_wrappers(toolchain, root)
         command = ["make", *settings.make_args]
         made = process.run(
@@ -99,5 +105,6 @@ def build(
         late = f"error: {shlex.join(command)} took over {settings.build_timeout:g} s\n" if made.timed_out else ""
         log.write_text(made.stdout + made.stderr + late)
         if made.ok:
+            stage.remember()
             stamp.write_text(repr(inputs))
-    return Build(project, toolchain, settings, stage.directory, variables, log, made.ok, made.seconds)
+    return Build(project, toolchain, settings, stage, variables, log, made.ok, made.seconds, instrumentation)

@@ -2,9 +2,10 @@
 
 import hashlib
 import itertools
+import json
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from xlate import projects
@@ -12,22 +13,27 @@ from xlate.locations import cache_dir
 from xlate.syntax import makefile
 from xlate.syntax.tokens import read_source
 from xlate.translate.nvcc_usage import is_toolkit_path
-from xlate.translate.references import ProjectFiles
+from xlate.translate.references import ProjectFiles, upward_paths
 
 _COMPILERS = ("nvcc", "hipcc", "icpx")
+_STATE = "files.json"
 
 
 class Stage:
-    def __init__(self, project: Path, root: Path, extra: Iterable[Path] = (), data_home: Path | None = None) -> None:
-        """`extra` are outside files that the arguments name.
+    def __init__(
+        self, project: Path, root: Path, runs: Iterable[Iterable[str]] = (), data_home: Path | None = None
+    ) -> None:
+        """`runs` are the program's arguments, which may name files outside the project.
 
         For a port, `data_home` is the original: the paths in the program's strings and arguments start from there.
         """
-        self.root = root
+        self.root, self.tree = root, root / "tree"
         self._found = ProjectFiles(project, projects.walk(project, frozenset([cache_dir()])))
         home = data_home or project
         spellings = [os.path.relpath(path, project) for path in self._found.named_in_strings()]
-        spellings += [os.path.relpath(path, home) for path in extra]
+        spellings += [
+            os.path.relpath(found.target, home) for run in runs for word in run for found in upward_paths(word, home)
+        ]
         self._files: dict[Path, Path] = {}
         for base, spelling in itertools.product((project, home), spellings):
             path = projects.normalized(base / spelling)
@@ -38,7 +44,12 @@ class Stage:
                 self._files[Path(os.path.relpath(path, project))] = path
         # As many of the project's parents as the `../` paths climb, under their own names.
         climbed = max((path.parts.count("..") for path in self._files), default=0)
-        self.directory = root.joinpath("tree", *project.parts[max(len(project.parts) - climbed - 1, 1) :])
+        self.directory = self.tree.joinpath(*project.parts[max(len(project.parts) - climbed - 1, 1) :])
+
+    @property
+    def files(self) -> Mapping[Path, Path]:
+        """The files that are copied, by their paths relative to the project."""
+        return self._files
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256()
@@ -67,6 +78,31 @@ class Stage:
                 self._link(path, copy)
             else:
                 copy.mkdir(exist_ok=True)
+
+    def _state(self) -> dict[str, int]:
+        files = (path for path in projects.walk(self.tree) if path.is_file() and not path.is_symlink())
+        return {os.path.relpath(path, self.directory): path.stat().st_mtime_ns for path in files}
+
+    def remember(self) -> None:
+        """Note the copy as the build left it."""
+        (self.root / _STATE).write_text(json.dumps(self._state()))
+
+    def written(self) -> list[str]:
+        """The files that have been written since, relative to the project."""
+        built = json.loads((self.root / _STATE).read_text())
+        return [name for name, time in self._state().items() if built.get(name) != time]
+
+    def restore(self) -> None:
+        """Undo what runs have written, so that the next one starts as the first did."""
+        built = json.loads((self.root / _STATE).read_text())
+        for name in self.written():
+            copy = projects.normalized(self.directory / name)
+            if name not in built:
+                copy.unlink()
+                continue
+            if Path(name) in self._files and not projects.is_source(copy):
+                shutil.copyfile(self._files[Path(name)], copy)
+            os.utime(copy, ns=(built[name], built[name]))
 
     def _link(self, link: Path, copy: Path) -> None:
         target = link.resolve() if link.exists() else None

@@ -58,6 +58,12 @@ def main() -> None:
     # Those are for plain host compilers. Found there, the toolchain's headers would lose their status as the system's.
     added = os.pathsep.join(environment.include_dirs(toolchain))
     os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(added).lstrip(os.pathsep)
+    if (
+        Path(root, "trace").is_dir()
+        and CommandLine.parse(words, cpp_is_gpu=True).links
+        and toolchain.name != "cuda-nvcc"
+    ):
+        words.append("-ldl")  # probes need it, and glibc before 2.34 keeps it apart
     if toolchain.emulated:
         from xlate.build.emulator.compiler import compile_for_emulator
 

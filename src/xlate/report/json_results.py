@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 
 from xlate import __version__
+from xlate.report.means import means
 from xlate.verify.result import Result
 
 SCHEMA = 1
@@ -28,8 +29,12 @@ def _entry(result: Result) -> dict[str, object]:
         "original": dataclasses.asdict(result.original),
         "port": dataclasses.asdict(result.port),
         "diagnostics": diagnostics,
+        "notes": result.notes,
+        "first_difference": result.first_difference and dataclasses.asdict(result.first_difference),
+        "timings": result.timings and dataclasses.asdict(result.timings),
     }
 
 
 def to_json(results: Sequence[Result]) -> str:
-    return json.dumps({"schema": SCHEMA, "xlate": __version__, "results": list(map(_entry, results))}, indent=2) + "\n"
+    report = {"schema": SCHEMA, "xlate": __version__, "results": list(map(_entry, results))}
+    return json.dumps(report | {"geometric_means": list(map(dataclasses.asdict, means(results)))}, indent=2) + "\n"

@@ -4,10 +4,10 @@ import difflib
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from xlate.config import Settings
-from xlate.verify.output import Kind, Line
+from xlate.verify.output import RESULT_WORD, Kind, Line
 
 _MAX_ALIGNED = 4000
 """Beyond this many lines of differing shape, alignment would take too long, and lines are paired in order."""
@@ -21,6 +21,8 @@ class Difference:
     original: Line | None
     port: Line | None
     detail: str = ""
+    source: str = ""
+    """The file, if the line was not printed."""
 
 
 @dataclass
@@ -100,9 +102,9 @@ class Expectation:
                 self._varying_lines.update([] if i is None else [i])
                 self._optional_shapes.update(line.shape for line in _at(self._lines, i) + _at(other, j))
 
-    def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False) -> Comparison:
+    def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False, source: str = "") -> Comparison:
         lines = sorted(lines, key=_stable_part) if self._unordered else lines
-        result = Comparison()
+        result, acts_on_its_speed = Comparison(), False
         for i, j in _with_moved_timings(self._lines, lines):
             own = None if i is None else self._lines[i]
             other = None if j is None else lines[j]
@@ -113,8 +115,13 @@ class Expectation:
                 result.varying += 1
             elif i is not None and own and other and own.shape == other.shape:
                 self._compare_values(i, own, other, result)
+            elif own and other and _judge_one_share(own, other):
+                result.timings, acts_on_its_speed = result.timings + own.kinds.count(Kind.TIMING), True
+            elif acts_on_its_speed and all(map(_reports_speed, filter(None, (own, other)))):
+                result.varying += 1
             elif own or not extra_lines_allowed:
                 result.differences.append(Difference(number, own, other))
+        result.differences = [replace(each, source=source) for each in result.differences]
         return result
 
     def _compare_values(self, index: int, own: Line, other: Line, result: Comparison) -> None:
@@ -128,6 +135,18 @@ class Expectation:
         else:
             places = (p for p, kind in enumerate(own.kinds) if kind in (Kind.EXACT, Kind.REAL) and p not in varying)
             result.compared.append((own, [own.tokens[place] for place in places]))
+
+
+def _reports_speed(line: Line) -> bool:
+    return Kind.TIMING in line.kinds and not (line.passes or line.fails or RESULT_WORD.search(line.text))
+
+
+def _judge_one_share(a: Line, b: Line) -> bool:
+    """Whether two lines give a share of time, such as `overlap 30 %`, and differ only in what they make of it."""
+    values = [place for place, kind in enumerate(a.kinds) if kind is Kind.TIMING]
+    stop = values[-1] + 2 if values else 0
+    alike = _stable_part(a)[:stop] == _stable_part(b)[:stop] and a.tokens[stop - 1 : stop] == ("%",)
+    return alike and _reports_speed(a) and _reports_speed(b) and Kind.REAL not in a.kinds + b.kinds
 
 
 def _stable_part(line: Line) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from xlate.verify.compare import Comparison
+from xlate.verify.data.check import DataComparison
 from xlate.verify.output import RESULT_WORD, Kind, Line
 
 _SETTING_WORD = re.compile(
@@ -24,19 +25,27 @@ class Evidence:
     masked_varying: int = 0
     depends_on_kernels: bool | None = None
     """Whether the original prints something else without its kernels; None where that was not learnt."""
+    files: int = 0
+    device_values: int = 0
+    buffers: int = 0
+    launches: int = 0
+    masked_device_values: int = 0
+    device_data_suffices: bool = False
 
     def __str__(self) -> str:
-        parts = [
-            f"{count} {noun}{'s' * (count != 1)}"
-            for count, noun in ((self.values, "value"), (self.pass_lines, "PASS line"))
-            if count
-        ]
-        masked = [f"{n} {what}" for n, what in ((self.masked_timings, "timed"), (self.masked_varying, "varying")) if n]
-        text = " and ".join(parts) or f"{self.lines} line{'s' * (self.lines != 1)} of text"
-        return text + (f"; masked {', '.join(masked)}" if masked else "")
+        data = f"device data ({_counted(self.device_values, 'element')} in {_counted(self.buffers, 'buffer')})"
+        counts = (self.files, "file"), (self.values, "value"), (self.pass_lines, "PASS line")
+        parts = [data] * self.device_data_suffices + [_counted(count, noun) for count, noun in counts if count]
+        masks = (self.masked_timings, "timed"), (self.masked_varying + self.masked_device_values, "varying")
+        masked = ", ".join(f"{count} {what}" for count, what in masks if count)
+        return (", ".join(parts) or f"{_counted(self.lines, 'line')} of text") + f"; masked {masked}" * bool(masked)
 
 
-def weigh(comparison: Comparison, depends_on_kernels: bool | None) -> Evidence:
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataComparison, files: int) -> Evidence:
     return Evidence(
         values=sum(len(values) for _, values in comparison.compared),
         pass_lines=sum(line.passes for line, _ in comparison.compared),
@@ -44,6 +53,12 @@ def weigh(comparison: Comparison, depends_on_kernels: bool | None) -> Evidence:
         masked_timings=comparison.timings,
         masked_varying=comparison.varying,
         depends_on_kernels=depends_on_kernels,
+        files=files,
+        device_values=data.values,
+        buffers=data.buffers,
+        launches=data.launches,
+        masked_device_values=data.masked,
+        device_data_suffices=data.suffices and not data.first,
     )
 
 

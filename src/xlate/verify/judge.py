@@ -1,169 +1,176 @@
-"""Run an original and its port, both built, and decide the verdict."""
+"""Hold a port's run against the baseline, and decide the verdict."""
 
-import tempfile
-import threading
 from collections.abc import Mapping
-from contextlib import nullcontext
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from xlate.build import emulator, runs
-from xlate.build.driver import Build
-from xlate.process import OUTPUT_LIMIT, Outcome
+from xlate.verify.baseline import Baseline
 from xlate.verify.compare import Comparison, Difference, Expectation
+from xlate.verify.data.check import Criteria, DataComparison, Finding, compare_data
+from xlate.verify.data.locate import locate
+from xlate.verify.data.numbers import Tolerance
 from xlate.verify.evidence import shows_results, weigh
-from xlate.verify.output import Kind, Line, read_lines
-from xlate.verify.result import Result, Side, Verdict
+from xlate.verify.files import FileComparison, compare_files
+from xlate.verify.output import Kind
+from xlate.verify.program import Observation, Program
+from xlate.verify.result import ConcludedError, Result, Verdict
 
-_BASELINE_RUNS = 2
-_RUNS_BEFORE_BLAME = 5
-"""A value that seldom varies may be alike in two runs, so a difference is checked against this many."""
 _SHOWN_DIFFERENCES = 12
-_GPU = threading.Lock()
-
-
-class ConcludedError(Exception):
-    """Ends a verification early, with its verdict."""
-
-    def __init__(self, verdict: Verdict, reason: str, details: str = "") -> None:
-        super().__init__(reason)
-        self.verdict, self.reason, self.details = verdict, reason, details
-
-
-def tail(text: str, lines: int = 15) -> str:
-    return "\n".join(line[:300] for line in text.splitlines()[-lines:])
 
 
 @dataclass(frozen=True)
-class _Run:
-    outcome: Outcome
-    streams: tuple[list[Line], list[Line]]
+class _Findings:
+    run: Observation
+    text: Comparison
+    """Of both streams and of text files."""
+    files: FileComparison
+    data: DataComparison
+    same_status: bool
 
     @property
-    def last_words(self) -> str:
-        return tail(self.outcome.stdout + self.outcome.stderr)
+    def differ(self) -> bool:
+        return bool(self.text.differences or self.files.problems or self.data.first) or not self.same_status
 
 
-@dataclass
-class Program:
-    """One side, ready to run."""
-
-    build: Build
-    side: Side
-    spellings: Mapping[str, str] = field(default_factory=dict)
-    """Texts that this side prints where the other prints something else, with what to read them as."""
-
-    def run(self, timeout: float | None = None, environment: Mapping[str, str] | None = None) -> _Run:
-        settings = self.build.settings
-        with nullcontext() if self.build.toolchain.on_cpu else _GPU:
-            outcome = runs.execute(
-                self.build, self.side.commands, timeout or settings.timeout, extra_environment=environment
-            )
-        if self.side.run_seconds is None:
-            self.side.run_seconds, self.side.exit_status = outcome.seconds, outcome.status
-        stdout, stderr = (
-            [] if outcome.flooded or outcome.timed_out else self._read(text)
-            for text in (outcome.stdout, outcome.stderr)
-        )
-        return _Run(outcome, (stdout, stderr))
-
-    def _read(self, text: str) -> list[Line]:
-        same = {str(self.build.directory): ".", self.side.device or "": "DEVICE", **self.spellings}
-        for printed in sorted(filter(None, same), key=len, reverse=True):
-            text = text.replace(printed, same[printed])
-        return read_lines(text, self.build.settings)
-
-
-def _breakdown(outcome: Outcome, timeout: float) -> str | None:
-    """Why a run did not come to an orderly end."""
-    if outcome.timed_out:
-        return f"ran for over {timeout:g} s"
-    if outcome.flooded:
-        return f"printed over {OUTPUT_LIMIT >> 20} MiB"
-    said = next((f": {line}" for line in outcome.stderr.splitlines() if line.startswith("xlate emulator")), "")
-    if outcome.signal_name:
-        return f"was killed by {outcome.signal_name}{said}"
-    return "could not be started" if outcome.status in (126, 127) else None
-
-
-def _run_original(original: Program) -> _Run:
-    run, settings = original.run(), original.build.settings
-    if run.outcome.timed_out:
-        hint = "Give it `small_args` in xlate.toml" if original.build.toolchain.emulated else "Raise --timeout"
-        raise ConcludedError(Verdict.TIMEOUT, f"the original ran for over {settings.timeout:g} s. {hint}.")
-    problem = _breakdown(run.outcome, settings.timeout)
-    if not problem and run.outcome.status != settings.exit_status:
-        problem = f"ended with status {run.outcome.status}"
-    if not problem and (failure := next((line for lines in run.streams for line in lines if line.fails), None)):
-        problem = f"fails its own check: {failure.text.strip()[:100]}"
-    if problem:
-        raise ConcludedError(Verdict.BASELINE_FAILED, f"the original {problem}", run.last_words)
-    return run
-
-
-def _compare(baseline: list[_Run], run: _Run, original: Program) -> Comparison:
-    stdout, stderr = (Expectation([each.streams[n] for each in baseline], original.build.settings) for n in (0, 1))
-    comparison = stdout.compare(run.streams[0])
-    # Runtimes and drivers add warnings of their own there.
-    comparison.extend(stderr.compare(run.streams[1], extra_lines_allowed=True))
-    return comparison
-
-
-def _depends_on_kernels(original: Program, baseline: list[_Run]) -> bool | None:
-    """A control experiment on the emulator: does the original print anything else when its kernels do nothing?"""
-    if not original.build.toolchain.emulated:
-        return None
-    with tempfile.TemporaryDirectory() as directory:
-        marker, timeout = Path(directory, "launched"), 2 * baseline[0].outcome.seconds + 2
-        control = original.run(timeout, {emulator.SKIP_KERNELS: str(marker)})
-        if not marker.exists() or _breakdown(control.outcome, timeout):
-            return None
-    if control.outcome.status != baseline[0].outcome.status:
-        return True
-    # A line that holds a timing may hold another that was not recognised, and this run's are all far shorter.
-    changed = [found.original or found.port for found in _compare(baseline, control, original).differences]
-    if any(line and Kind.TIMING not in line.kinds for line in changed):
-        return True
-    return None if changed else False
-
-
-def _diff(differences: list[Difference]) -> str:
-    lines = ["--- original", "+++ port"]
+def _diff(differences: list[Difference]) -> list[str]:
+    lines = ["--- original", "+++ port"] * bool(differences)
     for found in differences[:_SHOWN_DIFFERENCES]:
-        lines.append(f"@@ line {found.number} @@ {found.detail}".rstrip())
+        lines.append(
+            f"@@ {found.source or 'line'}{':' if found.source else ' '}{found.number} @@ {found.detail}".rstrip()
+        )
         lines += [sign + line.text[:300] for sign, line in (("-", found.original), ("+", found.port)) if line]
     if len(differences) > _SHOWN_DIFFERENCES:
         lines.append(f"... and {len(differences) - _SHOWN_DIFFERENCES} more lines")
-    return "\n".join(lines)
+    return lines
 
 
-def judge(original: Program, port: Program, result: Result) -> None:
-    """Fill in `result`, or raise ConcludedError."""
-    baseline = [_run_original(original) for _ in range(_BASELINE_RUNS)]
-    run = port.run()
-    if problem := _breakdown(run.outcome, port.build.settings.timeout):
+class Judge:
+    def __init__(self, baseline: Baseline, port: Program, result: Result, adapts_to_device: bool) -> None:
+        self._baseline, self._port, self._result = baseline, port, result
+        self._settings = settings = port.build.settings
+        self._criteria = Criteria(Tolerance(settings.rtol, settings.atol), settings.ignore_buffers, adapts_to_device)
+
+    def decide(self) -> None:
+        """Fill in the result, or raise ConcludedError."""
+        found = self._settled(self._run_port())
+        # Probes wait for each kernel, which hides a missing synchronisation. The emulator is synchronous anyway.
+        if not found.differ and self._port.limits and not self._port.build.toolchain.emulated:
+            plain = self._settled(self._run_port(traced=False), found.data)
+            if plain.differ:
+                self._result.notes.append("this shows only without probes, which wait for each kernel")
+                found = plain
+        self._result.notes += found.files.notes
+        if found.differ:
+            self._blame(found)
+        else:
+            self._weigh(found)
+
+    def _run_port(self, *, traced: bool = True) -> Observation:
+        port, timeout = self._port, self._settings.timeout
+        run = port.run(traced=traced)
+        problem = run.breakdown(timeout)
+        if problem is None:
+            return run
+        if traced and port.limits and not run.outcome.timed_out and not any(each.unfinished for each in run.traces):
+            plain = port.run(traced=False)
+            if not plain.breakdown(timeout):
+                self._result.notes.append(f"device data was not compared: with probes, the port {problem}")
+                port.limits = None
+                return plain
         verdict = Verdict.TIMEOUT if run.outcome.timed_out else Verdict.RUN_FAILED
-        raise ConcludedError(verdict, f"the port {problem}", run.last_words)
-    status, expected = run.outcome.status, baseline[0].outcome.status
-    comparison = _compare(baseline, run, original)
-    while comparison.differences and status == expected and len(baseline) < _RUNS_BEFORE_BLAME:
-        baseline.append(_run_original(original))
-        comparison = _compare(baseline, run, original)
-    differences = comparison.differences
-    if differences or status != expected:
-        result.evidence = weigh(comparison, None)
-        reason = f"the port ends with status {status}, the original with {expected}"
-        if status == expected:
-            first = f": {differences[0].detail}" if differences[0].detail else ""
-            reason = f"{len(differences)} line{'s differ' if len(differences) > 1 else ' differs'}{first}"
-        raise ConcludedError(Verdict.MISMATCH, reason, _diff(differences) if differences else run.last_words)
+        finding = self._compare_data(run).first
+        if finding:
+            self._result.first_difference = locate(finding, None)
+        details = "\n".join(map(str, filter(None, [self._result.first_difference, run.last_words])))
+        raise ConcludedError(verdict, f"the port {problem}{self._fatal_launch(run)}", details)
 
-    depends = _depends_on_kernels(original, baseline)
-    result.evidence = weigh(comparison, depends)
-    arguments = {word for command in original.side.commands for word in command.split()}
-    if depends is False:
-        result.reason = "nothing that was compared depends on the kernels: the original prints the same without them"
-    elif not (depends and comparison.compared) and not shows_results(comparison, arguments):
-        result.reason = "the program prints no result and no check of one"
-    else:
-        result.verdict, result.reason = Verdict.MATCH, str(result.evidence)
+    @staticmethod
+    def _fatal_launch(run: Observation) -> str:
+        number, site = next((trace.unfinished for trace in run.traces if trace.unfinished), (0, None))
+        return f", in kernel `{site.label}` (launch {number}, {site})" if site else ""
+
+    def _settled(self, run: Observation, data: DataComparison | None = None) -> _Findings:
+        """Before the port is blamed, the original gets every chance to show that it varies as much."""
+        found = self._compare(run, data)
+        while found.differ and found.same_status and self._baseline.add_run():
+            found = self._compare(run, data)
+        if found.differ and not self._criteria.tolerance.lenient:
+            if self._port.limits:
+                self._baseline.try_rounding()
+            self._criteria = replace(self._criteria, tolerance=replace(self._criteria.tolerance, lenient=True))
+            found = self._compare(run, data)
+        return found
+
+    def _compare_data(self, run: Observation) -> DataComparison:
+        if not self._port.limits:
+            return DataComparison()
+        return compare_data(self._baseline.runs[0].traces, run.traces, self._baseline.noise, self._criteria)
+
+    def _compare(self, run: Observation, data: DataComparison | None = None) -> _Findings:
+        data, runs, rounded = data or self._compare_data(run), self._baseline.runs, self._baseline.rounded
+        # A printed rounding error, say, is masked only where device data vouches for the port.
+        if rounded and data.suffices and not data.first and not rounded.failure(self._settings):
+            runs = [*runs, rounded]
+        stdout, stderr = (Expectation([each.streams[n] for each in runs], self._settings) for n in (0, 1))
+        text = stdout.compare(run.streams[0])
+        # Runtimes and drivers add warnings of their own there.
+        text.extend(stderr.compare(run.streams[1], extra_lines_allowed=True))
+        files = compare_files([each.files for each in runs], run.files, self._settings, self._criteria.tolerance)
+        text.extend(files.text)
+        return _Findings(run, text, files, data, run.outcome.status == runs[0].outcome.status)
+
+    def _rerun(self, requests: Mapping[str, int]) -> Finding | None:
+        original = self._baseline.rerun(requests)
+        if original is None:
+            return None
+        return compare_data(original[0], self._port.run(requests=requests).traces, original[1], self._criteria).first
+
+    def _blame(self, found: _Findings) -> None:
+        result, differences, run = self._result, found.text.differences, found.run
+        result.evidence = weigh(found.text, None, found.data, found.files.agreed)
+        reasons, details = [], []
+        if found.data.first:
+            first = result.first_difference = locate(found.data.first, self._rerun)
+            reasons.append(f"{first.place}: {first.change}")
+            details.append(str(first))
+        if not found.same_status:
+            expected = self._baseline.runs[0].outcome.status
+            where = self._fatal_launch(run)
+            reasons.append(f"the port ends with status {run.outcome.status}{where}, the original with {expected}")
+        elif differences:
+            detail = f": {differences[0].detail}" if differences[0].detail else ""
+            place = f" in {differences[0].source}" if differences[0].source else ""
+            reasons.append(
+                f"{len(differences)} line{'s differ' if len(differences) > 1 else ' differs'}{place}{detail}"
+            )
+        details += [*found.files.problems, *(_diff(differences) or [run.last_words] * (not found.same_status))]
+        raise ConcludedError(Verdict.MISMATCH, "; ".join(reasons + found.files.problems[:1]), "\n".join(details))
+
+    def _weigh(self, found: _Findings) -> None:
+        result, data = self._result, found.data
+        depends = self._depends_on_kernels() if not data.suffices else None
+        result.evidence = weigh(found.text, depends, data, found.files.agreed)
+        gaps = data.gaps or ["no probe saw a kernel write anything"] * (bool(self._port.limits) and not data.values)
+        result.notes += [f"device data does not settle it: {gap}" for gap in gaps[:3]]
+        arguments = {word for command in self._port.side.commands for word in command.split()}
+        compared = bool(found.text.compared or found.files.agreed_binary)
+        shown = (depends and compared) or found.files.agreed_binary or shows_results(found.text, arguments)
+        if depends is False:
+            result.reason = (
+                "nothing that was compared depends on the kernels: the original prints the same without them"
+            )
+        elif not (data.suffices or shown):
+            result.reason = "the program prints no result and no check of one"
+        else:
+            result.verdict, result.reason = Verdict.MATCH, str(result.evidence)
+
+    def _depends_on_kernels(self) -> bool | None:
+        """Whether the original prints or writes anything else when its kernels do nothing."""
+        control = self._baseline.without_kernels()
+        if control is None:
+            return None
+        found = self._compare(control, DataComparison())
+        # A line that holds a timing may hold another that was not recognised, and this run's are all far shorter.
+        changed = [each.original or each.port for each in found.text.differences]
+        if not found.same_status or found.files.problems or any(c and Kind.TIMING not in c.kinds for c in changed):
+            return True
+        return None if changed else False

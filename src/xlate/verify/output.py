@@ -1,6 +1,7 @@
 """Read a program's output: its words, its values, which of those are timings, and its own verdict on itself."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -21,12 +22,16 @@ _TOKEN = re.compile(
   | \w+ | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
-_THEN_UNIT = re.compile(rf"[ \t]*(?:#[a-z ]*)?[(\[]?{_UNIT}(?![ \t]*=)", re.IGNORECASE)
+_THEN_UNIT = re.compile(rf"[ \t]*(?:#[a-z ]*(?<![a-z]))?[(\[]?(?P<unit>{_UNIT})(?![ \t]*=)", re.IGNORECASE)
+_UNIT_IN_LABEL = re.compile(rf"(?:[(\[]|\bin )(?P<unit>{_UNIT})|\b(?P<rate>[\w.]+/s\b|[kmgt]flops)", re.IGNORECASE)
 _TIMING_WORD = re.compile(
-    r"(?<![a-z])((run|wall|cpu|gpu)?time(r|s)?|timings?|elapsed|took|duration|latency|bandwidth|bw|throughput|speed-?up"
-    r"|performance|[mgt]flops?)(?![a-z])|[a-z]/s(ec)?\b",
+    r"(?<![a-z])((run|wall|cpu|gpu)?time(r|s)?(?! ?step)|timings?|elapsed|took|duration|latency"
+    r"|bandwidth|bw|throughput|speed-?up|performance|[mgt]flops?|mem(ory)? usage|rss)(?![a-z])|[a-z]/s(ec)?\b",
     re.IGNORECASE,
 )
+_SHARE_OF_TIME = re.compile(r"overlap|utili[sz]ation|overhead|of peak", re.IGNORECASE)
+_TIME_STAMP = re.compile(r"\W*(1[5-9]|2[01])\d{11}\W+[a-z]", re.IGNORECASE)
+"""Milliseconds since 1970, at the start of a line of a log."""
 RESULT_WORD = re.compile(r"sums?\b|hash|\berr|result|norm\b|resid|\bdiff\b|\brmse?\b|value|energy", re.IGNORECASE)
 _PASS = re.compile(
     r"\b(PASS(ED)?|SUCCESS(FUL)?|OK|MATCH(ES)?|CORRECT)\b"
@@ -68,33 +73,67 @@ def read_lines(text: str, settings: Settings) -> list[Line]:
     passing = re.compile(settings.pass_pattern) if settings.pass_pattern else _PASS
     failing = re.compile(settings.fail_pattern) if settings.fail_pattern else _FAIL
     ignored = [re.compile(pattern) for pattern in settings.ignore]
-    lines = []
+    lines, under_timings = [], False
     for line in text.splitlines():
+        under_timings = under_timings and line[:1].isspace()
         if line.strip() and not any(pattern.search(line) for pattern in ignored):
             fails = failing.search(line) is not None
-            lines.append(Line(line, *_tokens(line), not fails and passing.search(line) is not None, fails))
+            tokens, kinds = _tokens(line, under_timings and not RESULT_WORD.search(line))
+            lines.append(Line(line, tokens, kinds, not fails and passing.search(line) is not None, fails))
+            if line.rstrip().endswith(":") and set(kinds) == {Kind.WORD}:
+                under_timings = _names_a_timing(line)
     return lines
 
 
-def _tokens(line: str) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
-    tokens, kinds, label_start = [], [], 0
-    # The includes that a port adds move its lines.
-    line = _SOURCE_LINE.sub(r"\1line", line)
+def _names_a_timing(label: str) -> bool:
+    return bool(_TIMING_WORD.search(label)) and not RESULT_WORD.search(label)
+
+
+def _scan(line: str, reals_are_timings: bool = False) -> Iterator[tuple[re.Match[str], Kind, str]]:
+    """Each token with its kind and, for a value, the words that lead up to it."""
+    label_start, has_timing = 0, False
     for found in _TOKEN.finditer(line):
-        text, group = found[0], found.lastgroup
+        group = found.lastgroup
         if group is None:
-            # A program may print the name of its API, or of a call that a macro turned into a string.
-            tokens.append(_VENDOR.sub("gpu", text.lower()) if _VENDOR.match(text.lower()) else text)
-            kinds.append(Kind.WORD)
-            label_start = found.end() if text in ",;|" else label_start
+            yield found, Kind.WORD, ""
+            label_start = found.end() if found[0] in ",;|" else label_start
             continue
-        kind = Kind.REAL if group == "real" else Kind.EXACT
         label = line[label_start : found.start()]
-        labelled = _TIMING_WORD.search(label) and not RESULT_WORD.search(label)
-        share = line.startswith(("%", " %"), found.end()) and Kind.TIMING in kinds
-        if group == "clock" or (group != "hex" and (labelled or share or _THEN_UNIT.match(line, found.end()))):
-            kind = Kind.TIMING
-        tokens.append(text)
+        is_timing = group == "clock" or (
+            group != "hex"
+            and bool(
+                _names_a_timing(label)
+                or _THEN_UNIT.match(line, found.end())
+                or (line.startswith(("%", " %"), found.end()) and (has_timing or _SHARE_OF_TIME.search(label)))
+                or (group == "real" and reals_are_timings)
+                or (not label_start and _TIME_STAMP.match(line))
+            )
+        )
+        yield found, Kind.TIMING if is_timing else Kind.REAL if group == "real" else Kind.EXACT, label
+        label_start, has_timing = found.end(), has_timing or is_timing
+
+
+def _tokens(line: str, reals_are_timings: bool) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
+    tokens, kinds = [], []
+    # The includes that a port adds move its lines.
+    for found, kind, _ in _scan(_SOURCE_LINE.sub(r"\1line", line), reals_are_timings):
+        # A program may print the name of its API, or of a call that a macro turned into a string.
+        tokens.append(_VENDOR.sub("gpu", found[0].lower()) if _VENDOR.match(found[0].lower()) else found[0])
         kinds.append(kind)
-        label_start = found.end()
     return tuple(tokens), tuple(kinds)
+
+
+def timings_with_units(line: str) -> Iterator[tuple[str, float, str]]:
+    """The label, value and unit of each time or rate in `line`. The label is the line with `#` for its timings."""
+    timings = [(found, label) for found, kind, label in _scan(line) if kind is Kind.TIMING]
+    measured = []
+    for found, label in timings:
+        unit = _THEN_UNIT.match(line, found.end()) or _UNIT_IN_LABEL.search(label)
+        if unit and found.lastgroup != "clock":
+            measured.append((found, unit[unit.lastgroup or 0]))
+    blanked = line
+    for found, _ in reversed(timings):
+        if found.lastgroup != "whole" or found in dict(measured):
+            blanked = blanked[: found.start()] + "#" + blanked[found.end() :]
+    for found, unit_name in measured:
+        yield " ".join(blanked.split()), float(found[0]), unit_name

@@ -18,6 +18,10 @@ def _default_port(target: str, baselines: Sequence[str], choice: DeviceChoice | 
     return next((name for name in on_gpu if baselines != ["cuda-emu"] and _usable(name, choice)), f"{target}-emu")
 
 
+def best_baseline() -> str:
+    return "cuda-nvcc" if _usable("cuda-nvcc") else "cuda-emu"
+
+
 def choose_pairs(target: str, named: Sequence[str], choice: DeviceChoice | None = None) -> list[tuple[str, str]]:
     """(baseline, port) pairs. Real GPUs come first, and like is compared with like where that is possible."""
     baselines = [name for name in named if KINDS[name].language == "cuda"]
@@ -27,6 +31,6 @@ def choose_pairs(target: str, named: Sequence[str], choice: DeviceChoice | None 
         emulated = KINDS[port].runs_on == "emulator"
         if baselines:
             return min(baselines, key=lambda name: (name == "cuda-emu") != emulated)
-        return "cuda-nvcc" if not emulated and _usable("cuda-nvcc") else "cuda-emu"
+        return "cuda-emu" if emulated else best_baseline()
 
     return [(baseline_for(port), port) for port in ports]

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from xlate.diagnostics import Diagnostic
+from xlate.verify.data.locate import FirstDifference
 from xlate.verify.evidence import Evidence
+from xlate.verify.timing.ratios import Timings
 
 
 class Verdict(StrEnum):
@@ -20,6 +22,19 @@ class Verdict(StrEnum):
     ENV_FAILED = "env-failed"
 
 
+class ConcludedError(Exception):
+    """Ends a verification early, with its verdict."""
+
+    def __init__(self, verdict: Verdict, reason: str, details: str = "") -> None:
+        super().__init__(reason)
+        self.verdict, self.reason, self.details = verdict, reason, details
+
+
+def tail(text: str, lines: int = 15) -> str:
+    """The end of a log, for a result's details."""
+    return "\n".join(line[:300] for line in text.splitlines()[-lines:])
+
+
 @dataclass
 class Side:
     """What is known of the original's or the port's build and run."""
@@ -32,6 +47,8 @@ class Side:
     exit_status: int | None = None
     directory: str | None = None
     build_log: str | None = None
+    recording: str | None = None
+    """The file that stood in for this side."""
 
 
 @dataclass
@@ -49,8 +66,14 @@ class Result:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     run_expected: bool = True
     """False where the user chose a toolchain that has no device here."""
+    notes: list[str] = field(default_factory=list)
+    """What was left out or done otherwise than usual."""
+    first_difference: FirstDifference | None = None
+    timings: Timings | None = None
 
     @property
     def failed(self) -> bool:
         """Only a match passes, or a build where no more was asked for: a check that compared nothing is no pass."""
+        if self.timings and self.timings.too_slow:
+            return True
         return self.verdict is not Verdict.MATCH and (self.run_expected or self.verdict is not Verdict.BUILDS)

@@ -1,9 +1,9 @@
-"""Take benchmarks from source to verdict."""
+"""Take a benchmark from source to verdict."""
 
+import functools
 import shutil
-import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,101 +11,92 @@ import msgspec
 
 from xlate import projects
 from xlate.build import emulator, runs
-from xlate.build.driver import Build, build, scratch_dir
-from xlate.config import Settings
-from xlate.errors import BrokenEnvironmentError, InputError
-from xlate.locations import locked
-from xlate.rewrite.rules import RuleSet
+from xlate.build.driver import Build, scratch_dir
+from xlate.build.tracing.instrument import Instrumentation
+from xlate.errors import InputError
 from xlate.toolchains import find
-from xlate.toolchains.devices import DeviceChoice, devices_for
-from xlate.toolchains.model import KINDS, Toolchain
+from xlate.toolchains.devices import devices_for
+from xlate.toolchains.model import KINDS
 from xlate.translate.output import write_port
 from xlate.translate.port import Port
 from xlate.translate.tree import translate
-from xlate.verify import canary
-from xlate.verify.judge import ConcludedError, Program, judge, tail
-from xlate.verify.result import Result, Side, Verdict
+from xlate.verify import recording
+from xlate.verify.baseline import Baseline, RecordedBaseline
+from xlate.verify.data.limits import LIVE
+from xlate.verify.judge import Judge
+from xlate.verify.original import NotBuiltError, Original
+from xlate.verify.program import Program
+from xlate.verify.result import ConcludedError, Result, Side, Verdict, tail
+from xlate.verify.timing import comparison
+from xlate.verify.timing.figures import patterns_for
+from xlate.verify.workshop import Benchmark, Workshop
 
 
-@dataclass(frozen=True)
-class Benchmark:
-    project: Path
-    settings: Settings
-    port: Path | None = None
-    """An existing port, to be verified instead of a new one."""
+class Verification:
+    """One benchmark with one pair of toolchains. Many can `check` at once; `time` is for one at a time, afterwards.
 
+    With a CUDA toolchain for the port, the original itself is held against its recording.
+    """
 
-@dataclass(frozen=True)
-class Request:
-    rules: Mapping[str, RuleSet]
-    """By target."""
-    named_toolchains: Sequence[str] = ()
-    arch: str | None = None
-    wave: int | None = None
-    arguments: Sequence[str] | None = None
-    device: DeviceChoice | None = None
-    """Where ports run. The original runs wherever its toolchain does."""
+    def __init__(self, workshop: Workshop, benchmark: Benchmark, baseline: str, port: str) -> None:
+        self._workshop, self._request, self._benchmark = workshop, workshop.request, benchmark
+        self._toolchains = baseline, port
+        self._patterns = patterns_for(benchmark.project, benchmark.settings)
+        self._entries = recording.load(benchmark.project) if self._wants_recording() else []
+        self._start()
 
+    def _start(self) -> None:
+        project, (baseline, port) = self._benchmark.project, self._toolchains
+        self.result = Result(project.name, str(project), KINDS[port].language, Side(baseline), Side(port))
+        self._runs: list[list[str]] | None = None
+        self._entry: recording.Entry | None = None
+        self._programs: Sequence[Program] = ()
 
-@dataclass(frozen=True)
-class _Checked:
-    toolchain: Toolchain | None
-    health: canary.Health
+    def _wants_recording(self) -> bool:
+        baseline, port = self._toolchains
+        if KINDS[port].language == "cuda":
+            return True
+        named = baseline in self._request.named_toolchains
+        return not named if KINDS[baseline].runs_on == "emulator" else not devices_for(KINDS[baseline].runs_on)
 
+    def check(self) -> Result:
+        first, benchmark = self._attempt(), self._benchmark
+        emulated = first.port if first.original.recording else first.original
+        faults = (Verdict.MISMATCH, Verdict.RUN_FAILED) if first.original.recording else (Verdict.BASELINE_FAILED,)
+        ran = emulated.run_seconds is not None and KINDS[emulated.toolchain].runs_on == "emulator"
+        if first.verdict in faults and ran and not benchmark.settings.lockstep and not self._passes_as_it_is():
+            # The original may count on a warp's lanes keeping step without saying so, as they do on most GPUs.
+            self._benchmark = replace(benchmark, settings=msgspec.structs.replace(benchmark.settings, lockstep=True))
+            self._start()
+            second = self._attempt()
+            if second.port.run_seconds is not None and not (first.original.recording and second.failed):
+                second.reason += "; the original needs its warps in lockstep"
+                return second
+        self.result = first
+        return first
 
-class Verifier:
-    """Safe to use from several threads. Each toolchain's canary runs once."""
+    def _passes_as_it_is(self) -> bool:
+        """Whether the original agrees with its recording on the emulator. Then lockstep must not excuse the port."""
+        if not self.result.original.recording or self.result.target == "cuda":
+            return False
+        control = Verification(self._workshop, replace(self._benchmark, port=None), "cuda-emu", "cuda-emu")
+        return not control._attempt().failed
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
-        self._checked: dict[str, _Checked] = {}
-        self._locks = {name: threading.Lock() for name in KINDS}
+    @property
+    def is_to_be_timed(self) -> bool:
+        settings = self._benchmark.settings
+        wanted = settings.repeat != 0 or settings.max_slowdown is not None
+        return wanted and self.result.verdict in (Verdict.MATCH, Verdict.INCONCLUSIVE)
 
-    def check(self, name: str) -> _Checked:
-        with self._locks[name]:
-            if name not in self._checked:
-                request, kind = self.request, KINDS[name]
-                # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
-                concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
-                try:
-                    wave = request.wave if kind.language == "hip" else None
-                    device = request.device if kind.language != "cuda" else None
-                    tools = find.toolchain(name, request.arch if concerned else None, wave, device)
-                    self._checked[name] = _Checked(tools, canary.check(tools))
-                except BrokenEnvironmentError as error:
-                    self._checked[name] = _Checked(None, canary.Health("broken", problem=str(error)))
-            return self._checked[name]
+    def time(self) -> None:
+        with self._benchmark.reserved():
+            comparison.add_timings(self.result, self._programs, self._entry, self._request.clocks, self._patterns)
 
-    def verify(self, benchmark: Benchmark, baseline: str, port: str) -> Result:
-        # The lock keeps two verifications of one benchmark out of each other's scratch directories.
-        with locked(scratch_dir("ports", benchmark.project, KINDS[port].language)):
-            result = _Verification(self, benchmark, baseline, port).run()
-            wrong = result.verdict is Verdict.BASELINE_FAILED and result.original.run_seconds is not None
-            if wrong and KINDS[baseline].runs_on == "emulator" and not benchmark.settings.lockstep:
-                # The original may count on a warp's lanes keeping step without saying so, as they do on most GPUs.
-                slower = replace(benchmark, settings=msgspec.structs.replace(benchmark.settings, lockstep=True))
-                second = _Verification(self, slower, baseline, port).run()
-                if second.port.run_seconds is not None:
-                    second.reason += "; the original needs its warps in lockstep"
-                    return second
-        return result
-
-
-class _Verification:
-    """One benchmark with one pair of toolchains."""
-
-    def __init__(self, verifier: Verifier, benchmark: Benchmark, baseline: str, port: str) -> None:
-        self._verifier, self._request, self._benchmark = verifier, verifier.request, benchmark
-        project = benchmark.project
-        self._result = Result(project.name, str(project), KINDS[port].language, Side(baseline), Side(port))
-        ported = verifier.check(port).toolchain
-        on_cpu = KINDS[baseline].runs_on == "emulator" or (ported is not None and ported.on_cpu)
-        self._runs = runs.chosen_runs(self._request.arguments, benchmark.settings, on_cpu)
-
-    def run(self) -> Result:
-        result = self._result
+    def _attempt(self) -> Result:
+        result = self.result
         try:
-            self._stages()
+            with self._benchmark.reserved() as scratch:
+                self._stages(scratch)
         except ConcludedError as end:
             result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
         except (InputError, OSError) as error:
@@ -113,68 +104,95 @@ class _Verification:
             result.reason = str(error)
         return result
 
-    def _stages(self) -> None:
-        result, benchmark = self._result, self._benchmark
-        can_run = {
-            result.port.toolchain: self._toolchain(result.port).device is not None,
-            result.original.toolchain: bool(devices_for(KINDS[result.original.toolchain].runs_on)),
-        }
-        port = translate([benchmark.project], self._request.rules[result.target])
-        directory = benchmark.port or self._write(port)
-        for name in can_run:
-            if not can_run[name]:
-                self._build_port(directory)
-                result.run_expected = name not in self._request.named_toolchains
-                raise ConcludedError(
-                    Verdict.BUILDS,
-                    f"not run: there is no {'device' if KINDS[name].runs_on == 'any' else 'GPU'} for {name}",
-                )
-        original = self._build(benchmark.project, result.original)
-        if not original.ok:
-            if original.toolchain.emulated and (lacking := port.families - emulator.FAMILIES):
-                self._build_only(directory, f"the emulator lacks what this program uses: {', '.join(sorted(lacking))}")
-            reason = f"the original does not build: {original.first_error}"
-            raise ConcludedError(Verdict.BASELINE_FAILED, reason, tail(original.log))
-        result.original.commands = runs.commands(original, self._runs)
-        ported = self._build_port(directory)
-        result.port.commands = runs.commands(ported, self._runs)
-        spellings = {} if benchmark.port else port.spellings
-        judge(Program(original, result.original), Program(ported, result.port, spellings), result)
+    def _stages(self, scratch: Path) -> None:
+        result, benchmark = self.result, self._benchmark
+        tools = self._workshop.toolchain(result.port)
+        self._choose_recording(tools.on_cpu)
+        port = translate([benchmark.project], self._request.rules.get(result.target) or self._request.rules["hip"])
+        directory = benchmark.project if result.target == "cuda" else benchmark.port or self._write(port)
+        has_baseline = self._entry or devices_for(KINDS[result.original.toolchain].runs_on)
+        if tools.device is None or not has_baseline:
+            name = result.port.toolchain if tools.device is None else result.original.toolchain
+            self._build_port(directory, Instrumentation.NONE)
+            result.run_expected = name not in self._request.named_toolchains
+            device = "device" if KINDS[name].runs_on == "any" else "GPU"
+            raise ConcludedError(Verdict.BUILDS, f"not run: there is no {device} for {name}")
+        original = Original(self._workshop, benchmark, self._runs, scratch)
+        try:
+            self._compare(original, port, directory, scratch)
+        except ConcludedError as end:
+            side = result.original if isinstance(end, NotBuiltError) else result.port
+            not_built = isinstance(end, NotBuiltError) or (self._entry and end.verdict is Verdict.BUILD_FAILED)
+            if not_built and KINDS[side.toolchain].runs_on == "emulator" and port.families - emulator.FAMILIES:
+                lacking = ", ".join(sorted(port.families - emulator.FAMILIES))
+                self._build_only(directory, f"the emulator lacks what this program uses: {lacking}")
+            raise
+        finally:
+            result.notes[:0] = original.notes
 
-    def _toolchain(self, side: Side) -> Toolchain:
-        checked = self._verifier.check(side.toolchain)
-        if checked.toolchain is None or checked.health.state == "broken":
-            raise ConcludedError(Verdict.ENV_FAILED, f"{side.toolchain}: {checked.health.problem}", checked.health.mend)
-        side.device = checked.health.device or None
-        return checked.toolchain
+    def _choose_recording(self, port_on_cpu: bool) -> None:
+        result, request, settings = self.result, self._request, self._benchmark.settings
+        self._runs = runs.chosen_runs(request.arguments, settings, port_on_cpu)
+        entry = next((each for each in self._entries if each.is_for(self._runs, settings)), None)
+        stale = entry and entry.staleness(self._benchmark.project)
+        if entry and not stale:
+            self._entry = entry
+            path = str(self._benchmark.project / recording.FILE_NAME)
+            result.original = Side(entry.toolchain, entry.device, entry.commands, recording=path)
+            return
+        problem = f"the recording is stale: {stale}" if stale else "there is no recording for these arguments"
+        if result.target == "cuda":
+            raise ConcludedError(Verdict.BASELINE_FAILED, f"{problem}. Run `xlate record`.")
+        if self._entries:
+            result.notes.append(f"{problem}. `xlate record` makes a new one")
+        on_cpu = port_on_cpu or KINDS[result.original.toolchain].runs_on == "emulator"
+        self._runs = runs.chosen_runs(request.arguments, settings, on_cpu)
+
+    def _compare(self, original: Original, port: Port, directory: Path, scratch: Path) -> None:
+        result, settings, entry = self.result, self._benchmark.settings, self._entry
+        limits = (entry.limits if entry else LIVE) if settings.data_check else None
+        needs_events = settings.repeat or settings.max_slowdown or not self._workshop.toolchain(result.port).on_cpu
+        level = Instrumentation.PROBES if limits or needs_events else Instrumentation.SEEDS
+        live = None if entry else original.program(result.original, level, limits)
+        built, why = self._build_port(directory, level)
+        result.port.commands = runs.commands(built, self._runs)
+        if settings.data_check and (why or not limits):
+            result.notes.append(f"device data was not compared: {why or 'the recording has none'}")
+            limits = None
+        baseline: Baseline
+        if live:
+            live.limits = live.limits and limits
+            baseline, limits = original.baseline(live), live.limits
+        elif entry:
+            emulated = functools.partial(original.emulated, limits)
+            baseline = RecordedBaseline(*entry.observations(self._benchmark.project, settings), emulated)
+        spellings = {} if self._benchmark.port or result.target == "cuda" else port.spellings
+        ported = Program(built, result.port, self._workshop.access, scratch, limits, spellings)
+        self._programs = [live, ported] if live else [ported]
+        Judge(baseline, ported, result, original.adapts_to_device()).decide()
 
     def _write(self, port: Port) -> Path:
-        project, target = self._benchmark.project, self._result.target
+        project, target = self._benchmark.project, self.result.target
         directory = scratch_dir("ports", project, target) / projects.ported_name(project.name, target)
         shutil.rmtree(directory, ignore_errors=True)
         write_port(port, directory, force=True)
-        self._result.diagnostics = port.diagnostics
+        self.result.diagnostics = port.diagnostics
         return directory
 
-    def _build(self, project: Path, side: Side) -> Build:
-        benchmark = self._benchmark
-        built = build(project, self._toolchain(side), benchmark.settings, runs=self._runs, data_home=benchmark.project)
-        side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
-        return built
-
-    def _build_port(self, directory: Path) -> Build:
-        built, diagnostics = self._build(directory, self._result.port), self._result.diagnostics
+    def _build_port(self, directory: Path, level: Instrumentation) -> tuple[Build, str | None]:
+        built, why = self._workshop.build(self._benchmark, directory, self.result.port, self._runs, level)
+        diagnostics = self.result.diagnostics
         if built.ok:
-            return built
+            return built, why
         if blocker := next((found for found in diagnostics if found.unsupported), None):
             raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, diagnostics)))
         raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
 
     def _build_only(self, directory: Path, why: str) -> NoReturn:
-        """With no baseline to be had, the most that can be said is whether a real compiler takes the port."""
-        if KINDS[self._result.port.toolchain].runs_on == "emulator":
+        """With nothing to run, the most that can be said is whether a real compiler takes the port."""
+        if KINDS[self.result.port.toolchain].runs_on == "emulator":
             if self._request.named_toolchains or not find.is_present("hip-amd"):
                 raise ConcludedError(Verdict.UNSUPPORTED, why)
-            self._result.port = Side("hip-amd")
-        self._build_port(directory)
+            self.result.port = Side("hip-amd")
+        self._build_port(directory, Instrumentation.NONE)
         raise ConcludedError(Verdict.BUILDS, f"not run: {why}")

@@ -13,6 +13,8 @@ FAMILIES = frozenset({"runtime", "driver", "device", "groups", "fp16", "bf16", "
 """The API families that the emulator has."""
 SKIP_KERNELS = "XLATE_EMU_SKIP_KERNELS"
 """With this variable set to a file's name, launches do nothing but create that file."""
+SEED = "XLATE_EMU_SEED"
+ROUND_UPWARD = "XLATE_EMU_ROUND_UPWARD"
 _RUNTIMES = ("cudart", "cudart_static", "cuda", "amdhip64")
 # A Makefile may name these without using them; a program that does use one fails earlier, for want of its header.
 _ABSENT = "cudadevrt culibos cublas curand cufft cusparse cusolver hipblas hiprand hipfft hipsparse hipsolver".split()

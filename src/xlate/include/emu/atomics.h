@@ -20,6 +20,7 @@ namespace emu {
 template <class T, class Update>
 T update(T *address, Update next) {
   T old, replacement;
+  before_atomic();
   __atomic_load(address, &old, __ATOMIC_ACQUIRE);
   do {
     replacement = next(old);

@@ -46,9 +46,9 @@ inline unsigned memory_bus_width(const sycl::device &device) {
   return device.get_info<sycl::ext::intel::info::device::memory_bus_width>();
 }
 
-// Profiling slows every command of a queue, so it is on only where time stamps need it.
-inline bool stamps_need_profiling(const sycl::device &device) {
-  return !device.has(sycl::aspect::ext_oneapi_queue_profiling_tag);
+// Profiling slows every command of a queue, so it is on only where time stamps need it or XLATE_PROFILE is set.
+inline bool needs_profiling(const sycl::device &device) {
+  return std::getenv("XLATE_PROFILE") || !device.has(sycl::aspect::ext_oneapi_queue_profiling_tag);
 }
 inline sycl::event time_stamp(sycl::queue &queue) { return experimental::submit_profiling_tag(queue); }
 inline void marker(sycl::handler &handler) { handler.ext_oneapi_barrier(); }

@@ -67,7 +67,7 @@ inline stream_state &add_stream(device_state &owner, unsigned flags, int priorit
     for (const std::exception_ptr &failure : failures) or_stop([&] { std::rethrow_exception(failure); });
   };
   const sycl::property::queue::in_order in_order;
-  const sycl::property_list properties = vendor::stamps_need_profiling(owner.device)
+  const sycl::property_list properties = vendor::needs_profiling(owner.device)
                                              ? sycl::property_list{in_order, sycl::property::queue::enable_profiling()}
                                              : sycl::property_list{in_order};
   owner.streams.push_back(

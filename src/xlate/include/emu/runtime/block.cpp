@@ -11,7 +11,7 @@
 namespace xlate::emu {
 
 __thread Scope *innermost;
-__thread bool on_device, plain_loop;
+__thread bool on_device, plain_loop, may_overtake;
 __thread unsigned polls;
 __thread Index thread_index, block_index, block_size, grid_size;
 
@@ -73,9 +73,11 @@ class Block {
     Scope *const host_place = innermost;
     innermost = nullptr;
     plain_loop = on_device = true;
+    may_overtake = schedule_seed() != 0;
+    random_ = schedule_seed() + (uint64_t(block_index.x + block_index.y) << 32);
     loop_.prepare(arena_ + max_block_threads * stack_bytes, stack_bytes, enter);
     caller_.switch_to(loop_);
-    plain_loop = on_device = false;
+    plain_loop = on_device = may_overtake = false;
     innermost = host_place;
   }
 
@@ -98,6 +100,12 @@ class Block {
   void let_others_run() {
     leave_plain_loop();
     suspend(&Warp::polling);
+  }
+
+  // Only in a block's first rounds: many more would look like spinning, and start further blocks.
+  void let_others_overtake() {
+    if (!plain_loop && idle_rounds_ >= 16) may_overtake = false;
+    while ((plain_loop || idle_rounds_ < 16) && (random_ = scramble(random_ + 1)) % 2) let_others_run();
   }
 
   [[noreturn]] void exit_thread() {
@@ -257,6 +265,7 @@ class Block {
   Fiber caller_, loop_;
   Thread *running_ = nullptr;
   Lanes lane_bit_ = 0;
+  uint64_t random_ = 0;
   unsigned lanes_ = 32, warp_ = 0, warp_count_ = 0, idle_rounds_ = 0;
   Tally gathering_{}, released_{};
   Warp warps_[max_block_threads / 32];
@@ -300,6 +309,8 @@ uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value, unsigne
 void yield() {
   if (on_device) current->let_others_run();
 }
+
+void be_overtaken() { current->let_others_overtake(); }
 
 void kill_thread(int status) {
   fail_kernel(status);

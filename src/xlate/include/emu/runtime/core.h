@@ -79,6 +79,13 @@ inline void poll() {
   if (++polls % 64 == 0) yield();
 }
 
+// Called before an atomic operation. Under a seeded schedule, other threads may get there first.
+extern __thread bool may_overtake;
+void be_overtaken();
+inline void before_atomic() {
+  if (may_overtake) be_overtaken();
+}
+
 [[noreturn]] void kill_thread(int status);
 void *dynamic_shared_memory();
 int device_printf(const char *format, ...);

@@ -1,8 +1,9 @@
-// A grid's blocks, taken in order by a pool of threads.
+// A grid's blocks, taken in turn by a pool of threads.
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
@@ -81,15 +82,29 @@ class Device {
   void take_blocks() {
     const Index grid = grid_size = configuration_->grid;
     block_size = configuration_->block;
+    if (rounds_upward_) std::fesetround(FE_UPWARD);
     for (uint64_t start; (start = next_.fetch_add(batch_)) < blocks_;) {
-      for (uint64_t block = start; block < std::min(start + batch_, blocks_); ++block) {
+      for (uint64_t turn = start; turn < std::min(start + batch_, blocks_); ++turn) {
+        const uint64_t block = block_at(turn);
         block_index = {unsigned(block % grid.x), unsigned(block / grid.x % grid.y), unsigned(block / grid.x / grid.y)};
         run_block(*kernel_);
       }
     }
+    if (rounds_upward_) std::fesetround(FE_TONEAREST);
+  }
+
+  // A block may wait for those before it, so a seed only reorders neighbours, which can all be resident.
+  uint64_t block_at(uint64_t turn) const {
+    constexpr uint64_t window = 32;
+    if (!schedule_seed()) return turn;
+    const uint64_t first = turn - turn % window, size = std::min(window, blocks_ - first);
+    const uint64_t rotated = (turn - first + scramble(schedule_seed() + first) % size) % size;
+    return first + (schedule_seed() % 2 ? size - 1 - rotated : rotated);
   }
 
   const unsigned workers_ = worker_count();
+  // `xlate verify` learns from such a run how far rounding can move a program's results.
+  const bool rounds_upward_ = std::getenv("XLATE_EMU_ROUND_UPWARD");
   std::mutex launching_, mutex_;
   std::condition_variable invited_, finished_;
   size_t threads_ = 0, invitations_ = 0, busy_ = 0;
@@ -106,6 +121,12 @@ Device &device() {
 }
 
 }  // namespace
+
+uint64_t schedule_seed() {
+  static const char *const chosen = std::getenv("XLATE_EMU_SEED");
+  static const uint64_t seed = chosen ? std::strtoull(chosen, nullptr, 10) : 0;
+  return seed;
+}
 
 void run_grid(const Kernel &kernel, const Configuration &configuration) { device().run(kernel, configuration); }
 

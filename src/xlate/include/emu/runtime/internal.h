@@ -9,6 +9,13 @@ namespace xlate::emu {
 constexpr unsigned max_block_threads = 1024;
 constexpr size_t max_shared_bytes = 227 << 10;
 
+// With XLATE_EMU_SEED set to other than 0, blocks and atomics come in an order that the seed decides.
+uint64_t schedule_seed();
+inline uint64_t scramble(uint64_t x) {
+  for (int round = 0; round < 2; ++round) x = (x ^ x >> 31) * 0x9e3779b97f4a7c15u;
+  return x ^ x >> 32;
+}
+
 // Runs the block that `block_index` names, on the calling thread.
 void run_block(const Kernel &kernel);
 void run_grid(const Kernel &kernel, const Configuration &configuration);

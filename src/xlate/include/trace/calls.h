@@ -1,0 +1,115 @@
+// The probes around calls of the runtime. The call stays as it is written, and each argument that matters passes
+// through a function that notes it. rules/trace.tsv says which those are.
+#ifndef XLATE_TRACE_CALLS_H
+#define XLATE_TRACE_CALLS_H
+#pragma GCC system_header
+
+#if !defined(__cplusplus) || defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define XLATE_TRACE_CALL(operation, label, ...) __VA_ARGS__
+#define XLATE_TRACE_AS(role, ...) __VA_ARGS__
+#define XLATE_TRACE_CAST(role, ...) (XLATE_TRACE_TYPE_##role)(__VA_ARGS__)
+#else
+#define XLATE_TRACE_CALL(operation, label, ...) \
+  (xlate_trace::OpenCall(xlate_trace::operation, XLATE_TRACE_SITE label), xlate_trace::close_call(__VA_ARGS__))
+#define XLATE_TRACE_AS(role, ...) xlate_trace::role(__VA_ARGS__)
+#define XLATE_TRACE_CAST(role, ...) (XLATE_TRACE_TYPE_##role) XLATE_TRACE_AS(role, __VA_ARGS__)
+#endif
+// A cast to one of these would hide the element type, so it moves outside the probe.
+#define XLATE_TRACE_TYPE_as_slot void **
+#define XLATE_TRACE_TYPE_as_to void *
+#define XLATE_TRACE_TYPE_as_from void *
+
+#ifdef __cplusplus
+#include "library.h"
+#include "types.h"
+
+namespace xlate_trace {
+
+struct OpenCall : Call, Innermost<OpenCall> {
+  OpenCall(Operation chosen, const Site &place) : Call() {
+    operation = chosen, call_site = place, row_count = slice_count = 1, direction = 4;
+    if (chosen == op_reset && hooks()) hooks()->before_reset(backend());
+  }
+};
+inline Call &open_call() { return *OpenCall::innermost(); }
+
+template <class Status>
+Status close_call(Status call_status) {
+  if (!int(call_status) && hooks()) hooks()->after_call(backend(), open_call());
+  OpenCall::innermost()->leave();
+  return call_status;
+}
+
+template <class Value>
+Value *note(Place &place, Value *pointer) {
+  place.address = (const void *)pointer, place.pointee = pointee_of(pointer, 0);
+  return pointer;
+}
+
+// The second of each pair takes an object that converts to a pointer.
+template <class Value>
+Value *as_to(Value *pointer) {
+  return note(open_call().copy_to, pointer);
+}
+inline void *as_to(void *pointer) { return note(open_call().copy_to, pointer); }
+template <class Value>
+Value *as_from(Value *pointer) {
+  return note(open_call().copy_from, pointer);
+}
+inline const void *as_from(const void *pointer) { return note(open_call().copy_from, pointer); }
+template <class Value>
+Value **as_slot(Value **slot) {
+  open_call().address_slot = (void *const *)slot;
+  open_call().copy_to.pointee = pointee_of(static_cast<Value *>(nullptr), 0);
+  return slot;
+}
+// The address of an integer that holds a pointer, or of an array of pointers.
+template <class Holder>
+Holder *as_slot(Holder *slot) {
+  return open_call().address_slot = (void *const *)slot, slot;
+}
+
+inline void *as_released(void *pointer) {
+  if (hooks()) hooks()->before_release(backend(), pointer);
+  return pointer;
+}
+inline ByteCount as_bytes(ByteCount amount) { return open_call().row_bytes = amount; }
+inline ByteCount as_rows(ByteCount amount) { return open_call().row_count = amount; }
+inline ByteCount as_offset(ByteCount amount) { return open_call().byte_offset = amount; }
+inline ByteCount as_to_pitch(ByteCount amount) { return open_call().copy_to.row_pitch = amount; }
+inline ByteCount as_from_pitch(ByteCount amount) { return open_call().copy_from.row_pitch = amount; }
+inline ByteCount *as_pitch_slot(ByteCount *slot) { return open_call().pitch_slot = slot, slot; }
+
+template <class Direction>
+Direction as_direction(Direction chosen) {
+  return open_call().direction = int(chosen), chosen;
+}
+template <class Box>
+Box *as_box_slot(Box *slot) {
+  return open_call().address_slot = &slot->ptr, open_call().pitch_slot = &slot->pitch, slot;
+}
+template <class Box>
+Box as_box(Box filled) {
+  return open_call().copy_to.address = filled.ptr, filled;
+}
+template <class Extent>
+Extent as_extent(Extent amounts) {
+  return as_bytes(amounts.width), as_rows(amounts.height), open_call().slice_count = amounts.depth, amounts;
+}
+
+template <class Box, class Position>
+Place corner(const Box &whole, const Position &first) {
+  const ByteCount slice = whole.pitch * whole.ysize, skipped = first.x + first.y * whole.pitch + first.z * slice;
+  return {whole.ptr ? static_cast<char *>(whole.ptr) + skipped : nullptr, nullptr, whole.pitch, slice};
+}
+template <class Parameters>
+Parameters *as_parameters(Parameters *given) {
+  open_call().copy_to = corner(given->dstPtr, given->dstPos);
+  open_call().copy_from = corner(given->srcPtr, given->srcPos);
+  return as_extent(given->extent), as_direction(given->kind), given;
+}
+
+}  // namespace xlate_trace
+#endif
+
+#endif  // XLATE_TRACE_CALLS_H

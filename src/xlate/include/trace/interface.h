@@ -1,0 +1,94 @@
+// What an instrumented program and the tracing library say to each other.
+//
+// The headers of this directory come before a program's own first line. So they include nothing else, lest they hide
+// a missing include, and they avoid short names, which a -D may have taken.
+#ifndef XLATE_TRACE_INTERFACE_H
+#define XLATE_TRACE_INTERFACE_H
+
+namespace xlate_trace {
+
+typedef decltype(sizeof 0) ByteCount;
+
+struct Site {
+  const char *label, *source_file;
+  int source_line;
+};
+
+struct Type;
+struct MemberList {
+  void (*add_member)(MemberList &, const char *label, ByteCount byte_offset, const Type &);
+};
+
+struct Type {
+  // i, u, f: a number. p: a pointer. a: an array. s: a class. o: nothing is known.
+  char category;
+  ByteCount byte_count;
+  const char *spelling;
+  // Of an array, or the value_type of a class.
+  const Type *element_type;
+  void (*list_members)(MemberList &);
+};
+
+// The program's own GPU runtime. A timer brackets one launch, and is gone once it has been read.
+struct Backend {
+  bool (*wait_for_device)();
+  bool (*is_allocated)(const void *);
+  bool (*read_memory)(void *, const void *, ByteCount);
+  void (*clear_memory)(void *, ByteCount);
+  void *(*start_timer)(void *);
+  void (*stop_timer)(void *, void *);
+  double (*read_timer)(void *);
+};
+
+enum Operation {
+  op_device,
+  op_pinned,
+  op_managed,
+  op_release,
+  op_copy,
+  op_read_variable,
+  op_fill,
+  op_reset,
+  op_begin_capture,
+  op_end_capture
+};
+
+struct Place {
+  const void *address;
+  const Type *pointee;
+  ByteCount row_pitch, slice_pitch;
+};
+
+// The arguments of a call of the runtime.
+struct Call {
+  Operation operation;
+  Site call_site;
+  Place copy_to, copy_from;
+  ByteCount row_bytes, row_count, slice_count, byte_offset;
+  int direction;
+  // Where an allocation leaves its results.
+  void *const *address_slot;
+  const ByteCount *pitch_slot;
+};
+
+struct Launch {
+  Site call_site;
+  unsigned extents[6];
+  void *on_stream;
+  // A library's call has no stream that could be timed.
+  bool in_library;
+  void *running_timer;
+};
+
+struct Hooks {
+  void (*before_release)(const Backend &, const void *);
+  void (*before_reset)(const Backend &);
+  void (*after_call)(const Backend &, const Call &);
+  void (*before_launch)(const Backend &, Launch &);
+  void (*after_launch)(const Backend &, Launch &);
+  void (*add_variable)(const Site &, const Type &, bool (*)(void *));
+};
+
+}  // namespace xlate_trace
+
+#endif  // XLATE_TRACE_INTERFACE_H

@@ -1,0 +1,58 @@
+// What every instrumented file includes first. The generated language.h says which runtime the program uses.
+#ifndef XLATE_TRACE_PROBES_H
+#define XLATE_TRACE_PROBES_H
+#pragma GCC system_header
+
+#include "language.h"
+
+#if defined(XLATE_TRACE_SYCL)
+#define XLATE_TRACE_DIM3 xlate::dim3
+#define XLATE_TRACE_STREAM xlate::stream_t
+#define XLATE_TRACE_READ(to, variable) xlate::memcpy_from_symbol(to, variable, sizeof(XLATE_TRACE_VALUE(variable)))
+#define XLATE_TRACE_VALUE(variable) variable.get()
+#else
+#ifdef XLATE_TRACE_HIP
+#define XLATE_TRACE_API(name) hip##name
+#define XLATE_TRACE_READ(to, variable) hipMemcpyFromSymbol(to, HIP_SYMBOL(variable), sizeof variable)
+#else
+#define XLATE_TRACE_API(name) cuda##name
+#define XLATE_TRACE_READ(to, variable) cudaMemcpyFromSymbol(to, variable, sizeof variable)
+#endif
+#define XLATE_TRACE_DIM3 dim3
+#define XLATE_TRACE_STREAM XLATE_TRACE_API(Stream_t)
+#define XLATE_TRACE_VALUE(variable) variable
+#endif
+
+#ifdef __cplusplus
+extern "C++" {
+#include "calls.h"
+#include "launches.h"
+
+namespace xlate_trace {
+
+template <class Reference>
+struct Referred;
+template <class Value>
+struct Referred<Value &> {
+  static bool add_variable(const Site &place, bool (*read_value)(void *)) {
+    if (hooks()) hooks()->add_variable(place, type_of<Value>(), read_value);
+    return true;
+  }
+};
+
+}  // namespace xlate_trace
+}
+
+// Follows the definition of a variable that lives on the device.
+#define XLATE_TRACE_VARIABLE(variable)                                                                           \
+  static bool xlate_trace_read_##variable(void *xlate_to) { return !int(XLATE_TRACE_READ(xlate_to, variable)); } \
+  __attribute__((unused)) static const bool xlate_trace_knows_##variable =                                       \
+      xlate_trace::Referred<decltype((XLATE_TRACE_VALUE(variable)))>::add_variable(XLATE_TRACE_SITE(variable),   \
+                                                                                   xlate_trace_read_##variable);
+#else
+#include "calls.h"
+#include "launches.h"
+#define XLATE_TRACE_VARIABLE(variable)
+#endif
+
+#endif  // XLATE_TRACE_PROBES_H

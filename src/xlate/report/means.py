@@ -1,0 +1,28 @@
+"""The geometric mean of a suite's slowdowns."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xlate.verify.result import Result
+from xlate.verify.timing.sampling import CLOCKS
+
+
+@dataclass(frozen=True)
+class Mean:
+    toolchain: str
+    caveat: str
+    clock: str
+    slowdown: float
+    benchmarks: int
+
+
+def means(results: Sequence[Result]) -> list[Mean]:
+    """Inconclusive ratios count too: leaving them out would bias the mean."""
+    groups = defaultdict(list)
+    for result in results:
+        for clock in CLOCKS:
+            if result.timings and (measure := result.timings.get(clock)) and measure.slowdown:
+                groups[result.port.toolchain, result.timings.caveat, clock].append(measure.slowdown)
+    return [Mean(*key, statistics.geometric_mean(ratios), len(ratios)) for key, ratios in groups.items()]

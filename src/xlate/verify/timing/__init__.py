@@ -1,0 +1,1 @@
+"""Timed runs: their figures, and the ratios between original and port."""

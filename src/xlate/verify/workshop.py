@@ -1,0 +1,108 @@
+"""Toolchains that have passed their canary, and builds with as many probes as the project will take."""
+
+import contextlib
+import tempfile
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.build.driver import Build, build, scratch_dir
+from xlate.build.tracing.instrument import Instrumentation, takes_probes
+from xlate.config import Settings
+from xlate.errors import BrokenEnvironmentError
+from xlate.locations import locked
+from xlate.rewrite.rules import RuleSet
+from xlate.toolchains import find
+from xlate.toolchains.devices import DeviceChoice
+from xlate.toolchains.model import KINDS, Toolchain
+from xlate.verify import canary
+from xlate.verify.device_access import DeviceAccess
+from xlate.verify.result import ConcludedError, Side, Verdict
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    project: Path
+    settings: Settings
+    port: Path | None = None
+    """An existing port, to be verified instead of a new one."""
+
+    @contextlib.contextmanager
+    def reserved(self) -> Iterator[Path]:
+        """Keeps others out of this benchmark's builds. Yields a directory that lasts as long."""
+        place = scratch_dir("runs", self.project, "")
+        with locked(place), tempfile.TemporaryDirectory(dir=place.parent, prefix=place.name) as name:
+            yield Path(name)
+
+
+@dataclass(frozen=True)
+class Request:
+    rules: Mapping[str, RuleSet]
+    """By target."""
+    named_toolchains: Sequence[str] = ()
+    arch: str | None = None
+    wave: int | None = None
+    arguments: Sequence[str] | None = None
+    device: DeviceChoice | None = None
+    """Where ports run. The original runs wherever its toolchain does."""
+    clocks: Collection[str] = ()
+    runs_per_gpu: int = 1
+
+
+@dataclass(frozen=True)
+class Checked:
+    toolchain: Toolchain | None
+    health: canary.Health
+
+
+class Workshop:
+    """Safe to use from several threads. Each toolchain's canary runs once."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.access = request, DeviceAccess(request.runs_per_gpu)
+        self._checked: dict[str, Checked] = {}
+        self._locks = {name: threading.Lock() for name in KINDS}
+
+    def check(self, name: str) -> Checked:
+        with self._locks[name]:
+            if name not in self._checked:
+                request, kind = self.request, KINDS[name]
+                # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
+                concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
+                try:
+                    wave = request.wave if kind.language == "hip" else None
+                    device = request.device if kind.language != "cuda" else None
+                    tools = find.toolchain(name, request.arch if concerned else None, wave, device)
+                    self._checked[name] = Checked(tools, canary.check(tools))
+                except BrokenEnvironmentError as error:
+                    self._checked[name] = Checked(None, canary.Health("broken", problem=str(error)))
+            return self._checked[name]
+
+    def toolchain(self, side: Side) -> Toolchain:
+        checked = self.check(side.toolchain)
+        if checked.toolchain is None or checked.health.state == "broken":
+            raise ConcludedError(Verdict.ENV_FAILED, f"{side.toolchain}: {checked.health.problem}", checked.health.mend)
+        side.device = checked.health.device or None
+        return checked.toolchain
+
+    def build(
+        self, benchmark: Benchmark, project: Path, side: Side, runs: list[list[str]] | None, level: Instrumentation
+    ) -> tuple[Build, str | None]:
+        """With the build comes why it has no probes, if it was to have them."""
+        toolchain, why = self.toolchain(side), None
+
+        def attempt(level: Instrumentation) -> Build:
+            settings, home = benchmark.settings, benchmark.project
+            return build(project, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+
+        if level is Instrumentation.PROBES and not takes_probes(project, toolchain.kind.language):
+            level, why = Instrumentation.SEEDS, "for hand-written SYCL, text and files are all that is compared"
+        built = attempt(level)
+        if not built.ok and level:
+            failed, built = built, attempt(Instrumentation.NONE)
+            if built.ok and level is Instrumentation.PROBES:
+                why = f"the {toolchain.name} build fails with probes: {failed.first_error[:200]}"
+                built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
+        side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
+        return built, why
