@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -9,9 +10,12 @@ import pytest
 
 from xlate.config import Settings
 from xlate.rewrite.rules import RuleSet
+from xlate.translate.output import write_port
 from xlate.translate.tree import translate
 from xlate.verify.compare import Expectation
 from xlate.verify.output import read_lines
+from xlate.verify.verifier import Verification
+from xlate.verify.workshop import Benchmark, Request, Workshop
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))
@@ -104,3 +108,31 @@ def hipify(tmp_path, rules):
 @pytest.fixture
 def syclify(hipify, sycl_rules):
     return lambda files: hipify(files, sycl_rules)
+
+
+@pytest.fixture(scope="session")
+def workshop(rules, sycl_rules, scratch_cache):
+    """For verifications within this process, which share their canaries."""
+    return Workshop(Request({"hip": rules, "sycl": sycl_rules}))
+
+
+@pytest.fixture(scope="session")
+def faulty(tmp_path_factory, rules):
+    """tests/programs/faulty, and a HIP port of it with its faults switched on."""
+    root = tmp_path_factory.mktemp("faulty")
+    original = shutil.copytree(Path(__file__).with_name("programs") / "faulty", root / "faulty-cuda")
+    write_port(translate([original], rules), root / "faulty-hip")
+    source = root / "faulty-hip" / "main.cu"
+    source.write_text(source.read_text().replace("#define PORT 0", "#define PORT 1"))
+    return original, source.parent
+
+
+@pytest.fixture
+def scene(workshop, faulty):
+    """Verifies the faulty port in one of its scenes."""
+
+    def run(name, **settings):
+        benchmark = Benchmark(faulty[0], Settings(args=name, **settings), faulty[1])
+        return Verification(workshop, benchmark, "cuda-emu", "hip-emu").check()
+
+    return run

@@ -91,7 +91,7 @@ def test_faults_of_a_port(ending, verdict, reason, tmp_path):
     ],
 )
 def test_nothing_to_go_by_is_not_a_pass(ending, verdict, reason, tmp_path):
-    status, result = verify(original(tmp_path, ending), *EMULATOR)
+    status, result = verify(original(tmp_path, ending), *EMULATOR, "--no-data-check")
     assert (status, result["verdict"]) == (1, verdict) and reason in result["reason"]
 
 

@@ -24,7 +24,7 @@ class Evidence:
     masked_timings: int = 0
     masked_varying: int = 0
     depends_on_kernels: bool | None = None
-    """Whether the original prints something else without its kernels; None where that was not learnt."""
+    """Whether what was compared would be different without the kernels; None where that was not learnt."""
     files: int = 0
     device_values: int = 0
     buffers: int = 0

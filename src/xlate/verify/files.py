@@ -119,7 +119,7 @@ def _compare_file(
 
 
 def _compare_bytes(files: list[File], tolerance: Tolerance) -> str | None:
-    """Like a buffer of unknown type: as reals where all that differs looks like them."""
+    """Like a buffer of unknown type: as reals if the original's bytes look like them."""
     width = next(width for width in (8, 4, 1) if files[0].size % width == 0)
     layout = Layout("", width, (Field("", 0, "o", width, 1),))
     for start in range(0, files[0].size, _CHUNK):

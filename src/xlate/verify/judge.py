@@ -147,7 +147,7 @@ class Judge:
 
     def _weigh(self, found: _Findings) -> None:
         result, data = self._result, found.data
-        depends = self._depends_on_kernels() if not data.suffices else None
+        depends = data.suffices or self._depends_on_kernels()
         result.evidence = weigh(found.text, depends, data, found.files.agreed)
         gaps = data.gaps or ["no probe saw a kernel write anything"] * (bool(self._port.limits) and not data.values)
         result.notes += [f"device data does not settle it: {gap}" for gap in gaps[:3]]

@@ -1,6 +1,6 @@
 """Compare the values that two contents keep, number by number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,17 +72,20 @@ def _decode(elements: Bytes, field: Field) -> Array:
     return numbers.astype(np.float32) if numbers.dtype == np.float16 else numbers
 
 
-def _readings(field: Field) -> Iterator[Field]:
-    """What bytes of unknown meaning could be."""
+def _guess(field: Field, elements: Bytes) -> Field:
+    """What the original's bytes of unknown meaning look like.
+
+    Floats come first: two of them also make a plausible double, in which one would hide below the tolerance.
+    """
     size = field.width * field.length
-    for width in (4, 8):
+    for width, usual in ((4, 1e15), (8, 1e30)):
         if size % width == 0 and field.offset % width == 0:
-            yield field._replace(kind="f", width=width, length=size // width)
-
-
-def _looks_real(numbers: Array) -> bool:
-    sizes = np.abs(numbers[numbers != 0])
-    return bool(np.all((sizes > 1e-30) & (sizes < 1e30)))
+            reading = field._replace(kind="f", width=width, length=size // width)
+            numbers = _decode(elements, reading)
+            sizes = np.abs(numbers[numbers != 0])
+            if sizes.size and 1e-37 < sizes.min() and np.mean((sizes > 1 / usual) & (sizes < usual)) > 0.9:
+                return reading
+    return field._replace(kind="u")
 
 
 def _apart(a: Array, b: Array) -> Array:
@@ -109,12 +112,7 @@ def _judge_reals(field: Field, numbers: list[Array], tolerance: Tolerance) -> tu
 
 def _judge(field: Field, elements: list[Bytes], tolerance: Tolerance) -> tuple[Field, Array, Array]:
     """How the field was read, which of its numbers are wrong, and which are masked."""
-    if field.kind == "o":
-        real = (each for each in _readings(field) if _looks_real(_decode(elements[0], each)))
-        judged = [_judge(each, elements, tolerance) for each in real]
-        if judged:
-            return min(judged, key=lambda result: bool(result[1].any()))
-        field = field._replace(kind="u")
+    field = _guess(field, elements[0]) if field.kind == "o" else field
     numbers = [_decode(each, field) for each in elements]
     if field.kind in "fb":
         return field, *_judge_reals(field, numbers, tolerance)

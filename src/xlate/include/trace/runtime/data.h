@@ -46,6 +46,7 @@ class DataTrace {
     buffer.type = call.copy_to.pointee, buffer.on_device = call.operation == op_device;
     buffer.region = {start, call.row_bytes, rows, 1, pitch, 0, backend_.read_memory};
     live_[start] = &buffer;
+    if (is_looking_) look_before_launch(buffer);  // allocated among a launch's arguments
   }
 
   void releasing(const void *memory) {
@@ -97,8 +98,7 @@ class DataTrace {
     if (!(is_looking_ = is_looking_ && backend_.wait_for_device())) return;
     output_.write(Row("start", launches_ + 1, launch.call_site));
     std::sort(buffers.begin(), buffers.end(), [](const Buffer *a, const Buffer *b) { return a->number < b->number; });
-    for (Buffer *buffer : buffers)
-      if (const int content = look(*buffer, true); content >= 0) before_.push_back({buffer, content, buffer->hash});
+    for (Buffer *buffer : buffers) look_before_launch(*buffer);
   }
 
   void launched(const Launch &launch) {
@@ -220,6 +220,10 @@ class DataTrace {
     buffer.is_produced |= tells && found->hash != buffer.hash;
     buffer.hash = found->hash, buffer.seen_at = launches_, buffer.is_written = false;
     return is_stored ? store(region, *found, buffer, budget ? *budget : launch_budget_) : -1;
+  }
+
+  void look_before_launch(Buffer &buffer) {
+    if (const int content = look(buffer, true); content >= 0) before_.push_back({&buffer, content, buffer.hash});
   }
 
   uint64_t hash_of_zeros(size_t bytes) {

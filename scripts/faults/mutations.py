@@ -1,0 +1,81 @@
+"""The places in a port at which a fault can be put."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate import projects
+from xlate.syntax.tokens import Span, Tokens, is_identifier, read_source
+
+KINDS = ("operator", "index", "constant", "barrier", "copy size")
+_OPERATORS = {"+": "-", "-": "+", "*": "+", "+=": "-=", "-=": "+=", "<": "<=", ">=": ">", "^": "|", ">>": "<<"}
+_BARRIER = re.compile(r"__syncthreads\(\)|sycl::group_barrier\(xlate::work_group\(\)\)")
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    file: str
+    line: int
+    start: int
+    old: str
+    new: str
+    kernel: str | None
+
+    def apply(self, port: Path) -> None:
+        source = read_source(port / self.file)
+        text = source[: self.start] + self.new + source[self.start + len(self.old) :]
+        (port / self.file).write_bytes(text.encode("latin-1"))
+
+
+def sources(project: Path) -> dict[str, Tokens]:
+    paths = (path for path in projects.walk(project) if projects.is_source(path) and "xlate_support" not in path.parts)
+    return {str(path.relative_to(project)): Tokens(read_source(path)) for path in paths}
+
+
+def kernel_names(original: Path) -> set[str]:
+    pattern = re.compile(r"__global__(?:[^(;]|__launch_bounds__\s*\([^)]*\))*?\b(?!__launch)(\w+)\s*\(")
+    return {name for tokens in sources(original).values() for name in pattern.findall(tokens.source)}
+
+
+def _bodies(tokens: Tokens, kernels: Collection[str]) -> Iterator[tuple[str, Span]]:
+    for index, name in enumerate(tokens.text):
+        closer = tokens.partner(index + 1) if name in kernels and tokens.at(index + 1) == "(" else None
+        if closer and tokens.at(closer + 1) == "{" and (last := tokens.partner(closer + 1)):
+            yield name, (closer + 2, last)
+
+
+def _in_kernel(tokens: Tokens, body: Span) -> Iterator[tuple[str, int, str, str]]:
+    for index in range(*body):
+        text, before, start = tokens.text[index], tokens.at(index - 1), tokens.start[index]
+        if tokens.directive_of(index):
+            continue
+        if text in _OPERATORS and (before in (")", "]") or before[-1].isalnum()):
+            yield "operator", start, text, _OPERATORS[text]
+        elif text == "[" and is_identifier(before) and not is_identifier(tokens.at(index - 2)):
+            inner = tokens.source_of((index + 1, tokens.partner(index) or index + 2))
+            yield "index", tokens.start[index + 1], inner, f"({inner}) {'+^'[index % 2]} 1"
+        elif text.isdigit() and before != "[":
+            yield "constant", start, text, str(int(text) + 1)
+        elif real := re.fullmatch(r"(\d*\.\d*(?:e[-+]?\d+)?)(f?)", text):
+            yield "constant", start, text, f"{1.01 * float('0' + real[1]) or 0.01!r}{real[2]}"
+        elif barrier := _BARRIER.match(tokens.source, start):
+            yield "barrier", start, barrier[0], "(void)0"
+
+
+def _in_copies(tokens: Tokens) -> Iterator[tuple[str, int, str, str]]:
+    for index, text in enumerate(tokens.text):
+        is_copy = text in ("hipMemcpy", "hipMemcpyAsync") or (text == "memcpy" and tokens.at(index - 2) == "xlate")
+        arguments, _ = (tokens.arguments(index + 1) if is_copy else None) or ([], 0)
+        if len(arguments) >= 3:
+            size = tokens.source_of(arguments[2])
+            yield "copy size", tokens.start[arguments[2][0]], size, f"({size}) / 8 * {4 + 3 * (index % 2)}"
+
+
+def possible_faults(port: Path, kernels: Collection[str]) -> Iterator[Fault]:
+    for file, tokens in sources(port).items():
+        found: list[tuple[str | None, tuple[str, int, str, str]]] = [(None, each) for each in _in_copies(tokens)]
+        found += [(name, each) for name, body in _bodies(tokens, kernels) for each in _in_kernel(tokens, body)]
+        for kernel, (kind, start, old, new) in found:
+            yield Fault(kind, file, tokens.source.count("\n", 0, start) + 1, start, old, new, kernel)

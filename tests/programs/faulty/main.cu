@@ -1,0 +1,119 @@
+// Prints only a time. The argument chooses a scene; where PORT is 1, most scenes go wrong.
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <string>
+#include <vector>
+#include <unistd.h>
+#define PORT 0
+
+struct Body {
+  char tag;
+  double mass;
+  float position[3];
+  Body *next;
+};
+__device__ int total;
+
+template <class T> __global__ void fill(T *out, int n, int from, int to, T wrong) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    out[i] = i >= from && i < to ? T(i % 100 + 1) + wrong : T(i % 100 + 1);
+}
+__global__ void twice(const int *in, int *out) { out[threadIdx.x] = 2 * in[threadIdx.x]; }
+__global__ void step(int *state, int by) { state[threadIdx.x] += by; }
+__global__ void place(Body *bodies, int wrong) {
+  bodies[threadIdx.x] = {'b', 1.5, {1, 2, threadIdx.x == 5 ? 3.f + wrong : 3.f}, bodies};
+}
+__global__ void append(int *list, int wrong) { list[atomicAdd(&total, 1)] = blockIdx.x * 64 + threadIdx.x + wrong; }
+__global__ void race(int *last) { atomicExch(last, blockIdx.x * 64 + threadIdx.x); }
+__global__ void add(int by) { atomicAdd(&total, by); }
+__global__ void cancel(const float *terms, int n, float *sum, bool backwards) {
+  for (int i = 0; i < n; ++i) *sum += terms[backwards ? n - 1 - i : i];
+}
+__global__ void crash(int *nowhere) { *nowhere = 1; }
+
+template <class T> T *allocate(size_t count) {
+  T *buffer;
+  cudaMalloc((void **)&buffer, count * sizeof(T));
+  return buffer;
+}
+template <class T> std::vector<T> filled(int n, int from, int to, T wrong) {
+  T *values;
+  cudaMalloc(&values, n * sizeof(T));
+  fill<<<4, 64>>>(values, n, from, to, T(PORT * wrong));
+  std::vector<T> host(n);
+  cudaMemcpy(host.data(), values, n * sizeof(T), cudaMemcpyDeviceToHost);
+  cudaFree(values);
+  return host;
+}
+
+int main(int argc, char **argv) {
+  const std::string scene = argv[1];
+  int *first, *second, host[64] = {};
+  cudaMalloc(&first, sizeof host);
+  cudaMalloc(&second, sizeof host);
+  if (scene == "sound") filled<int>(1000, 0, 0, 0);
+  if (scene == "integer") filled<long>(1000, 700, 703, 1);
+  if (scene == "rounding") filled<float>(1000, 0, 1000, 1e-5f);
+  if (scene == "real") filled<float>(1000, 41, 42, 0.25f);
+  if (scene == "nan") filled<double>(1000, 41, 42, PORT ? atof("nan") : 0);
+  if (scene == "large") filled<float>(12000000, 9000123, 9000125, 50);
+  if (scene == "second-kernel" || scene == "overwritten") {
+    fill<<<1, 64>>>(first, 64, 0, 0, 0);
+    twice<<<1, 64 - PORT>>>(first, second);
+    if (scene == "overwritten") fill<<<1, 64>>>(second, 64, 0, 0, 0);
+    step<<<1, 64>>>(second, 1);
+  }
+  if (scene == "loop" || scene == "long-loop") {
+    for (int i = 1; i <= 10000; ++i) {
+      step<<<1, 64>>>(first, 1 + (PORT && i == 7001 && scene == "loop"));
+      cudaMemcpy(host, first, sizeof host, cudaMemcpyDeviceToHost);
+    }
+  }
+  if (scene == "short-copy") {
+    fill<<<1, 64>>>(first, 64, 0, 0, 0);
+    cudaMemcpy(host, first, sizeof host - 4 * PORT, cudaMemcpyDeviceToHost);
+  }
+  if (scene == "input" || scene == "clock") {
+    srand(time(NULL) + (scene == "input" && PORT));
+    for (int &value : host) value = rand() % 1000;
+    cudaMemcpy(first, host, sizeof host, cudaMemcpyHostToDevice);
+    twice<<<1, 64>>>(first, second);
+    if (scene == "clock" && !PORT) usleep(600000);
+  }
+  if (scene == "struct" || scene == "pointers") place<<<1, 8>>>(allocate<Body>(8), PORT && scene == "struct");
+  if (scene == "order" || scene == "wrong-in-any-order") {
+    std::vector<int> list(512);
+    int *appended = allocate<int>(512);
+    append<<<8, 64>>>(appended, PORT && scene != "order");
+    cudaMemcpy(list.data(), appended, 2048, cudaMemcpyDeviceToHost);
+  }
+  if (scene == "race") race<<<64, 64>>>(allocate<int>(1));
+  if (scene == "variable") add<<<1, 8>>>(1 + PORT);
+  if (scene == "managed" || scene == "pinned") {
+    int *mapped;
+    if (scene == "managed") cudaMallocManaged(&mapped, sizeof host);
+    else cudaMallocHost(&mapped, sizeof host);
+    step<<<1, 64>>>(mapped, 1 + PORT);
+  }
+  if (scene == "order-of-sum") {
+    std::vector<float> terms(100000);
+    for (int i = 0; i < 100000; ++i) terms[i] = 1.f / (1 + i);
+    float *copied = allocate<float>(100000);
+    cudaMemcpy(copied, terms.data(), 400000, cudaMemcpyHostToDevice);
+    cancel<<<1, 1>>>(copied, 100000, allocate<float>(1), PORT);
+  }
+  if (scene == "crash") crash<<<1, 1>>>(PORT ? nullptr : first);
+  if (scene == "no-launch") fill<<<0, 64>>>(first, 64, 0, 0, 0);
+  if (scene.find("file") != scene.npos && !(PORT && scene == "missing-file")) {
+    std::vector<float> values = filled<float>(100, 0, 0, 0);
+    values[30] += PORT * (scene.find("close") == scene.npos ? 1 : 1e-5f);
+    FILE *file = fopen("out", "a");
+    if (scene.find("binary") != scene.npos) fwrite(values.data(), 4, 100, file);
+    else
+      for (float value : values) fprintf(file, "%.6f\n", value);
+    fclose(file);
+  }
+  cudaDeviceSynchronize();
+  printf("time: %d us\n", getpid());
+}
