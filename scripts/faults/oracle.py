@@ -26,7 +26,7 @@ def observe(port: Path, original: Path, toolchain: Toolchain, settings: Settings
     watched = Path(shutil.copytree(port, port.parent / "watched" / port.name, dirs_exist_ok=True))
     runtime = "#include <hip/hip_runtime.h>\n"
     if toolchain.kind.language == "sycl":
-        runtime = f'#define ORACLE_SYCL\n#include "{watched}/xlate_support/sycl/runtime.h"\n'
+        runtime = f'#define ORACLE_SYCL\n#include "{watched}/xlate_support/sycl_runtime.h"\n'
     for name, tokens in sources(watched).items():
         text = tokens.source
         for pattern, function in _CALLS.items():

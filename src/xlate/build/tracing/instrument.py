@@ -29,7 +29,7 @@ class Instrumentation(StrEnum):
 def takes_probes(project: Path, language: Language) -> bool:
     """SYCL has no calls to hook other than those of xlate's own support headers."""
     sources = filter(projects.is_source, projects.walk(project))
-    return language != "sycl" or any(f"{_SUPPORT}/sycl/" in read_source(path) for path in sources if path.is_file())
+    return language != "sycl" or any(f"{_SUPPORT}/sycl" in read_source(path) for path in sources if path.is_file())
 
 
 def instrument(tree: Path, language: Language, level: Instrumentation) -> None:

@@ -13,6 +13,7 @@ _SEEDING = re.compile(
 _ENGINE = re.compile(r"mt19937\w*|minstd_rand0?|ranlux\w+|knuth_b|\w*random_engine")
 _CLOCKS = frozenset("time clock getpid __rdtsc omp_get_wtime MPI_Wtime".split())
 _FILLS = frozenset("time gettimeofday clock_gettime".split())
+_DRAWS = frozenset("rand random drand48 lrand48".split())
 _BOUNDS = (";", "{", "}", END, "")
 _SCOPED = (".", "->", "::")
 
@@ -21,6 +22,7 @@ def seed_edits(tokens: Tokens) -> Iterator[Edit]:
     """Only a statement that seeds is changed, so that timers keep working."""
     for index in tokens.find_all("random_device"):
         yield Edit(*tokens.extent((index, index + 1)), ("mt19937",), "seed")
+    yield from _serial_draws(tokens)
     seeding = [index for index, text in enumerate(tokens.text) if _SEEDING.fullmatch(text)]
     if not seeding:
         return
@@ -34,6 +36,19 @@ def seed_edits(tokens: Tokens) -> Iterator[Edit]:
             parts = ("((void)", tokens.extent((first, stop)), f", {_SEED})") if kept else (f" {_SEED} ",)
             yield Edit(*tokens.extent((first, stop)), parts, "seed")
             reached = stop
+
+
+def _serial_draws(tokens: Tokens) -> Iterator[Edit]:
+    """Threads that call `rand` get its numbers in another order each time, so such a loop runs on one."""
+    for directive in tokens.directives:
+        words = tokens.text[directive.first : directive.last]
+        if words[1:4] != ["pragma", "omp", "parallel"] or "if" in words:
+            continue
+        place = directive.last + 1
+        while tokens.at(place) not in (";", "{", ""):
+            place = (tokens.partner(place) or place if tokens.text[place] == "(" else place) + 1
+        if _DRAWS.intersection(tokens.text[directive.last : tokens.partner(place) or place]):
+            yield Edit(tokens.end(directive.last - 1), tokens.end(directive.last - 1), (" if(0)",), "seed")
 
 
 def _operand(tokens: Tokens, index: int) -> Span:
