@@ -1,9 +1,12 @@
 """Unpack conda-forge and Debian packages into a private prefix, without root."""
 
 import asyncio
+import importlib.util
+import multiprocessing
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from xlate import process
@@ -12,11 +15,8 @@ from xlate.errors import BrokenEnvironmentError
 _DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
-def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = True) -> None:
-    try:
-        import rattler
-    except ImportError as error:
-        raise BrokenEnvironmentError("this needs py-rattler: install xlate with its `toolchains` extra") from error
+def _install_conda(specs: Sequence[str], prefix: Path, dependencies: bool) -> None:
+    import rattler
 
     async def solve_and_install() -> None:
         records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
@@ -27,7 +27,18 @@ def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = Tr
     try:
         asyncio.run(solve_and_install())
     except Exception as error:  # rattler's errors have no common base
-        raise BrokenEnvironmentError(f"could not install {', '.join(specs)} from conda-forge: {error}") from error
+        raise RuntimeError(str(error)) from None
+
+
+def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = True) -> None:
+    if importlib.util.find_spec("rattler") is None:
+        raise BrokenEnvironmentError("this needs py-rattler: install xlate with its `toolchains` extra")
+    # rattler's threads can crash an interpreter that shuts down. A forked child ends without doing so.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
+        try:
+            child.submit(_install_conda, specs, prefix, dependencies).result()
+        except RuntimeError as error:
+            raise BrokenEnvironmentError(f"could not install {', '.join(specs)} from conda-forge: {error}") from error
 
 
 def _checked(*command: str | Path, cwd: Path | None = None) -> str:
