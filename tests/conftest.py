@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from xlate.config import Settings
+from xlate.config import Settings, load
 from xlate.rewrite.rules import RuleSet
 from xlate.translate.output import write_port
 from xlate.translate.tree import translate
@@ -114,6 +114,26 @@ def syclify(hipify, sycl_rules):
 def workshop(rules, sycl_rules, scratch_cache):
     """For verifications within this process, which share their canaries."""
     return Workshop(Request({"hip": rules, "sycl": sycl_rules}))
+
+
+@pytest.fixture
+def like_the_gpu(workshop):
+    """Holds a corpus program, or its port, against its recording and its expected.txt."""
+
+    def check(name, toolchain):
+        result = Verification(workshop, Benchmark(CORPUS / name, load(CORPUS / name)), "cuda-emu", toolchain).check()
+        recorded = (CORPUS / name / "xlate-recording.json").exists()
+        assert (result.verdict, bool(result.original.recording)) == ("match", recorded), result.reason + result.details
+        libraries = {"LD_LIBRARY_PATH": ":".join(workshop.check(toolchain).toolchain.runtime_dirs)}
+        script = " && ".join(result.port.commands)
+        done = subprocess.run(
+            ["sh", "-c", script], cwd=result.port.directory, env=os.environ | libraries, capture_output=True
+        )
+        done.raw = done.stdout
+        assert_prints_expected(done, name)
+        return result
+
+    return check
 
 
 @pytest.fixture(scope="session")

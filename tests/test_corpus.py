@@ -18,15 +18,15 @@ def port(name, tmp_path):
     return tmp_path / name
 
 
+@pytest.mark.parametrize("toolchain", ["cuda-emu", "hip-emu"])
 @pytest.mark.parametrize("name", EMULATED)
-def test_original_on_the_emulator(name):
-    assert_prints_expected(xlate("run", CORPUS / name, "--toolchain", "cuda-emu"), name)
+def test_on_the_emulator(name, toolchain, like_the_gpu):
+    like_the_gpu(name, toolchain)
 
 
-@pytest.mark.parametrize("wave", [32, 64])
 @pytest.mark.parametrize("name", EMULATED)
-def test_port_on_the_emulator(name, wave, port):
-    assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu", "--wave", wave), name)
+def test_port_with_32_lanes(name, port):
+    assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu", "--wave", 32), name)
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -1,7 +1,11 @@
 """Device data and files of a program that prints only a time. tests/programs/faulty has the scenes."""
 
+import json
+import subprocess
+import sys
+
 import pytest
-from conftest import MAKEFILE, verify, write
+from conftest import CORPUS, MAKEFILE, verify, write, xlate
 
 from xlate.build import runs
 from xlate.build.tracing.instrument import Instrumentation
@@ -120,3 +124,19 @@ def test_hand_written_sycl_is_compared_by_text_and_says_so(tmp_path):
     _, result = verify(original, "--port", port, "--target", "sycl")
     assert (result["verdict"], result["evidence"]["device_values"]) == ("match", 0)
     assert "hand-written SYCL, text and files are all" in result["notes"][0]
+
+
+def test_a_port_that_fails_its_first_run_is_located(tmp_path):
+    """It never comes to the second run."""
+    xlate("hipify", CORPUS / "tiled-gemm", "-o", tmp_path)
+    (tmp_path / "main.cu").write_text((tmp_path / "main.cu").read_text().replace("float sum = 0", "float sum = 1"))
+    _, result = verify(CORPUS / "tiled-gemm", "--port", tmp_path, "--toolchain", "hip-emu")
+    assert (result["verdict"], result["first_difference"]["kernel"]) == ("mismatch", "gemm")
+
+
+def test_seeded_faults_are_caught(tmp_path):
+    script = CORPUS.parent / "scripts/faults/inject.py"
+    command = [sys.executable, script, CORPUS / "stencil", "--faults", "3", "--results", tmp_path / "trials.jsonl"]
+    found = json.loads(subprocess.check_output(command))
+    assert found["faults"] == 3 and found["caught"] == found["change the results"] >= 2
+    assert found["right kernel"] == found["in kernels"] >= 1

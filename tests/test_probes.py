@@ -21,7 +21,7 @@ OMP = "#pragma omp parallel for%s // fill\nfor (int i = 0; i < n; ++i) %s\nx = r
         ("std::random_device source;", "std::mt19937 source;"),
         (OMP % ("", "a[i] = rand();"), OMP % (" if(0)", "a[i] = rand();")),
         (OMP % ("", "{ a[i] = i; }"), None),
-        ("srand(123); start = time(NULL); printf(\"%ld\", clock() - start);", None),
+        ('srand(123); start = time(NULL); printf("%ld", clock() - start);', None),
     ],
 )
 def test_seeds(source, seeded):

@@ -1,4 +1,4 @@
-"""SYCL ports of the corpus against their output on a real GPU, built by plain make and icpx."""
+"""SYCL ports of the corpus against their output on a real GPU."""
 
 import re
 import subprocess
@@ -36,12 +36,18 @@ def make(directory, *words):
 
 
 @pytest.mark.parametrize("name", PORTED)
-def test_port_on_the_cpu(name, port):
-    assert_prints_expected(make(port, "run"), name)
+def test_port_on_the_cpu(name, port, like_the_gpu):
+    like_the_gpu(name, "sycl-dpcpp")
     sources = [path for path in port.rglob("*") if path.suffix in (".cpp", ".cc", ".hpp", ".h")]
     words = {word for path in sources for word in Tokens(read_source(path)).text}
     assert name in KEEP_NAMES or not set(filter(CUDA_NAME.fullmatch, words))
     assert xlate("syclify", port, "--diff").stdout == ""
+
+
+@pytest.mark.parametrize("name", ["symbols-across-files", "scan"])
+def test_port_builds_with_plain_make(name, port):
+    """No wrapper and no xlate: only icpx."""
+    assert_prints_expected(make(port, "run"), name)
 
 
 @pytest.mark.parametrize("name", sorted(DIAGNOSED))

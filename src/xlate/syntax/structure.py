@@ -55,8 +55,8 @@ class Context:
 
 
 @functools.cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_cuda.language()))
+def _language() -> Language:
+    return Language(tree_sitter_cuda.language())
 
 
 def _text(node: Node | None) -> str:
@@ -96,7 +96,7 @@ class Structure:
 
     @functools.cached_property
     def _root(self) -> Node:
-        return _parser().parse(self._tokens.source.encode("latin-1")).root_node
+        return Parser(_language()).parse(self._tokens.source.encode("latin-1")).root_node
 
     def _node(self, index: int) -> Node:
         return self._root.descendant_for_byte_range(self._tokens.start[index], self._tokens.end(index)) or self._root

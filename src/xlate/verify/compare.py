@@ -1,6 +1,7 @@
 """Compare a port's output with that of several runs of the original."""
 
 import difflib
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -51,13 +52,19 @@ def _align(first: Sequence[Line], second: Sequence[Line]) -> Iterator[tuple[int 
             yield i + step if i + step < i_stop else None, j + step if j + step < j_stop else None
 
 
-def _with_moved_timings(first: Sequence[Line], second: Sequence[Line]) -> list[tuple[int | None, int | None]]:
-    """An alignment that lets lines with timings change places, as they do in a ranking by speed."""
-    pairs = list(_align(first, second))
-    added = {second[j].shape: j for i, j in pairs if i is None and j is not None and Kind.TIMING in second[j].kinds}
-    moved = {i: added.pop(first[i].shape) for i, j in pairs if j is None and i is not None and first[i].shape in added}
-    taken = set(moved.values())
-    return [(i, j if i is None else moved.get(i, j)) for i, j in pairs if i is not None or j not in taken]
+def _ranked_alike(model: Sequence[Line], lines: Sequence[Line]) -> list[Line]:
+    """`lines`, with each table of timings in the order of the model's, since a program may rank them by speed."""
+
+    def tables(text: Sequence[Line]) -> list[list[int]]:
+        groups = itertools.groupby(range(len(text)), lambda index: _reports_speed(text[index]))
+        return [sorted(group, key=lambda index: text[index].shape) for timed, group in groups if timed]
+
+    ranked = list(lines)
+    for ours, theirs in zip(tables(model), tables(lines), strict=False):
+        if [model[i].shape for i in ours] == [lines[j].shape for j in theirs]:
+            for i, j in zip(ours, theirs, strict=True):
+                ranked[min(theirs) + i - min(ours)] = lines[j]
+    return ranked
 
 
 def _agree(a: str, b: str, kinds: tuple[Kind, Kind], settings: Settings) -> bool:
@@ -94,7 +101,7 @@ class Expectation:
         self._varying_places: dict[int, set[int]] = defaultdict(set)
         self._varying_lines: set[int] = set()
         self._optional_shapes: set[tuple[str, ...]] = set()
-        for other in others:
+        for other in (_ranked_alike(self._lines, run) for run in others):
             for i, j in _align(self._lines, other):
                 if i is not None and j is not None and self._lines[i].shape == other[j].shape:
                     self._varying_places[i] |= _disagreements(self._lines[i], other[j], settings)
@@ -103,9 +110,9 @@ class Expectation:
                 self._optional_shapes.update(line.shape for line in _at(self._lines, i) + _at(other, j))
 
     def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False, source: str = "") -> Comparison:
-        lines = sorted(lines, key=_stable_part) if self._unordered else lines
+        lines = sorted(lines, key=_stable_part) if self._unordered else _ranked_alike(self._lines, lines)
         result, acts_on_its_speed = Comparison(), False
-        for i, j in _with_moved_timings(self._lines, lines):
+        for i, j in _align(self._lines, lines):
             own = None if i is None else self._lines[i]
             other = None if j is None else lines[j]
             number = (j or 0 if i is None else i) + 1

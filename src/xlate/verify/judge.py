@@ -103,7 +103,9 @@ class Judge:
     def _compare_data(self, run: Observation) -> DataComparison:
         if not self._port.limits:
             return DataComparison()
-        return compare_data(self._baseline.runs[0].traces, run.traces, self._baseline.noise, self._criteria)
+        first = self._baseline.runs[0]
+        failed = run.outcome.status != first.outcome.status
+        return compare_data(first.traces, run.traces, self._baseline.noise, self._criteria, failed=failed)
 
     def _compare(self, run: Observation, data: DataComparison | None = None) -> _Findings:
         data, runs, rounded = data or self._compare_data(run), self._baseline.runs, self._baseline.rounded
@@ -122,7 +124,9 @@ class Judge:
         original = self._baseline.rerun(requests)
         if original is None:
             return None
-        return compare_data(original[0], self._port.run(requests=requests).traces, original[1], self._criteria).first
+        run = self._port.run(requests=requests)
+        failed = run.outcome.status != self._baseline.runs[0].outcome.status
+        return compare_data(original[0], run.traces, original[1], self._criteria, failed=failed).first
 
     def _blame(self, found: _Findings) -> None:
         result, differences, run = self._result, found.text.differences, found.run

@@ -2,6 +2,7 @@
 
 import functools
 import shutil
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -102,6 +103,10 @@ class Verification:
         except (InputError, OSError) as error:
             result.verdict = Verdict.BUILD_FAILED if result.original.commands else Verdict.BASELINE_FAILED
             result.reason = str(error)
+        except Exception as error:  # one benchmark must not cost a suite its other verdicts
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            result.verdict, result.reason = Verdict.ENV_FAILED, f"xlate itself failed: {error!r}"
+            result.details = f"in {place.name}, {Path(place.filename).name}:{place.lineno}"
         return result
 
     def _stages(self, scratch: Path) -> None:

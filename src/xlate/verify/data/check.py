@@ -142,12 +142,16 @@ class ProcessCheck:
         return gaps
 
 
-def compare_data(original: Sequence[Trace], port: Sequence[Trace], noise: Noise, criteria: Criteria) -> DataComparison:
+def compare_data(
+    original: Sequence[Trace], port: Sequence[Trace], noise: Noise, criteria: Criteria, *, failed: bool = False
+) -> DataComparison:
+    """A port that `failed` did not come to its later commands, so its processes are the original's first ones."""
     result = DataComparison()
     if len(original) != len(port):
         result.gaps.append(f"the probes saw {len(original)} processes of the original and {len(port)} of the port")
-        return result
-    for number, (ours, theirs) in enumerate(zip(original, port, strict=True)):
+        if not failed or len(port) > len(original):
+            return result
+    for number, (ours, theirs) in enumerate(zip(original, port, strict=False)):
         pairs = [(a[number], b[number]) for a, b in noise if len(a) == len(b) == len(original)]
         ProcessCheck(ours, theirs, pairs, criteria).run(result)
         if result.first:
