@@ -11,7 +11,7 @@ import click
 from xlate import __version__, process
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
 
-_COMMANDS = ("hipify", "syclify", "verify", "record", "build", "run", "doctor", "toolchain")
+_COMMANDS = ("hipify", "syclify", "modernize", "verify", "record", "build", "run", "doctor", "toolchain")
 
 
 class _LazyGroup(click.Group):

@@ -1,4 +1,4 @@
-"""The command that ports to a target: `xlate hipify` and `xlate syclify` are this."""
+"""The command that ports to a target: `xlate hipify`, `syclify` and `modernize` are this."""
 
 import sys
 from pathlib import Path
@@ -15,8 +15,8 @@ from xlate.translate.output import unified_diff, write_port
 from xlate.translate.tree import translate
 
 
-def porting_command(name: str, target: str) -> click.Command:
-    @click.command(name, help=f"Port a file, a project or a suite to {target.upper()}.")
+def porting_command(name: str, target: str, summary: str = "") -> click.Command:
+    @click.command(name, help=summary or f"Port a file, a project or a suite to {target.upper()}.")
     @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.EXISTING)
     @click.option("-o", "--output", type=click.Path(resolve_path=True, path_type=Path), help="Where the port goes.")
     @click.option("--diff", is_flag=True, help="Print the changes. Without -o, nothing is written.")

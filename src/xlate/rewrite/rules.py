@@ -30,6 +30,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     match: Match = "name"
     to: str | None = None
     snake_case: bool = False
+    strip: str = ""
     arguments: int | None = None
     wrap: dict[int, str] = {}
     append: str = ""
@@ -62,8 +63,8 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("`wrap` maps an argument's number, from 1, to a text with one `$`")
 
     def replacement(self, name: str) -> str | None:
-        """What `name` becomes. A `*` in `to` stands for the name without its leading `__` or `cuda`."""
-        stem = name.lstrip("_").removeprefix("cuda")
+        """What `name` becomes. A `*` in `to` stands for the name without `strip`, or a leading `__` or `cuda`."""
+        stem = name.removeprefix(self.strip) if self.strip else name.lstrip("_").removeprefix("cuda")
         if self.snake_case:
             stem = _WORD_BREAK.sub("_", re.sub("^(nv_|cu(?=[A-Z]))", "", stem)).lower()
         return None if self.to is None else self.to.replace("*", stem)
@@ -82,7 +83,7 @@ class RuleSet:
         self._entries: dict[str, list[tuple[str, Rule | list[str]]]] = {}
         self._includes: dict[str, Rule] = {}
         built_in = RULES / target
-        for path in sorted((RULES / "hip" / "derived").glob("*.tsv")):
+        for path in sorted((RULES / "hip" / "derived").glob("*.tsv")) if target != "cuda" else ():
             # These tables list all of CUDA's names. For another target, a name is unsupported until a rule has it.
             self._index((name, row if target == "hip" else row[:2]) for name, row in self._table(path))
         for path in (*sorted((built_in / "renames").glob("*.tsv")), *sorted(built_in.glob("*.toml"))):
@@ -91,7 +92,8 @@ class RuleSet:
             for file in sorted(path.glob("*.t[so][vm]*")) if path.is_dir() else [path]:
                 self._load(file, overrides=True)
         self.names = frozenset(self._entries)
-        self.reserved = frozenset(row[0] for row in table_rows(built_in / "reserved.tsv"))
+        reserved = built_in / "reserved.tsv"
+        self.reserved = frozenset(row[0] for row in table_rows(reserved)) if reserved.exists() else frozenset()
         """Global names that the target's headers declare and CUDA's do not."""
 
     def _load(self, path: Path, overrides: bool = False) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xlate.rewrite.rules import RuleSet
-from xlate.syntax import directives
+from xlate.syntax import directives, textures
 from xlate.syntax.conditions import Macros, dead_code
 from xlate.syntax.directives import Include, Macro
 from xlate.syntax.structure import Declaration, Structure
@@ -24,8 +24,24 @@ _VERSIONS = {
     "__CUDACC_VER_MINOR__": 0,
     **dict.fromkeys(HIP_COMPILER_MACROS),
 }
+_PLAIN_TEXEL = re.compile(r"(unsigned |u)?(char|short|int|float)[124]?")
 _PASSES: list[Macros] = [{**_VERSIONS, "__CUDA_ARCH__": None}, {**_VERSIONS, "__CUDA_ARCH__": 900}]
 _VERSION_GUARD = re.compile(r"__CUDA_ARCH__|_VER|__HIP|__AMD|#\s*(el)?if\s+[(01]")
+
+
+@dataclass
+class References:
+    """Texture and surface references."""
+
+    texels: dict[str, str] = field(default_factory=dict)
+    """By name, the type that a read gives, where that is a built-in one."""
+    external: set[str] = field(default_factory=set)
+    own_kinds: set[str] = field(default_factory=set)
+
+    def update(self, other: "References") -> None:
+        self.texels |= {name: texel * (self.texels.get(name, texel) == texel) for name, texel in other.texels.items()}
+        self.external |= other.external
+        self.own_kinds |= other.own_kinds
 
 
 @dataclass
@@ -40,6 +56,7 @@ class FileFacts:
     """(new name, old name) of plain type aliases."""
     used: set[str] = field(default_factory=set)
     dead: list[Span] = field(default_factory=list)
+    references: References = field(default_factory=References)
 
 
 def gather(path: Path, rules: RuleSet) -> FileFacts:
@@ -66,7 +83,19 @@ def gather(path: Path, rules: RuleSet) -> FileFacts:
         aliases=_type_aliases(tokens),
         used=used,
         dead=dead,
+        references=References() if words.isdisjoint(textures.KINDS) else _references(tokens),
     )
+
+
+def _references(tokens: Tokens) -> References:
+    found = References(own_kinds=textures.defined_kinds(tokens))
+    for written in textures.reference_types(tokens):
+        element, *rest = map(tokens.source_of, tokens.split(written.index + 1, written.closer, templates=True) or [(0, 0)])
+        as_stored = _PLAIN_TEXEL.fullmatch(element) and rest[1:] in ([], ["cudaReadModeElementType"])
+        names = [tokens.text[first] for first, _ in written.declarators] or [""]
+        found.update(References(dict.fromkeys(names, element if as_stored else "")))
+        found.external.update(names * ("extern" in written.specifiers))
+    return found
 
 
 def _opened_namespaces(tokens: Tokens) -> set[str]:

@@ -8,7 +8,7 @@ from xlate import projects
 from xlate.rewrite.ownership import ProgramNames
 from xlate.rewrite.rules import RuleSet
 from xlate.syntax.directives import Macro
-from xlate.translate.facts import FileFacts
+from xlate.translate.facts import FileFacts, References
 from xlate.translate.pasting import Pastes, find_pastes
 from xlate.translate.references import ProjectFiles
 
@@ -19,6 +19,7 @@ class Program:
     aliases: dict[str, set[str]] = field(default_factory=dict)
     """For each name that a typedef or a macro makes stand for one other word, those words."""
     pastes: Pastes = field(default_factory=Pastes)
+    references: References = field(default_factory=References)
     already_ported: bool = False
     relocatable: bool = False
     has_makefile: bool = False
@@ -34,6 +35,7 @@ def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: Rul
         macros += file.macros
         names.used |= file.used
         names.opened |= file.opened
+        program.references.update(file.references)
         names.declare(file.declarations)
         for derived, base in file.bases:
             names.bases[derived].add(base)
@@ -52,7 +54,7 @@ def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: Rul
         words = zip(("", *macro.body), macro.body, strict=False)
         names.in_macros.update(word for before, word in words if word in names.used and before not in (".", "->"))
     foreign = (rules.plain(name) for name in names.used - names.macros - set(names.owners) if name.startswith("cuda"))
-    program.already_ported &= not any(rule and rule.to for rule in foreign)
+    program.already_ported &= rules.target != "cuda" and not any(rule and rule.to for rule in foreign)
     program.pastes = find_pastes(macros, project.sources)
     return program
 

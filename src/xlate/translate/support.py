@@ -7,8 +7,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from xlate.locations import INCLUDE
+from xlate.rewrite.edits import Edit, apply_edits
+from xlate.rewrite.engine import apply_rules
+from xlate.rewrite.ownership import ProgramNames
+from xlate.rewrite.rules import RuleSet
+from xlate.rewrite.unit import Unit
+from xlate.syntax import directives
+from xlate.syntax.tokens import Tokens
 
 DIRECTORY = "xlate_support"
+WRITTEN_IN_CUDA = "cuda/"
+"""These headers serve every target, and are translated by the rules like a program's own."""
 _LOCAL_INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
 
@@ -27,3 +36,19 @@ def closure(headers: Iterable[str]) -> list[str]:
 def include_line(header: str, home: Path, including: Path) -> str:
     """The directive with which the file `including` reaches a header of the project at `home`."""
     return f'#include "{os.path.relpath(home / DIRECTORY / header, including.parent)}"'
+
+
+def translated(header: str, rules: RuleSet, used: set[str]) -> tuple[str, set[str]]:
+    """A header for a program that has the names `used`, and the support headers that it then needs."""
+    tokens = Tokens((INCLUDE / header).read_text())
+    unit = Unit(header, tokens, rules, ProgramNames(used))
+    for include in directives.includes(tokens):
+        if found := rules.for_include(include.name):
+            rule, start = found[0], tokens.start[include.token - 2]
+            unit.headers.update([rule.header] if rule.header and rule.header != header else [])
+            unit.headers.update([] if rule.to else [f"{rules.target}/runtime.h"])
+            lines = [*(f"#define {macro} 1" for macro in rule.defines), f"#include <{rule.to}>"]
+            unit.edits.append(Edit(start, tokens.end(include.token), ("\n".join(lines) if rule.to else "",), rule.id))
+    apply_rules(unit)
+    unit.insert(directives.top_of_file(tokens), "", "".join(f'\n#include "../{name}"' for name in sorted(unit.headers)))
+    return apply_edits(tokens.source, unit.edits), unit.headers

@@ -3,24 +3,34 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from xlate.diagnostics import Diagnostic
 from xlate.locations import INCLUDE
+from xlate.rewrite.edits import Edit
 from xlate.rewrite.rules import RuleSet
 from xlate.translate import support
 from xlate.translate.job import ProjectJob, Rewritten
 from xlate.translate.layout import Layout
-from xlate.translate.makefiles import MakefileRewriter
 from xlate.translate.port import Port, PortFile
+from xlate.translate.program import Program
+from xlate.translate.references import ProjectFiles
+
+
+class BuildEdits(NamedTuple):
+    edits: list[Edit]
+    diagnostics: list[Diagnostic]
 
 
 class Target(ABC):
-    def __init__(self, layout: Layout, port: Port, units: Collection[Path]) -> None:
+    def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         """`units` are the files that nvcc compiles as CUDA."""
-        self.layout, self.port, self.units = layout, port, units
+        self.layout, self.port, self.units, self.rules = layout, port, units, rules
+        self.programs: dict[ProjectFiles, Program] = {}
         self.rewritten: dict[Path, Rewritten] = {}
 
     @abstractmethod
-    def rewrite(self, work: Sequence[ProjectJob], rules: RuleSet, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
         """Each source once, with up to `jobs` processes."""
 
     @abstractmethod
@@ -28,12 +38,20 @@ class Target(ABC):
         """A rewritten source with its includes. The support headers that those name join the port."""
 
     @abstractmethod
-    def makefile(self, path: Path, source: str) -> MakefileRewriter: ...
+    def build_file(self, path: Path, source: str) -> BuildEdits: ...
 
     def rename_files(self, path: Path, makefile: str) -> str:
         """Follow the files whose names the target changes."""
         return makefile
 
-    def _carry(self, headers: Iterable[str], home: Path) -> None:
+    def _carry(self, headers: Iterable[str], project: ProjectFiles) -> None:
+        directory = self.layout.place(project.directory) / support.DIRECTORY
         for header in support.closure(headers):
-            self.port.files[home / support.DIRECTORY / header] = PortFile(INCLUDE / header)
+            if directory / header in self.port.files:
+                continue
+            if header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
+                text, needed = support.translated(header, self.rules, self.programs[project].names.used)
+                self.port.files[directory / header] = PortFile(INCLUDE / header, text.encode(), generated=True)
+                self._carry(needed, project)
+            else:
+                self.port.files[directory / header] = PortFile(INCLUDE / header)

@@ -8,6 +8,7 @@ from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import apply_edits
 from xlate.rewrite.rules import RuleSet
 from xlate.syntax.tokens import read_source
+from xlate.translate.cuda.target import CudaTarget
 from xlate.translate.facts import gather
 from xlate.translate.hip.target import HipTarget
 from xlate.translate.job import Job, ProjectJob
@@ -20,6 +21,7 @@ from xlate.translate.target import Target
 from xlate.translate.workers import parallel_map
 
 TARGETS: dict[str, type[Target]] = {"hip": HipTarget, "sycl": SyclTarget}
+_TRANSLATIONS = TARGETS | {"cuda": CudaTarget}
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
 
@@ -52,7 +54,7 @@ class _Translation:
 
         units = {path for project in layout.projects for path in cuda_units(project, facts)}
         as_cuda = {path for project in layout.projects for path in project.reachable(units & project.sources)}
-        target = TARGETS[self._rules.target](layout, self._port, units)
+        target = _TRANSLATIONS[self._rules.target](layout, self._port, units, self._rules)
         moves = {
             path: tuple(self._relocate(path, read_source(path)).edits)
             for path in sources
@@ -60,7 +62,7 @@ class _Translation:
         }
         work = []
         for project in layout.projects:
-            program = summarize(project, facts, self._rules)
+            program = target.programs[project] = summarize(project, facts, self._rules)
             files = [
                 Job(
                     path,
@@ -75,7 +77,7 @@ class _Translation:
             ]
             owned = frozenset(path for path in project.sources if layout.owner[path] is project)
             work.append(ProjectJob(project, files, owned))
-        for done, (path, result) in enumerate(target.rewrite(work, self._rules, jobs), len(sources) + 1):
+        for done, (path, result) in enumerate(target.rewrite(work, jobs), len(sources) + 1):
             target.rewritten[path] = result
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
@@ -101,7 +103,7 @@ class _Translation:
 
     def _makefile(self, path: Path, target: Target) -> str:
         source = read_source(path)
-        rewriter = target.makefile(path, source)
+        rewriter = target.build_file(path, source)
         self._port.diagnostics += rewriter.diagnostics
         moves = self._relocate(path, source).edits
         # A word that was replaced whole has no path left in it to move.

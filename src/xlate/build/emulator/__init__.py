@@ -9,7 +9,7 @@ from xlate.locations import INCLUDE, cache_dir, locked
 from xlate.toolchains.model import Toolchain
 
 EMULATOR = INCLUDE / "emu"
-FAMILIES = frozenset({"runtime", "driver", "device", "groups", "fp16", "bf16", "complex", "constants"})
+FAMILIES = frozenset({"runtime", "driver", "device", "groups", "fp16", "bf16", "complex", "constants", "texture"})
 """The API families that the emulator has."""
 SKIP_KERNELS = "XLATE_EMU_SKIP_KERNELS"
 """With this variable set to a file's name, launches do nothing but create that file."""

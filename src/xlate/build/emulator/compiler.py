@@ -22,6 +22,7 @@ _DEVICE_MACROS = {"cuda": ["__CUDA_ARCH__=900"], "hip": ["__HIP_DEVICE_COMPILE__
 # nvcc includes its runtime unasked. hipcc does not, and a port that forgot to must fail here too.
 _IMPLICIT_HEADER = {"cuda": "cuda_runtime.h", "hip": "xlate_implicit.h"}
 _TESTS_THE_PASS = re.compile(rb"__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__AMDGCN__")
+_HAS_REFERENCES = re.compile(rb"\bcudaBind(Texture|Surface)|^\s*((static|extern)\s+)?(texture|surface)\s*<", re.MULTILINE)
 _USER_FILE = re.compile(r'^# 1 "([^<"][^"]*)"(?: 1)?$', re.MULTILINE)
 # Kernels are always optimised. GPU code puns types freely, and gets no fused operations that it did not ask for.
 _CODE = ["-O2", "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-pthread"]
@@ -88,11 +89,11 @@ class _Compilation:
             self._compile(*options, "-w", "-c", *named, "-o", output)
         else:
             host = self._preprocess(*options, *_CODE, *named)
-            tests_pass = any(
-                _TESTS_THE_PASS.search(Path(name).read_bytes())
-                for name in set(_USER_FILE.findall(host))
-                if Path(name).is_file()
-            )
+            texts = [Path(name).read_bytes() for name in set(_USER_FILE.findall(host)) if Path(name).is_file()]
+            tests_pass = any(map(_TESTS_THE_PASS.search, texts))
+            if any(map(_HAS_REFERENCES.search, texts)):
+                options.append("-DXLATE_EMU_REFERENCES")
+                host = self._preprocess(*options, *_CODE, *named)
             device_macros = [f"-D{macro}" for macro in _DEVICE_MACROS[self._language]]
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"

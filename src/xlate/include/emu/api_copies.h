@@ -4,6 +4,11 @@
 
 #include "api_memory.h"
 
+#include "../common/images.h"
+
+typedef struct XL_(Array) * XL_(Array_t);
+typedef const XL_(Array) * XL_(Array_const_t);
+
 enum XL_(MemcpyKind) : int {
   XL_(MemcpyHostToHost),
   XL_(MemcpyHostToDevice),
@@ -12,10 +17,10 @@ enum XL_(MemcpyKind) : int {
   XL_(MemcpyDefault)
 };
 struct XL_(Memcpy3DParms) {
-  void *srcArray;
+  XL_(Array_t) srcArray;
   XL_(Pos) srcPos;
   XL_(PitchedPtr) srcPtr;
-  void *dstArray;
+  XL_(Array_t) dstArray;
   XL_(Pos) dstPos;
   XL_(PitchedPtr) dstPtr;
   XL_(Extent) extent;
@@ -69,10 +74,12 @@ struct Symbol {
 }  // namespace emu
 }  // namespace xlate
 
-XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * copy, XL_(Stream_t) stream = nullptr) {
-  const xlate::emu::Box to(copy->dstPtr, copy->dstPos), from(copy->srcPtr, copy->srcPos);
-  const XL_(Extent) size = copy->extent;
-  if (unsigned(copy->kind) > XL_(MemcpyDefault)) return XL_STATUS(xlate::emu::invalid_direction);
+XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * given, XL_(Stream_t) stream = nullptr) {
+  XL_(Memcpy3DParms) copy = *given;
+  if (!xlate::images::unfold_arrays(copy)) return XL_INVALID;
+  const xlate::emu::Box to(copy.dstPtr, copy.dstPos), from(copy.srcPtr, copy.srcPos);
+  const XL_(Extent) size = copy.extent;
+  if (unsigned(copy.kind) > XL_(MemcpyDefault)) return XL_STATUS(xlate::emu::invalid_direction);
   if (int status = to.check(size) ? to.check(size) : from.check(size)) return XL_STATUS(status);
   return xlate::emu::enqueue(stream, [=] {
     for (size_t z = 0; z < size.depth; ++z)

@@ -15,7 +15,7 @@ struct XL_OR(cudaDeviceProp, hipDeviceProp_t) {
       ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID, pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory,
       concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
       pageableMemoryAccess, cooperativeLaunch, streamPrioritiesSupported, memoryPoolsSupported,
-      hostNativeAtomicSupported;
+      hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
 #ifdef XLATE_EMU_HIP
   char gcnArchName[256];
   size_t maxSharedMemoryPerMultiProcessor;
@@ -34,6 +34,8 @@ inline XL_OR(cudaDeviceProp, hipDeviceProp_t) properties() {
   p.memPitch = p.maxGridSize[0] = INT_MAX;
   p.maxGridSize[1] = p.maxGridSize[2] = 65535;
   p.textureAlignment = 512, p.texturePitchAlignment = 32;
+  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2D[1] = 65536, p.maxTexture1DLinear = 1 << 27;
+  p.maxTexture3D[0] = p.maxTexture3D[1] = p.maxTexture3D[2] = 16384, p.singleToDoublePrecisionPerfRatio = 2;
   p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = 1024, p.maxThreadsDim[2] = 64;
   p.warpSize = warpSize, p.major = 9;
   p.multiProcessorCount = 4, p.maxThreadsPerMultiProcessor = 2048, p.maxBlocksPerMultiProcessor = 32;
@@ -68,6 +70,8 @@ inline int on(int device) { return device == 0 ? success : invalid_device; }
   X(MaxSharedMemoryPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,          \
     sharedMemPerMultiprocessor)                                                                                        \
   X(TotalConstantMemory, TotalConstantMemory, TOTAL_CONSTANT_MEMORY, totalConstMem)                                    \
+  X(TextureAlignment, TextureAlignment, TEXTURE_ALIGNMENT, textureAlignment) \
+  X(SingleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio, SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, singleToDoublePrecisionPerfRatio) \
   X(WarpSize, WarpSize, WARP_SIZE, warpSize)                                                                           \
   X(MaxRegistersPerBlock, MaxRegistersPerBlock, MAX_REGISTERS_PER_BLOCK, regsPerBlock)                                 \
   X(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR,                    \

@@ -4,6 +4,8 @@
 
 #include "memory.h"
 
+#include "../common/images.h"
+
 namespace xlate {
 namespace types {
 
@@ -11,11 +13,13 @@ enum memcpy_kind { host_to_host, host_to_device, device_to_host, device_to_devic
 struct pos {
   size_t x, y, z;
 };
+using array_t = struct array *;
+using array_const_t = const array *;
 struct memcpy_3d_parms {
-  void *srcArray;
+  array_t srcArray;
   pos srcPos;
   pitched_ptr srcPtr;
-  void *dstArray;
+  array_t dstArray;
   pos dstPos;
   pitched_ptr dstPtr;
   types::extent extent;
@@ -35,7 +39,8 @@ inline char *row(const pitched_ptr &box, pos at, size_t y, size_t z) {
 inline bool is_pageable(const void *memory) { return kind_of(memory) == sycl::usm::alloc::unknown; }
 
 // Even an asynchronous copy is done with pageable memory when it returns, and programs count on that.
-inline error copy(const memcpy_3d_parms &p, stream_t stream, bool wait) {
+inline error copy(memcpy_3d_parms p, stream_t stream, bool wait) {
+  if (!images::unfold_arrays(p)) return report(error_invalid_value);
   if (p.kind > memcpy_default) return report(error_invalid_memcpy_direction);
   extent size = p.extent;
   if (!size.width || !size.height || !size.depth) return report(success);

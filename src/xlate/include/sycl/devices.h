@@ -51,6 +51,7 @@
   X(pageable_memory_access, pageableMemoryAccess)                     \
   X(cooperative_launch, cooperativeLaunch)                            \
   X(stream_priorities_supported, streamPrioritiesSupported)           \
+  X(single_to_double_precision_perf_ratio, singleToDoublePrecisionPerfRatio) \
   X(memory_pools_supported, memoryPoolsSupported)
 
 namespace xlate {
@@ -67,7 +68,7 @@ struct device_properties {
       concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
       pageableMemoryAccess, cooperativeLaunch, cooperativeMultiDeviceLaunch, streamPrioritiesSupported,
       memoryPoolsSupported, hostNativeAtomicSupported, computePreemptionSupported, globalL1CacheSupported,
-      localL1CacheSupported, maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
+      localL1CacheSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
 };
 
 #define XLATE_ATTRIBUTE_NAME(name, property) dev_attr_##name,
@@ -104,6 +105,8 @@ inline device_properties describe(const sycl::device &device) {
   p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = device.get_info<info::local_mem_size>();
   p.sharedMemPerBlock = std::min<size_t>(p.sharedMemPerBlockOptin, 48 << 10);
   p.totalConstMem = 64 << 10, p.textureAlignment = 512, p.texturePitchAlignment = 32;
+  p.maxTexture1D = p.maxTexture2D[0] = p.maxTexture2D[1] = 65536, p.maxTexture1DLinear = 1 << 27;
+  p.maxTexture3D[0] = p.maxTexture3D[1] = p.maxTexture3D[2] = 16384, p.singleToDoublePrecisionPerfRatio = 2;
   p.memPitch = p.maxGridSize[0] = INT_MAX, p.maxGridSize[1] = p.maxGridSize[2] = 65535;
   p.maxThreadsPerBlock = int(std::min<size_t>(device.get_info<info::max_work_group_size>(), 1024));
   p.maxThreadsDim[0] = p.maxThreadsDim[1] = p.maxThreadsPerBlock, p.maxThreadsDim[2] = 64;

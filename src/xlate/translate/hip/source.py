@@ -8,6 +8,7 @@ from xlate.translate.hip import conversions, guards, hazards, includes, vector_i
 from xlate.translate.inline_ptx import rewrite_ptx
 from xlate.translate.job import Job, Rewritten, begin, finish
 from xlate.translate.spin_locks import check_spin_locks
+from xlate.translate.texture_references import rewrite_texture_references
 
 
 def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
@@ -18,6 +19,7 @@ def rewrite_source(job: Job, rules: RuleSet) -> Rewritten:
     is_unit = job.path.suffix.lower() in projects.HOST_UNITS
     guards.keep_cuda_branches(unit, program.has_makefile and not job.compiled_as_cuda and is_unit)
     collisions.rename_collisions(unit)
+    rewrite_texture_references(unit, program.references)
     pasted_names.rewrite_pasted_names(unit, program.pastes)
     vector_operators.prefer_own_operators(unit, program.aliases)
     vector_operators.report_generic_operators(unit)

@@ -4,24 +4,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xlate.rewrite.edits import line_end
-from xlate.rewrite.rules import RuleSet
 from xlate.translate import support
 from xlate.translate.hip.includes import RUNTIME
 from xlate.translate.hip.makefile import HipMakefile
 from xlate.translate.hip.source import rewrite_source
 from xlate.translate.job import ProjectJob, Rewritten
 from xlate.translate.port import shown_path
-from xlate.translate.target import Target
+from xlate.translate.target import BuildEdits, Target
 from xlate.translate.workers import parallel_map
 
 
 class HipTarget(Target):
-    def rewrite(self, work: Sequence[ProjectJob], rules: RuleSet, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
         files = [job for project in work for job in project.files if job.path in project.owned]
-        return zip((job.path for job in files), parallel_map(rewrite_source, files, rules, jobs), strict=True)
+        return zip((job.path for job in files), parallel_map(rewrite_source, files, self.rules, jobs), strict=True)
 
-    def makefile(self, path: Path, source: str) -> HipMakefile:
-        return HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].lines)
+    def build_file(self, path: Path, source: str) -> BuildEdits:
+        made = HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].lines)
+        return BuildEdits(made.edits, made.diagnostics)
 
     def finished_source(self, path: Path) -> str:
         """Add the runtime's header where nvcc would, and the support headers.
@@ -39,5 +39,5 @@ class HipTarget(Target):
         home, place = self.layout.place(project.directory), self.layout.place(path)
         lines += [support.include_line(header, home, place) for header in sorted(headers)]
         lines = [line for line in lines if line.endswith(">") or line not in own.tail]
-        self._carry(headers, home)
+        self._carry(headers, project)
         return own.head + "".join(line + line_end(own.head + own.tail) for line in lines) + own.tail

@@ -22,6 +22,7 @@ from xlate.translate.sycl.model import DeviceCode, SourceFile
 from xlate.translate.sycl.variable_uses import VariableUses
 from xlate.translate.sycl.variables import VariableRewriter
 from xlate.translate.sycl.warps import WarpUse
+from xlate.translate.texture_references import rewrite_texture_references
 
 _CUDA_NAME_IN_PTX = re.compile(
     r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_\w+(?=\())"
@@ -90,6 +91,7 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
         values.rewrite(file)
         own_names.keep_own_names(unit, set(kept))
         collisions.rename_collisions(unit)
+        rewrite_texture_references(unit, program.references)
         pasted_names.rewrite_pasted_names(unit, program.pastes)
         _rewrite_ptx(file)
         check_hazards(file)

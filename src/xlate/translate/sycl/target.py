@@ -18,7 +18,7 @@ from xlate.translate.references import ProjectFiles
 from xlate.translate.sycl import file_names, includes
 from xlate.translate.sycl.makefile import Needs, SyclMakefile
 from xlate.translate.sycl.program import SyclJob, SyclProgram, rewrite_program
-from xlate.translate.target import Target
+from xlate.translate.target import BuildEdits, Target
 from xlate.translate.workers import parallel_map
 
 # Names such as SYCL's headers give to their own variables and template parameters.
@@ -29,14 +29,14 @@ _SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
 
 
 class SyclTarget(Target):
-    def __init__(self, layout: Layout, port: Port, units: Collection[Path]) -> None:
-        super().__init__(layout, port, units)
+    def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
+        super().__init__(layout, port, units, rules)
         self._programs: dict[ProjectFiles, SyclProgram] = {}
         self._suffixes = file_names.choose_suffixes(layout.projects)
         layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
         port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
 
-    def rewrite(self, work: Sequence[ProjectJob], rules: RuleSet, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
         users = Counter(path for each in work for path in each.project.sources)
         todo = [
             SyclJob(
@@ -48,7 +48,7 @@ class SyclTarget(Target):
             for each in work
             if each.owned
         ]
-        for job, program in zip(todo, parallel_map(rewrite_program, todo, rules, jobs), strict=True):
+        for job, program in zip(todo, parallel_map(rewrite_program, todo, self.rules, jobs), strict=True):
             self._programs[job.work.project] = program
             yield from ((path, program.files[path]) for path in sorted(job.work.owned))
 
@@ -91,7 +91,7 @@ class SyclTarget(Target):
                 self.port.files[directory / name] = PortFile(
                     INCLUDE / "sycl/runtime.h", text.encode("latin-1"), generated=True
                 )
-            self._carry({"sycl/kernels.h", *program.headers}, home)
+            self._carry({"sycl/kernels.h", *program.headers}, project)
         return os.fsencode(os.path.relpath(directory / header, self.layout.place(base or path.parent))).decode(
             "latin-1"
         )
@@ -108,7 +108,7 @@ class SyclTarget(Target):
             or self._reaches_portable_code(path)
         ]
 
-    def makefile(self, path: Path, source: str) -> SyclMakefile:
+    def build_file(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
         users = self._host_users(project)
         c_uses = project.compiles_all_as_cuda or any(
@@ -117,7 +117,8 @@ class SyclTarget(Target):
         make, forced = project.make_files[path], ""
         if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
-        return SyclMakefile(shown_path(path), source, make.lines, Needs(bool(users), c_uses, forced))
+        made = SyclMakefile(shown_path(path), source, make.lines, Needs(bool(users), c_uses, forced))
+        return BuildEdits(made.edits, made.diagnostics)
 
     def rename_files(self, path: Path, makefile: str) -> str:
         return file_names.rename_in_makefile(makefile, self._suffixes[path])

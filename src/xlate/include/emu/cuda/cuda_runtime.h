@@ -11,7 +11,7 @@
 extern "C++" {
 #define XLATE_NAME(name) __##name
 #include "../api_graphs.h"
-#include "../vectors.h"
+#include "../api_textures.h"
 
 #ifdef XLATE_EMU_LOWERING
 #include "../atomics.h"

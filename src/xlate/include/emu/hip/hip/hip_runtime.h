@@ -13,7 +13,7 @@
 extern "C++" {
 #include "../../api_driver.h"
 #include "../../api_graphs.h"
-#include "../../vectors.h"
+#include "../../api_textures.h"
 
 #define HIP_SYMBOL(symbol) symbol
 

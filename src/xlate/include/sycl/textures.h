@@ -1,0 +1,22 @@
+// Arrays, textures and surfaces. They are plain device memory, which kernels sample in software.
+#ifndef XLATE_SYCL_TEXTURES_H
+#define XLATE_SYCL_TEXTURES_H
+
+#include "runtime.h"
+
+#include "../common/sampler.h"
+
+#define XLATE_API(Name, name) xlate::name
+#define XLATE_OWN(Name, name) name
+#define XLATE_STATUS(number) xlate::detail::report(xlate::error(number))
+#define XLATE_IF_NATIVE(Name, arguments)
+#define XLATE_IMAGE_READ(name) name
+
+namespace xlate::types {
+#include "../common/image_types.h"
+}
+
+#include "../common/image_calls.h"
+#include "../common/image_reads.h"
+
+#endif  // XLATE_SYCL_TEXTURES_H

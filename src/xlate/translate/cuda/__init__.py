@@ -1,0 +1,1 @@
+"""Old CUDA to CUDA that current compilers accept."""
