@@ -20,12 +20,21 @@ _NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 _Positive = Annotated[float, msgspec.Meta(gt=0)]
 
 
+class Variant(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Another implementation of a benchmark, with its shell commands."""
+
+    run: str
+    build: str = "make"
+    directory: str = "."
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The settings of one benchmark. docs/configuration.md describes each."""
 
     args: Arguments | None = None
     small_args: Arguments | None = None
     program: str | None = None
+    configure_args: tuple[str, ...] = ()
     make_args: tuple[str, ...] = ()
     rtol: _NotNegative = 1e-5
     atol: _NotNegative = 1e-6
@@ -44,6 +53,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     repeat: Annotated[int, msgspec.Meta(ge=0)] | None = None
     warmup: Annotated[int, msgspec.Meta(ge=0)] = 1
     max_slowdown: _Positive | None = None
+    variants: dict[str, Variant] = {}
 
     def __post_init__(self) -> None:
         for pattern in (*self.ignore, *self.figures, self.pass_pattern, self.fail_pattern):
@@ -74,8 +84,8 @@ def _runs(arguments: Arguments | None) -> list[list[str]] | None:
     return runs or [words]
 
 
-def load(project: Path, extra: Path | None = None) -> Settings:
-    """The settings for `project`. Nearer files override farther ones, and `extra` overrides them all."""
+def load(project: Path, extra: Path | None = None, program: str = "") -> Settings:
+    """The settings for `project`, or for one of its several programs. Nearer files override farther ones, and `extra` all."""
     files: list[Path] = []
     for directory in (project, *project.parents):
         if (directory / FILE_NAME).is_file():
@@ -85,7 +95,9 @@ def load(project: Path, extra: Path | None = None) -> Settings:
     merged: dict[str, Any] = {}
     for path in [*files, extra] if extra else files:
         common, benchmarks = _read(path)
-        merged |= common | benchmarks.get(split_variant(project.name)[0], {}) | benchmarks.get(project.name, {})
+        merged |= common
+        for name in (split_variant(project.name)[0], project.name, Path(program).name, program):
+            merged |= benchmarks.get(name, {})
     return msgspec.convert(merged, Settings)
 
 

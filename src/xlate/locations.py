@@ -45,10 +45,14 @@ def product_fingerprint() -> str:
     digest = hashlib.sha256()
     # A port carries its own copy of the headers in hip/ and sycl/.
     files = [
-        *(file for part in ("common", "emu", "nvidia", "trace") for file in (INCLUDE / part).rglob("*")),
+        *(file for part in ("cmake", "common", "emu", "nvidia", "trace") for file in (INCLUDE / part).rglob("*")),
         *RULES.glob("*.tsv"),
     ]
-    files += [file for part in ("build", "syntax", "toolchains", "rewrite") for file in (PACKAGE / part).rglob("*.py")]
+    files += [
+        file
+        for part in ("build", "syntax", "toolchains", "rewrite", "translate/builds")
+        for file in (PACKAGE / part).rglob("*.py")
+    ]
     for file in sorted(filter(Path.is_file, files)):
         digest.update(file.read_bytes())
     return digest.hexdigest()

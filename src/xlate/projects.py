@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from xlate.errors import InputError
@@ -13,8 +13,13 @@ HEADERS = frozenset({".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc"
 SOURCES = CUDA_UNITS | HOST_UNITS | HEADERS
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
+SCRATCH_BUILD = "xlate-build"
+"""CMake's build directory in a scratch copy."""
+
 VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
-_MAKE_FRAGMENT = re.compile(r"(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make)", re.IGNORECASE)
+_MAKE_FRAGMENT = re.compile(r"(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make|am)(\.in)?", re.IGNORECASE)
+_AUTOTOOLS_FILE = re.compile(r"configure(\.ac|\.in)?|.*\.(m4|am|in)")
+_CMAKE_PROJECT = re.compile(rb"^\s*project\s*\(", re.IGNORECASE | re.MULTILINE)
 _VARIANT = re.compile(r"(.+)[-_](cuda|hip|sycl|omp|acc|opencl|ocl)")
 
 
@@ -29,6 +34,36 @@ def is_make_file(path: Path) -> bool:
 
 def makefile_of(directory: Path) -> Path | None:
     return next((directory / name for name in MAKEFILES if (directory / name).is_file()), None)
+
+
+def is_cmake_file(path: Path) -> bool:
+    return (path.name == "CMakeLists.txt" or path.suffix == ".cmake") and path.is_file()
+
+
+def compiles_separately(cmake_source: str) -> bool:
+    return re.search(r"CUDA_SEPARABLE_COMPILATION\s+(?i:ON|TRUE|YES|1)\b|-rdc[ =]true", cmake_source) is not None
+
+
+def build_system(directory: Path) -> str | None:
+    """`autoconf`, `make` or `cmake`, the first that there is. A Makefile that configure or CMake wrote does not count."""
+    scripts = any((directory / name).is_file() for name in ("configure", "configure.ac", "configure.in"))
+    if scripts and any((directory / name).is_file() for name in ("Makefile.in", "Makefile.am")):
+        return "autoconf"
+    lists = directory / "CMakeLists.txt"
+    if makefile_of(directory) and not (lists.is_file() and (directory / "CMakeFiles").is_dir()):
+        return "make"
+    return "cmake" if lists.is_file() and _CMAKE_PROJECT.search(lists.read_bytes()) else None
+
+
+def level_times(paths: Iterable[Path]) -> None:
+    """Give autotools' inputs and outputs one time, or make would try to run the autotools again on a fresh copy."""
+    files = [
+        path for path in paths if _AUTOTOOLS_FILE.fullmatch(path.name) and path.is_file() and not path.is_symlink()
+    ]
+    if any(path.name == "configure" for path in files):
+        newest = max(path.stat().st_mtime_ns for path in files)
+        for path in files:
+            os.utime(path, ns=(newest, newest))
 
 
 def split_variant(name: str) -> tuple[str, str]:
@@ -49,7 +84,10 @@ def is_other_variant(directory: Path) -> bool:
 
 
 def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """Every file, symbolic link and empty directory under `root`, in order. Links are not followed."""
+    """Every file, symbolic link and empty directory under `root`, in order.
+
+    Links are not followed, and CMake's build directories are left out, apart from xlate's own.
+    """
     with os.scandir(root) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
     if not entries:
@@ -59,21 +97,25 @@ def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
         if entry.name in VERSION_CONTROL or path in skip:
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from walk(path, skip)
+            is_build = (path / "CMakeCache.txt").is_file() and not (path / "CMakeLists.txt").is_file()
+            if entry.name == SCRATCH_BUILD or not is_build:
+                yield from walk(path, skip)
         elif entry.is_symlink() or entry.is_file():
             yield path
 
 
 def find_projects(root: Path) -> list[Path]:
-    """The projects at or under `root`: the topmost directories that have a Makefile.
+    """The projects at or under `root`: the topmost directories that have a build system.
 
-    A Makefile with no source beside it, over several `*-cuda` directories, only drives a suite.
+    One with no source beside it, over several `*-cuda` directories, only drives a suite.
     """
     children = sorted(
         child for child in root.iterdir() if child.is_dir() and not child.is_symlink() and child.name[0] != "."
     )
-    drives_suite = sum(split_variant(child.name)[1] == "cuda" for child in children) > 1
-    if makefile_of(root) and (not drives_suite or any(map(is_source, root.iterdir()))):
+    system = build_system(root)
+    members = children if system != "cmake" else list(filter(build_system, [*children, *root.glob("*/*cuda")]))
+    drives_suite = system != "autoconf" and sum(split_variant(child.name)[1] == "cuda" for child in members) > 1
+    if system and (not drives_suite or any(map(is_source, root.iterdir()))):
         return [root]
     return [project for child in children if not is_other_variant(child) for project in find_projects(child)]
 
@@ -81,7 +123,7 @@ def find_projects(root: Path) -> list[Path]:
 def require_projects(root: Path) -> list[Path]:
     found = find_projects(root)
     if not found:
-        raise InputError(f"{root} has no Makefile, nor has any directory under it")
+        raise InputError(f"{root} has no Makefile, CMakeLists.txt or configure script, nor has any directory under it")
     return found
 
 

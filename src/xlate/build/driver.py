@@ -1,20 +1,22 @@
-"""Build a project in a scratch copy, through its own Makefile."""
+"""Build a project in a scratch copy, through its own build files."""
 
+import functools
 import hashlib
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xlate import process, projects
+from xlate import projects
 from xlate.build import environment
 from xlate.build.stage import Stage, is_program
+from xlate.build.systems import system_of
+from xlate.build.systems.base import BuildSystem, Executable, Shell, require
+from xlate.build.systems.make import Make
 from xlate.build.tracing.instrument import Instrumentation, instrument
 from xlate.config import Settings
-from xlate.errors import BrokenEnvironmentError, InputError
 from xlate.locations import cache_dir, locked, product_fingerprint
 from xlate.toolchains.model import Toolchain
 
@@ -34,6 +36,7 @@ class Build:
     ok: bool
     seconds: float
     instrumentation: Instrumentation
+    system: BuildSystem
 
     @property
     def directory(self) -> Path:
@@ -47,16 +50,24 @@ class Build:
     @property
     def first_error(self) -> str:
         lines = self.log.splitlines() or ["make printed nothing"]
-        echoed = re.compile(r"(nvcc|hipcc|icpx|g\+\+|gcc|cc) ")
+        echoed = re.compile(r"(/\S*/)?(nvcc|hipcc|icpx|g\+\+|gcc|cc) |checking |-- |depbase=")
         return next((line for line in lines if _ERROR_LINE.search(line) and not echoed.match(line)), lines[-1]).strip()
 
-    def make(self, *words: str) -> process.Outcome:
-        command = ["make", "--no-print-directory", *self.settings.make_args, *words]
-        return process.run(command, cwd=self.directory, env=self.environment, timeout=self.settings.build_timeout)
+    @functools.cached_property
+    def executables(self) -> list[Executable]:
+        """Those that the build system names, built or not."""
+        return self.system.executables()
+
+    def executable(self) -> Executable | None:
+        """The one that the settings name by its path or its name, or else the only one."""
+        named = self.settings.program
+        fitting = [each for each in self.executables if named in (None, each.path, each.name)]
+        return fitting[0] if len(fitting) == 1 else None
 
     def programs(self) -> list[Path]:
         """The executables that the build made."""
-        return [path for path in projects.walk(self.directory) if is_program(path) and path.stat().st_mtime > 1]
+        files = [self.directory / each.path for each in self.executables] or projects.walk(self.directory)
+        return [path for path in files if is_program(path) and path.stat().st_mtime > 1]
 
 
 def scratch_dir(kind: str, project: Path, variant: str) -> Path:
@@ -74,37 +85,54 @@ def build(
     data_home: Path | None = None,
     root: Path | None = None,
     instrumentation: Instrumentation = Instrumentation.NONE,
+    script: str | None = None,
+    only_configure: bool = False,
 ) -> Build:
     """`runs` are the arguments that the program will get, so that the files they name can be put in place.
 
-    A build in `root` whose inputs have not changed is reused.
+    `script` stands in for the project's build system. A build in `root` whose inputs have not changed is reused. Of a
+    project with several programs, the build is good if it made the one that the settings name.
     """
-    if projects.makefile_of(project) is None:
-        raise InputError(f"{project} has no Makefile")
-    if shutil.which("make") is None:
-        raise BrokenEnvironmentError("make is not on PATH. Install GNU make.")
+    require("make", "Install GNU make.")
     toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
-    variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation]))
+    special = "configured" if only_configure else script and hashlib.sha256(script.encode()).hexdigest()[:8]
+    variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, special]))
     root = root or scratch_dir("builds", project, variant)
-    stage = Stage(project, root, runs or (), data_home)
-    compiler = Path(toolchain.compiler[0]).stat()
-    inputs = (stage.fingerprint(), toolchain, compiler.st_mtime_ns, settings.make_args, product_fingerprint())
-    stamp, log = root / "built", root / "build.log"
-    variables = environment.variables(toolchain, root)
+    stage, variables = Stage(project, root, runs or (), data_home), environment.variables(toolchain, root)
+    shell = Shell(stage.directory, variables, settings, toolchain)
+    system = system_of(project, shell) if script is None else Make(shell)
+    compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
+    inputs = repr((stage.fingerprint(), toolchain, compiler.st_mtime_ns, arguments, product_fingerprint()))
+    stamp, partial, log = root / "built", root / "built-in-part", root / "build.log"
+    built = Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation, system)
     with locked(root):
-        if stamp.is_file() and stamp.read_text() == repr(inputs):
-            return Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation)
-        stage.fill()
-        if instrumentation:
-            instrument(stage.tree, toolchain.kind.language, instrumentation)
-        environment.install_wrappers(toolchain, root)
-        command = ["make", *settings.make_args]
-        made = process.run(
-            command, cwd=stage.directory, env=variables, timeout=settings.build_timeout, merge_stderr=True
-        )
-        late = f"error: {shlex.join(command)} took over {settings.build_timeout:g} s\n" if made.timed_out else ""
-        log.write_text(made.stdout + made.stderr + late)
-        if made.ok:
+        if stamp.is_file() and stamp.read_text() == inputs:
+            return built
+        if not (settings.program and partial.is_file() and partial.read_text() == inputs):
+            stage.fill()
+            if instrumentation:
+                instrument(stage.tree, toolchain.kind.language, instrumentation)
+            environment.install_wrappers(toolchain, root)
+            last = ["sh", "-c", script] if script is not None else system.build_step()
+            ok, seconds = _run_steps(shell, [*system.configure_steps(), *[last] * (not only_configure)], log)
+            built = replace(built, seconds=seconds)
             stage.remember()
-            stamp.write_text(repr(inputs))
-    return Build(project, toolchain, settings, stage, variables, log, made.ok, made.seconds, instrumentation)
+            if ok or built.executables:
+                (stamp if ok else partial).write_text(inputs)
+            if ok:
+                return built
+        wanted = built.executable() if settings.program else None
+        return replace(built, ok=wanted is not None and stage.directory / wanted.path in built.programs())
+
+
+def _run_steps(shell: Shell, steps: Sequence[Sequence[str]], log: Path) -> tuple[bool, float]:
+    seconds = 0.0
+    with log.open("w") as file:
+        for command in steps:
+            made, limit = shell.run(command, merge_stderr=True), shell.settings.build_timeout
+            late = f"error: {shlex.join(command)} took over {limit:g} s\n" if made.timed_out else ""
+            file.write(made.stdout + made.stderr + late)
+            seconds += made.seconds
+            if not made.ok:
+                return False, seconds
+    return True, seconds

@@ -1,6 +1,6 @@
 """Decide what to run in a built project, and run it."""
 
-import re
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,23 +19,23 @@ def chosen_runs(arguments: Sequence[str] | None, settings: Settings, on_cpu: boo
 
 def commands(build: Build, runs: list[list[str]] | None) -> list[str]:
     """Shell commands, to be run in the build's directory."""
-    recipe = _run_target(build)
+    if build.executables:
+        return _of_executable(build, runs)
+    recipe = build.system.recipe()
     if runs is None and recipe and build.settings.program is None:
         return recipe
     program = _program(build, recipe)
     return [shlex.join([program, *arguments]) for arguments in runs or [[]]]
 
 
-def _run_target(build: Build) -> list[str]:
-    """What `make run` would do beyond what `make` does."""
-
-    def dry_run(*goal: str) -> list[str]:
-        outcome = build.make("-n", "-s", *goal)
-        lines = re.sub(r"\\\n\t?", "", outcome.stdout).splitlines() if outcome.ok else []
-        return [line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#")]
-
-    recipe, rebuild = dry_run("run"), dry_run()
-    return [line for line in recipe if line not in rebuild] or recipe[-1:]
+def _of_executable(build: Build, runs: list[list[str]] | None) -> list[str]:
+    chosen = build.executable()
+    if chosen is None:
+        made = ", ".join(each.path for each in build.executables)
+        raise InputError(f"{build.project} has the programs {made}. Choose one with --program, or in xlate.toml.")
+    program = f"./{os.path.relpath(chosen.path, chosen.directory)}"
+    start = f"cd {shlex.quote(chosen.directory)} && " * (chosen.directory != ".")
+    return [start + shlex.join([program, *arguments]) for arguments in runs or chosen.runs or [[]]]
 
 
 def _program(build: Build, recipe: list[str]) -> str:

@@ -67,7 +67,7 @@ class Stage:
         for name, path in self._files.items():
             copy = projects.normalized(self.directory / name)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            if path in self._found.make_files:
+            if path in self._found.make_files and not self._found.configure_scripts:
                 copy.write_bytes(_through_wrappers(read_source(path)).encode("latin-1"))
             elif path.is_file():
                 shutil.copy2(path, copy)

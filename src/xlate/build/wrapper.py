@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from xlate.build import environment
+from xlate.build import environment, nvcc_queries
 from xlate.build.command_line import CommandLine
 from xlate.toolchains import dpcpp, flags
 from xlate.toolchains.model import Toolchain
@@ -26,12 +26,29 @@ def _nvcc_arch(toolchain: Toolchain) -> list[str]:
     )
 
 
+def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
+    """nvcc optimises device code whatever it is told, and lets more pass than clang does."""
+    if "-dlink" in words or "--device-link" in words:
+        output = CommandLine.parse(words, cpp_is_gpu=False).output or "a_dlink.o"
+        return [*toolchain.compiler, "-x", "c++", "-c", os.devnull, "-o", output]
+    kept = (word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word)
+    line = CommandLine.parse(list(kept), cpp_is_gpu=False)
+    if line.sources and all(source.language == "c" for source in line.sources):
+        line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
+    options = [*(flags.ARCH + name for name in toolchain.arch.split(",")), "-O3", *flags.LENIENCY.split()]
+    if flags.RDC in line.items or line.links:
+        options += ["--offload-new-driver", *["--offload-link"] * line.links]
+    return [*toolchain.compiler, *options, *line.words("cuda"), *(toolchain.link_flags if line.links else ())]
+
+
 def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     """The command for a vendor's compiler."""
     if toolchain.kind.language == "sycl":
         return dpcpp.command(toolchain, words)
     if toolchain.name == "cuda-nvcc":
         return [*toolchain.compiler, *_nvcc_arch(toolchain), *flags.without_nvcc_arch(words)]
+    if toolchain.name == "cuda-clang":
+        return _for_clang(toolchain, words)
     words = [word for word in words if not _AMD_ARCH.fullmatch(word)]
     line = CommandLine.parse(words, cpp_is_gpu=True)
     link = list(toolchain.link_flags) if line.links else []
@@ -64,6 +81,10 @@ def main() -> None:
         and toolchain.name != "cuda-nvcc"
     ):
         words.append("-ldl")  # probes need it, and glibc before 2.34 keeps it apart
+    if toolchain.name in ("cuda-emu", "cuda-clang") and (said := nvcc_queries.answer(toolchain, words)):
+        sys.stdout.write(said[0])
+        sys.stderr.write(said[1])
+        return
     if toolchain.emulated:
         from xlate.build.emulator.compiler import compile_for_emulator
 

@@ -39,6 +39,11 @@ def command(
             if result.ok:
                 click.echo("\n".join(map(str, result.programs() or [result.directory])))
             else:
+                made = result.programs() if result.executables else []
+                click.echo("".join(f"{path}\n" for path in made), nl=False)
+                for each in result.executables:
+                    if result.directory / each.path not in made:
+                        click.echo(f"{result.project.name}: {each.path} was not built", err=True)
                 click.echo(
                     f"{result.project.name}: build failed: {result.first_error} (see {result.log_file})", err=True
                 )

@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from xlate import config, projects
+from xlate.build import programs
 from xlate.cli import options
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
 from xlate.report.json_results import to_json
@@ -39,6 +40,7 @@ _SHARED = (
     click.option(
         "--runs-per-gpu", type=click.IntRange(min=1), default=1, help="Untimed runs that may share a GPU. Default: 1."
     ),
+    options.program,
     options.arch,
     options.config,
     options.jobs,
@@ -54,7 +56,16 @@ def shared_options(command: _Command) -> _Command:
 def benchmarks(sources: Iterable[Path], config_file: Path | None, overrides: Mapping[str, Any]) -> list[Benchmark]:
     found = dict.fromkeys(project for source in sources for project in projects.require_projects(source))
     given = {name: value for name, value in overrides.items() if value is not None}
-    return [Benchmark(path, msgspec.structs.replace(config.load(path, config_file), **given)) for path in found]
+
+    def settings(project: Path, program: str = "") -> config.Settings:
+        loaded = msgspec.structs.replace(config.load(project, config_file, program), **given)
+        return msgspec.structs.replace(loaded, program=program or loaded.program)
+
+    return [
+        Benchmark(project, settings(project, program), label=label)
+        for project in found
+        for label, program in programs.several_of(project, settings(project)).items() or [("", "")]
+    ]
 
 
 def carry_out(work: Sequence[Verification], jobs: int, json_file: Path | None) -> int:

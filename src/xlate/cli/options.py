@@ -27,6 +27,7 @@ def _device_choice(ctx: click.Context, parameter: click.Parameter, value: str | 
     return None if value is None else devices.DeviceChoice.parse(value)
 
 
+program = click.option("--program", metavar="NAME", help="Which one, of a project that builds several.")
 device = click.option(
     "--device",
     metavar="VENDOR:TYPE",

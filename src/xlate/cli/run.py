@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+import msgspec
 
 from xlate import config
 from xlate.build import runs
@@ -19,6 +20,7 @@ _TIMED_OUT = 124  # as timeout(1) has it
 @click.command("run", cls=options.WithProgramArguments)
 @click.argument("directory", metavar="DIR", type=options.DIRECTORY)
 @options.toolchain
+@options.program
 @options.arch
 @options.wave
 @options.device
@@ -27,6 +29,7 @@ _TIMED_OUT = 124  # as timeout(1) has it
 def command(
     directory: Path,
     toolchain: str,
+    program: str | None,
     arch: str | None,
     wave: int | None,
     device: DeviceChoice | None,
@@ -34,7 +37,8 @@ def command(
     timeout: float | None,
 ) -> int:
     """Build a project and run it. Standard output and the exit status are the program's own."""
-    tools, settings = find.toolchain(toolchain, arch, wave, device), config.load(directory, config_file)
+    tools, settings = find.toolchain(toolchain, arch, wave, device), config.load(directory, config_file, program or "")
+    settings = msgspec.structs.replace(settings, program=program or settings.program)
     if tools.device is None:
         language = tools.kind.language
         other = (

@@ -22,9 +22,9 @@ _TOLERANCE = click.FloatRange(min=0)
 
 def _existing_port(project: Path, port: Path, target: str, alone: bool) -> Path:
     named = (port / projects.ported_name(project.name, target), port / project.name)
-    found = next((path for path in (*[port] * alone, *named) if projects.makefile_of(path)), None)
+    found = next((path for path in (*[port] * alone, *named) if projects.build_system(path)), None)
     if found is None:
-        raise InputError(f"{port} holds no port of {project.name} with a Makefile")
+        raise InputError(f"{port} holds no port of {project.name} with its build files")
     return found
 
 
@@ -75,15 +75,18 @@ def command(
 ) -> int:
     """Port each project, build and run it beside the original, and compare their data, output and timings."""
     found = checking.benchmarks(sources, config_file, overrides)
-    targets = (
-        targets or [target for target in TARGETS if any(KINDS[name].language == target for name in named)] or ["hip"]
-    )
-    rules = {target: RuleSet(target, rule_files) for target in targets}
+    targets = targets or [target for target in TARGETS if any(KINDS[name].language == target for name in named)]
+    # clang is the baseline of ports if it is the only CUDA compiler named, and otherwise is itself on trial.
+    if "cuda-clang" in named and (not targets or {"cuda-nvcc", "cuda-emu"} & {*named}):
+        targets.append("cuda")
+    targets = targets or ["hip"]
+    rules = {target: RuleSet(target, rule_files) for target in targets if target in TARGETS}
     workshop = Workshop(Request(rules, named, arch, wave, options.program_arguments(), device, clocks, runs_per_gpu))
     pairs = [pair for target in targets for pair in choose_pairs(target, named, device)]
     work = []
     for benchmark in found:
         for baseline, toolchain in pairs:
-            existing = port and _existing_port(benchmark.project, port, KINDS[toolchain].language, len(found) == 1)
+            language, alone = KINDS[toolchain].language, len({each.project for each in found}) == 1
+            existing = _existing_port(benchmark.project, port, language, alone) if port and language != "cuda" else None
             work.append(Verification(workshop, replace(benchmark, port=existing), baseline, toolchain))
     return checking.carry_out(work, jobs, json_file)

@@ -32,6 +32,7 @@ def _entry(result: Result) -> dict[str, object]:
         "notes": result.notes,
         "first_difference": result.first_difference and dataclasses.asdict(result.first_difference),
         "timings": result.timings and dataclasses.asdict(result.timings),
+        "variants": list(map(dataclasses.asdict, result.variants)),
     }
 
 

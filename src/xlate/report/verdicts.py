@@ -12,6 +12,7 @@ from rich.text import Text
 
 from xlate.report.means import means
 from xlate.verify.result import Result, Side, Verdict
+from xlate.verify.timing.ratios import Measure
 
 _COLOURS = {Verdict.MATCH: "green", Verdict.BUILDS: "yellow", Verdict.INCONCLUSIVE: "yellow"}
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
@@ -54,11 +55,20 @@ def _verdict_row(result: Result) -> list[Text]:
 def _timing_rows(result: Result) -> list[list[Text]]:
     rows = []
     for measure in result.timings.measures[:_SHOWN_MEASURES] if result.timings else ():
-        medians = (f"{statistics.median(samples):.4g} {measure.unit}" for samples in (measure.original, measure.port))
         caveat = f" ({result.timings.caveat})" if result.timings and result.timings.caveat else ""
-        cells = result.benchmark, result.port.toolchain, measure.name[:60], *medians, f"{measure}{caveat}"
+        cells = result.benchmark, result.port.toolchain, measure.name[:60], *_medians(measure), f"{measure}{caveat}"
         rows.append(list(map(_plain, cells)))
+    for variant in result.variants:
+        for measure in variant.measures[:_SHOWN_MEASURES]:
+            against = f"{result.port.toolchain} against {variant.name}"
+            rows.append(
+                list(map(_plain, (result.benchmark, against, measure.name[:60], *_medians(measure), str(measure))))
+            )
     return rows
+
+
+def _medians(measure: Measure) -> list[str]:
+    return [f"{statistics.median(samples):.4g} {measure.unit}" for samples in (measure.original, measure.port)]
 
 
 def print_verdicts(results: Sequence[Result]) -> None:

@@ -4,6 +4,7 @@ A name that the program declares for itself is left alone wherever scope tells i
 meet (a global overload, a stand-in under `#if`), both are renamed alike, which keeps every use's meaning.
 """
 
+from xlate.diagnostics import Code
 from xlate.rewrite.edits import Edit, Part
 from xlate.rewrite.rules import PLACEHOLDER, Rule
 from xlate.rewrite.unit import Unit
@@ -108,6 +109,11 @@ def _arguments(tokens: Tokens, index: int, rule: Rule) -> tuple[list[Span], int]
 
 def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
     tokens, index = unit.tokens, span[1] - 1
+    if rule.members and tokens.at(index + 1) == "::" and tokens.at(index + 2) not in rule.members:
+        reason = f"`{name}::{tokens.at(index + 2)}` is not among the parts of this library that ports have"
+        unit.report(span[0], Code.UNSUPPORTED_API, reason, rule.advice or "Rewrite this use.")
+        unit.families.add(rule.family)
+        return
     unit.use(span[0], f"{scope}::{name}" if scope else name, rule)
     if rule.status == "unsupported":
         return
@@ -116,7 +122,9 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
         _remove(unit, (span[0], listed[1] + 1), rule)
         return
     if listed and rule.template is not None:
-        unit.replace((span[0], listed[1] + 1), rule.id, *_fill(tokens, rule.template, index + 1, *listed))
+        plain = unit.rules.plain(name)
+        template = rule.template.replace("$0", (plain and plain.replacement(name)) or name)
+        unit.replace((span[0], listed[1] + 1), rule.id, *_fill(tokens, template, index + 1, *listed))
         return
     if listed:
         _adjust_arguments(unit, rule, *listed)

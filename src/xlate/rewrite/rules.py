@@ -35,6 +35,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wrap: dict[int, str] = {}
     append: str = ""
     template: str | None = None
+    members: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     header: str = ""
     family: str = "runtime"
@@ -57,8 +58,8 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not takes_arguments and (self.wrap or self.append or self.template or self.arguments is not None):
             raise ValueError("`arguments`, `wrap`, `append` and `template` need match = 'call' or 'template'")
         used = [int(number) for number in PLACEHOLDER.findall(self.template or "") if number != "*"]
-        if any(not 1 <= number <= (self.arguments or 0) for number in used):
-            raise ValueError("each `$N` in `template` must be between 1 and `arguments`")
+        if any(number > (self.arguments or 0) for number in used):
+            raise ValueError("each `$N` in `template` must be between 1 and `arguments`, or 0 for the name")
         if any(number < 1 or text.count("$") != 1 for number, text in self.wrap.items()):
             raise ValueError("`wrap` maps an argument's number, from 1, to a text with one `$`")
 

@@ -17,6 +17,9 @@ from xlate.toolchains.model import KINDS, Kind, Toolchain
 
 INSTALLED = "installed"
 """The file that marks a complete installation."""
+_CONDA_TOOLKIT = "targets/x86_64-linux"
+_PLAIN_CLANG = ("--driver-mode=g++", "--no-default-config", "--target=x86_64-linux-gnu", "--sysroot=/")
+"""conda's clang, with the system's C and C++ libraries."""
 _ARCH = {
     "nvidia": (r"(sm|compute)_\d+[af]?|native", "sm_90"),
     "amd": (r"gfx[\w-]+(:\w+[+-])*|amdgcnspirv|native", "gfx90a"),
@@ -45,6 +48,8 @@ def _for_gpu(kind: Kind, arch: str | None) -> Toolchain:
     arch = arch or gpu_arch(kind.runs_on) or default
     if kind.runs_on == "amd":
         return _amd(kind, arch)
+    if name == "cuda-clang":
+        return _cuda_clang(kind, arch)
     return _nvcc(kind, arch) if kind.language == "cuda" else hip_on_nvidia.set_up(_nvcc(kind, arch), _nvidia_headers())
 
 
@@ -56,7 +61,7 @@ def is_present(name: str, arch: str | None = None) -> bool:
     return True
 
 
-def _installed(name: str) -> Path | None:
+def installed(name: str) -> Path | None:
     prefix = toolchains_dir() / name
     return prefix if (prefix / INSTALLED).is_file() else None
 
@@ -80,20 +85,26 @@ def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
     return Toolchain(kind, compiler, wave=wave or (32 if narrow else 64))
 
 
-def _cuda_homes(installed: str) -> list[Path]:
-    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", _installed(installed)]
+def _cuda_homes(recipe: str) -> list[Path]:
+    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", installed(recipe)]
     return [Path(home) for home in homes if home]
 
 
 def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolchain:
     oneapi = Path(os.environ.get("ONEAPI_ROOT") or "/opt/intel/oneapi", "compiler", "latest")
-    homes = [os.environ.get("CMPLR_ROOT"), oneapi, _installed(kind.name)]
+    homes = [os.environ.get("CMPLR_ROOT"), oneapi, installed(kind.name)]
     compiler = _program("XLATE_ICPX", ["icpx", *(Path(home, "bin", "icpx") for home in homes if home)])
     if compiler is None:
         raise BrokenEnvironmentError("icpx is not on PATH. Load your oneAPI module, or `xlate toolchain install sycl`.")
     bitcode = [home / "amdgcn/bitcode" for home in _rocm_homes()]
-    bitcode += [prefix / "device/lib/amdgcn/bitcode"] if (prefix := _installed("hip-amd")) else []
-    return dpcpp.set_up(kind, compiler, arch, device, _cuda_homes("sycl-nvidia"), bitcode)
+    bitcode += [prefix / "device/lib/amdgcn/bitcode"] if (prefix := installed("hip-amd")) else []
+    found = dpcpp.set_up(kind, compiler, arch, device, _cuda_homes("sycl-nvidia"), bitcode)
+    libraries = installed("sycl-libraries")
+    if libraries is None or (Path(compiler[0]).parents[1] / "include/oneapi/dpl").is_dir():
+        return found
+    # After the directories of the user's own oneAPI, if there are any.
+    search = ("-Qunused-arguments", "-idirafter", str(libraries / "include"), f"-L{libraries / 'lib'}")
+    return replace(found, compiler=(*compiler, *search), runtime_dirs=(*found.runtime_dirs, str(libraries / "lib")))
 
 
 def _nvcc(kind: Kind, arch: str) -> Toolchain:
@@ -106,7 +117,54 @@ def _nvcc(kind: Kind, arch: str) -> Toolchain:
     steps = process.run([*compiler, "--dryrun", "-E", "-x", "cu", os.devnull], timeout=60).stderr
     includes, libraries = (tuple(dict.fromkeys(re.findall(f'"-{flag}([^"]+)"', steps))) for flag in "IL")
     shared = tuple(directory for directory in libraries if not directory.endswith("stubs"))
-    return Toolchain(kind, compiler, arch, include_dirs=includes, library_dirs=libraries, runtime_dirs=shared)
+    found = Toolchain(kind, compiler, arch, include_dirs=includes, library_dirs=libraries, runtime_dirs=shared)
+    return _with_math_libraries(found)
+
+
+def _with_math_libraries(found: Toolchain) -> Toolchain:
+    """Those that xlate installed, for a toolkit that has no cuBLAS of its own."""
+    prefix = installed("cuda-libraries")
+    if prefix is None or any(Path(directory, "cublas.h").is_file() for directory in found.include_dirs):
+        return found
+    headers, libraries = (str(prefix / _CONDA_TOOLKIT / part) for part in ("include", "lib"))
+    return replace(
+        found,
+        compiler=(*found.compiler, f"-I{headers}", f"-L{libraries}"),
+        include_dirs=(*found.include_dirs, headers),
+        library_dirs=(*found.library_dirs, libraries),
+        runtime_dirs=(*found.runtime_dirs, libraries),
+    )
+
+
+def _cuda_clang(kind: Kind, arch: str) -> Toolchain:
+    """A clang of the user's is given the toolkit that nvcc is in."""
+    prefix = installed(kind.name)
+    if compiler := _program("XLATE_CLANG", [] if prefix else ["clang++"]):
+        nvcc = _nvcc(kind, arch)
+        found = replace(nvcc, compiler=(*compiler, f"--cuda-path={Path(nvcc.compiler[0]).resolve().parents[1]}"))
+        if not any(Path(directory, "texture_fetch_functions.h").exists() for directory in found.include_dirs):
+            compiler = compiler if os.environ.get("XLATE_CLANG") or "-12." in found.compiler[-1] else None
+    elif prefix:
+        toolkit = prefix / _CONDA_TOOLKIT
+        compiler = (str(prefix / "bin" / "clang-19"), *_PLAIN_CLANG, f"--cuda-path={prefix / 'toolkit'}")
+        libraries = (str(toolkit / "lib"),)
+        found = Toolchain(
+            kind,
+            compiler,
+            arch,
+            include_dirs=(str(toolkit / "include"),),
+            library_dirs=libraries,
+            runtime_dirs=libraries,
+        )
+        found = _with_math_libraries(found)
+    if compiler is None:
+        raise BrokenEnvironmentError(
+            "there is no clang++ with a CUDA 12 toolkit. Name one in XLATE_CLANG, or `xlate toolchain install cuda-clang`."
+        )
+    link = (*(f"-L{directory}" for directory in found.library_dirs), "-lcudart_static", "-ldl", "-lrt", "-pthread")
+    return replace(
+        found, compiler=(*found.compiler, "-Qunused-arguments", "-Wno-unknown-cuda-version"), link_flags=link
+    )
 
 
 def _rocm_homes() -> list[Path]:
@@ -114,7 +172,7 @@ def _rocm_homes() -> list[Path]:
 
 
 def _nvidia_headers() -> Path:
-    prefix = _installed("hip-nvidia")
+    prefix = installed("hip-nvidia")
     for home in (*_rocm_homes(), *([prefix / "usr"] if prefix else [])):
         if (home / "include/hip/nvidia_detail").is_dir():
             return home / "include"
@@ -126,7 +184,7 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
     if compiler := _program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in _rocm_homes())]):
         environment["ROCM_PATH"] = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
         return Toolchain(kind, compiler, arch, environment=environment)
-    prefix = _installed("hip-amd")
+    prefix = installed("hip-amd")
     if prefix is None:
         raise BrokenEnvironmentError(
             "hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`."
@@ -135,7 +193,7 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
     libraries = (str(conda / "lib"), str(prefix / "usr/lib/x86_64-linux-gnu"))
     clang = (
         str(conda / "bin" / "clang-19"),
-        *("--driver-mode=g++", "--no-default-config", "--target=x86_64-linux-gnu", "--sysroot=/"),
+        *_PLAIN_CLANG,
         f"--rocm-path={prefix / 'usr'}",
         f"--rocm-device-lib-path={prefix / 'device/lib/amdgcn/bitcode'}",
         *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),

@@ -13,6 +13,8 @@ from xlate.tables import table_rows
 
 ARCH = "--offload-arch="
 RDC = "-fgpu-rdc"
+# nvcc accepts narrowing in braces, `register` and "%"PRIu64, and keeps a float4 store to an array of floats.
+LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -fno-strict-aliasing"
 _HOST = "HOST"
 _CLANG_ONLY = re.compile(
     r"--(offload|amdgpu|rocm|hip|gpu|cuda)-.*|-f(no-)?(gpu|hip|cuda|offload)-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)"
@@ -88,11 +90,15 @@ def without_nvcc_arch(words: Sequence[str]) -> list[str]:
     return [word for use in kept for word in words[use.index : use.index + use.count]]
 
 
-def nvcc_to_clang(words: Sequence[str]) -> list[str]:
+def nvcc_to_clang(words: Sequence[str], *, same_libraries: bool = False) -> list[str]:
     """An nvcc command line for clang, without its choice of architecture."""
     words = without_nvcc_arch(words)
-    translated = (use.flag.for_clang(use.value) if use.flag else [words[use.index]] for use in read_nvcc(words))
-    return [word for group in translated for word in group]
+    result = []
+    for use in read_nvcc(words):
+        word = words[use.index]
+        is_library = use.flag and word.startswith("-lcu")
+        result += use.flag.for_clang(use.value) if use.flag and not (same_libraries and is_library) else [word]
+    return result
 
 
 def clang_to_host(words: Sequence[str]) -> list[str]:

@@ -1,15 +1,18 @@
 """What `xlate toolchain install` puts in the user's cache."""
 
+import os
 import platform
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from xlate import process
 from xlate.errors import BrokenEnvironmentError
 from xlate.locations import locked, toolchains_dir
 from xlate.toolchains import find
-from xlate.toolchains.packages import install_conda, unpack_debian
+from xlate.toolchains.model import KINDS
+from xlate.toolchains.packages import install_conda, unpack_debian, unpack_wheels
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,28 @@ def _nvcc(prefix: Path) -> None:
     install_conda(["cuda-version=12.9", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-static"], prefix)
 
 
+def _cuda_libraries(prefix: Path) -> None:
+    major = "13.0" if "release 13." in process.run([*find.toolchain("cuda-nvcc").compiler, "-V"]).stdout else "12.9"
+    libraries = [f"lib{name}{part}" for name in ("cublas", "cufft", "curand") for part in ("", "-dev")]
+    install_conda([f"cuda-version={major}", *libraries], prefix, dependencies=False)
+
+
+def _cuda_clang(prefix: Path) -> None:
+    # clang 19 cannot read CUDA 13's headers, and it includes one of cuRAND's in every file.
+    toolkit = ["cuda-nvcc-tools", "cuda-nvvm-impl", "cuda-cudart-dev", "cuda-cudart-static", "cuda-nvcc-impl"]
+    install_conda(["clang-19", "cuda-version=12.9", *toolkit, "cuda-profiler-api", "libcurand-dev"], prefix)
+    # clang knows a toolkit by NVIDIA's own layout.
+    parts = {
+        "bin": "bin",
+        "nvvm": "nvvm",
+        "include": "targets/x86_64-linux/include",
+        "lib64": "targets/x86_64-linux/lib",
+    }
+    (prefix / "toolkit").mkdir()
+    for name, place in parts.items():
+        (prefix / "toolkit" / name).symlink_to(Path("..", place))
+
+
 def _hip_nvidia(prefix: Path) -> None:
     # The last Debian release whose headers have the NVIDIA side.
     unpack_debian({"trixie": ["libamdhip64-dev"]}, prefix)
@@ -54,6 +79,20 @@ def _dpcpp(prefix: Path) -> None:
 def _dpcpp_nvidia(prefix: Path) -> None:
     install_conda(["cuda-version=12.9", "cuda-nvcc-tools", "cuda-nvvm-impl"], prefix)
     (prefix / "include").mkdir(exist_ok=True)  # clang takes no directory without one for a toolkit
+
+
+def _sycl_libraries(prefix: Path) -> None:
+    mkl = ["mkl", "mkl-include", *(f"onemkl-sycl-{part}" for part in ("include", "blas", "lapack", "dft", "rng"))]
+    unpack_wheels(["onedpl-devel==2022.10.0", *(f"{name}==2025.3.1" for name in mkl)], prefix)
+
+
+def _show_libraries_to_icpx() -> None:
+    """icpx searches its own prefix, so with these links a port builds by plain make too."""
+    libraries, compiler = toolchains_dir() / "sycl-libraries", toolchains_dir() / "sycl-dpcpp"
+    for path in (*libraries.glob("include/*"), *libraries.glob("lib/*.so*")) if compiler.is_dir() else ():
+        link = compiler / path.relative_to(libraries)
+        if not os.path.lexists(link):
+            link.symlink_to(os.path.relpath(path, link.parent))
 
 
 ALIASES = {"sycl": "sycl-dpcpp"}
@@ -70,6 +109,17 @@ RECIPES = {
         "(3.4 GB, Intel's End User License Agreement for Developer Tools)",
         _dpcpp,
     ),
+    "sycl-libraries": Recipe(
+        "oneDPL and oneMKL from Intel's Python packages (900 MB, Apache-2.0 and Intel's Simplified Software License)",
+        _sycl_libraries,
+    ),
+    "cuda-libraries": Recipe(
+        "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB, NVIDIA's CUDA licence)", _cuda_libraries
+    ),
+    "cuda-clang": Recipe(
+        "clang 19 and CUDA 12.9's headers and assembler from conda-forge (1.1 GB, Apache-2.0 and NVIDIA's CUDA licence)",
+        _cuda_clang,
+    ),
     "sycl-nvidia": Recipe(
         "CUDA 12.9's assembler from conda-forge, with which DPC++ compiles for NVIDIA (290 MB, NVIDIA's CUDA licence)",
         _dpcpp_nvidia,
@@ -84,11 +134,25 @@ def install(name: str, announce: Callable[[str], None], *, force: bool = False) 
         find.toolchain(name)
         announce(f"{name} needs only the host C++ compiler, which is present")
         return
-    if needed := {"hip-nvidia": "cuda-nvcc", "sycl-nvidia": "sycl-dpcpp"}.get(name):
+    if needed := {"hip-nvidia": "cuda-nvcc", "cuda-libraries": "cuda-nvcc", "sycl-nvidia": "sycl-dpcpp"}.get(name):
         install(needed, announce)
+    _install(name, announce, force)
+    if name == "sycl-dpcpp":
+        _install("sycl-libraries", announce, force)
+    if name in ("sycl-dpcpp", "sycl-libraries"):
+        _show_libraries_to_icpx()
+
+
+def _is_present(name: str) -> bool:
+    if name in KINDS:
+        return find.is_present(name)
+    return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else find.installed(name) is not None
+
+
+def _install(name: str, announce: Callable[[str], None], force: bool) -> None:
     prefix = toolchains_dir() / name
     with locked(prefix):
-        if not force and (find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else find.is_present(name)):
+        if not force and _is_present(name):
             announce(f"{name} is present")
             return
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):

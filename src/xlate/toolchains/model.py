@@ -20,6 +20,7 @@ KINDS = {
     kind.name: kind
     for kind in (
         Kind("cuda-nvcc", "cuda", "nvidia", "nvcc, for NVIDIA GPUs"),
+        Kind("cuda-clang", "cuda", "nvidia", "clang in the place of nvcc, for NVIDIA GPUs"),
         Kind("cuda-emu", "cuda", "emulator", "the host C++ compiler and xlate's CUDA emulator"),
         Kind("hip-amd", "hip", "amd", "hipcc, or clang with HIP's headers, for AMD GPUs"),
         Kind("hip-nvidia", "hip", "nvidia", "nvcc with HIP's NVIDIA headers"),

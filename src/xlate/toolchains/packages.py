@@ -1,10 +1,12 @@
-"""Unpack conda-forge and Debian packages into a private prefix, without root."""
+"""Unpack conda-forge, Debian and Python packages into a private prefix, without root."""
 
 import asyncio
 import importlib.util
 import multiprocessing
 import shutil
+import sys
 import tempfile
+import zipfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -79,3 +81,19 @@ def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
         _checked("apt-get", *options, "download", *wanted, cwd=work)
         for archive in work.glob("*.deb"):
             _checked("dpkg", "-x", archive, prefix)
+
+
+def unpack_wheels(specs: Sequence[str], prefix: Path) -> None:
+    """For wheels that hold headers and libraries. A wheel cannot have links, so those that a linker needs are added."""
+    if importlib.util.find_spec("pip") is None:
+        raise BrokenEnvironmentError(f"this needs pip. Run `{sys.executable} -m ensurepip`.")
+    with tempfile.TemporaryDirectory() as name:
+        _checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)
+        for wheel in Path(name).glob("*.whl"):
+            with zipfile.ZipFile(wheel) as archive:
+                for member in archive.infolist():
+                    if path := member.filename.partition(".data/data/")[2]:
+                        member.filename = path
+                        archive.extract(member, prefix)
+    for library in prefix.glob("lib/*.so.*"):
+        library.with_suffix("").symlink_to(library.name)

@@ -90,7 +90,9 @@ def gather(path: Path, rules: RuleSet) -> FileFacts:
 def _references(tokens: Tokens) -> References:
     found = References(own_kinds=textures.defined_kinds(tokens))
     for written in textures.reference_types(tokens):
-        element, *rest = map(tokens.source_of, tokens.split(written.index + 1, written.closer, templates=True) or [(0, 0)])
+        element, *rest = map(
+            tokens.source_of, tokens.split(written.index + 1, written.closer, templates=True) or [(0, 0)]
+        )
         as_stored = _PLAIN_TEXEL.fullmatch(element) and rest[1:] in ([], ["cudaReadModeElementType"])
         names = [tokens.text[first] for first, _ in written.declarators] or [""]
         found.update(References(dict.fromkeys(names, element if as_stored else "")))

@@ -77,7 +77,9 @@ class NvccUsage:
         return [text for word in words for text in self.variables.expand(word.text)]
 
     def may_be_nvcc(self, word: str) -> bool:
-        return any(NVCC.fullmatch(text) or text in ("$(NVCC)", "${NVCC}") for text in self.variables.expand(word))
+        return any(
+            NVCC.fullmatch(text) or text in ("$(NVCC)", "${NVCC}", "@NVCC@") for text in self.variables.expand(word)
+        )
 
     def is_host_compiler(self, word: str) -> bool:
         return any(map(_HOST_COMPILER.fullmatch, self.variables.expand(word)))

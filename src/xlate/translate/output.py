@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from xlate import projects
 from xlate.errors import InputError
 from xlate.translate.port import Port, PortFile, shown_path
 
@@ -59,6 +60,7 @@ def write_port(port: Port, directory: Path, *, force: bool = False) -> None:
             (directory / name).mkdir(parents=True, exist_ok=True)
         elif present.get(str(name)) != digests[str(name)]:
             _write(directory / name, file)
+    projects.level_times(directory / name for name in files)
     manifest = {"version": _MANIFEST_VERSION, "files": before | digests}
     (directory / MANIFEST).write_text(json.dumps(manifest, indent=0, sort_keys=True) + "\n")
 

@@ -27,7 +27,9 @@ class Program:
 
 
 def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: RuleSet) -> Program:
-    program = Program(relocatable=project.relocatable, has_makefile=bool(project.make_files))
+    program = Program(
+        relocatable=project.relocatable, has_makefile=bool(project.make_files) and not project.configure_scripts
+    )
     names = program.names
     macros: list[Macro] = []
     for path in sorted(project.sources):
@@ -46,7 +48,7 @@ def summarize(project: ProjectFiles, facts: Mapping[Path, FileFacts], rules: Rul
             program.aliases.setdefault(new, set()).add(old)
         for include in file.live_includes:
             if include.name not in project.included[path] and (found := rules.for_include(include.name)):
-                names.families.add(found[0].family)
+                names.families |= {found[0].family, found[0].family.removeprefix("handleless-")}
             program.already_ported |= include.name.startswith(f"{rules.target}/") and not include.conditional
     names.macros = {macro.name for macro in macros}
     names.list_macros = {macro.name for macro in macros if "," in macro.body}

@@ -1,5 +1,6 @@
 """What a project's files refer to, inside the project and outside it. Nothing is executed to find out."""
 
+import functools
 import os
 import re
 from collections import defaultdict
@@ -9,11 +10,16 @@ from pathlib import Path
 
 from xlate import projects
 from xlate.projects import normalized
-from xlate.syntax import makefile
+from xlate.syntax import cmake, makefile
 from xlate.syntax.tokens import read_source
+from xlate.translate import compile_commands
+from xlate.translate.builds import autoconf
+from xlate.translate.builds.cmake import uses_cuda
 from xlate.translate.nvcc_usage import NvccUsage
 
-_HERE = r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd)[)}]/)"
+_HERE = (
+    r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd|CMAKE_CURRENT_(?:SOURCE|LIST)_DIR|CMAKE_SOURCE_DIR|PROJECT_SOURCE_DIR)[)}]/)"
+)
 _UPWARD_PATH = re.compile(rf"(?:(?<=-[IL])|(?<![\w./)}}-])){_HERE}?(\.\.(?![\w.])(?:/[\w.+@~-]*)*)")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)', re.MULTILINE)
 _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
@@ -63,6 +69,9 @@ class ProjectFiles:
         self.included: dict[Path, dict[str, Path]] = defaultdict(dict)
         """For each source, the file that each of its includes names, where that is one of the user's."""
         self.make_files: dict[Path, MakeFile] = {}
+        self.cmake_files: set[Path] = set()
+        """None unless the project's CMake build uses CUDA."""
+        self.configure_scripts: set[Path] = set()
         self.sources: set[Path] = set()
         """The sources that are part of the program, wherever they are."""
         self.outside: set[Path] = set()
@@ -84,9 +93,18 @@ class ProjectFiles:
         for path in sorted(filter(projects.is_make_file, files), key=lambda path: path.name not in projects.MAKEFILES):
             if path not in self.make_files:
                 self._read_make(path)
+        if projects.build_system(directory) == "autoconf":
+            self._read_autotools(files)
+        self._read_cmake({path: read_source(path) for path in files if projects.is_cmake_file(path)})
+        for base, words in compile_commands.command_lines(directory):
+            self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
         while self._pending:
             self._read_source(self._pending.pop())
         self.outside = (self.outside | self.sources | set(self.make_files)) - set(self.own)
+
+    @functools.cached_property
+    def build_files(self) -> set[Path]:
+        return {*self.make_files, *self.cmake_files, *self.configure_scripts}
 
     def _read_make(self, top: Path) -> None:
         shared = MakeFile(top.parent, [])
@@ -112,6 +130,37 @@ class ProjectFiles:
         self.relocatable |= NvccUsage(shared.lines).relocatable
         for line in shared.lines:
             self._follow_words([text for word in line.words for text in variables.expand(word.text)], shared.base)
+
+    def _read_autotools(self, files: list[Path]) -> None:
+        """What a Makefile includes depends on configure, so each is read with all fragments."""
+        self.configure_scripts = set(filter(autoconf.is_script, files))
+        fragments = [made for path, made in self.make_files.items() if not path.name.lower().startswith("makefile")]
+        common = [line for made in fragments for line in made.lines]
+        self.make_files = {path: MakeFile(made.base, [*made.lines, *common]) for path, made in self.make_files.items()}
+
+    def _read_cmake(self, sources: dict[Path, str]) -> None:
+        has_project = any(
+            c.name == "project" for c in cmake.commands(sources.get(self.directory / "CMakeLists.txt", ""))
+        )
+        if not (has_project and any(map(uses_cuda, sources.values()))):
+            return
+        self.cmake_files = set(sources)
+        for path, source in sources.items():
+            self.relocatable |= projects.compiles_separately(source)
+            for command in cmake.commands(source):
+                self.compiles_unnamed |= command.name in ("file", "aux_source_directory")
+                prefix = "-I" * command.name.endswith("include_directories") + "-D" * command.name.endswith(
+                    "compile_definitions"
+                )
+                self._follow_words([prefix + text.removeprefix(prefix) for text in command.texts if text], path.parent)
+                for word in command.arguments:
+                    self.references[path] += upward_paths(word.text, path.parent, word.start)
+
+    def _relative(self, word: str, base: Path) -> str:
+        """A compilation database has absolute paths. Those near the project are followed like relative ones."""
+        option, path = ("-I", word[2:]) if word.startswith("-I") else ("", word)
+        near = path.startswith("/") and Path(path).is_relative_to(self.directory.parent)
+        return option + os.path.relpath(path, base) if near else word
 
     def _follow_words(self, words: list[str], base: Path) -> None:
         for before, word in zip(["", *words], words, strict=False):
@@ -149,11 +198,11 @@ class ProjectFiles:
                 self.included[path][name] = _path(base, name)
                 self.references[path].append(Reference(*found.span(2), _path(base, name), base))
                 self._pending.append(_path(base, name))
-            elif quoted:
+            elif quoted or self.cmake_files or self.configure_scripts:
                 # The build adds an include directory that no Makefile shows.
-                namesakes = self._by_name.get(name.rpartition("/")[2], [])
-                if namesake := next((file for file in namesakes if str(file).endswith("/" + name)), None):
-                    self.included[path][name] = namesake
+                namesakes = [f for f in self._by_name.get(name.rpartition("/")[2], []) if str(f).endswith("/" + name)]
+                if namesakes:
+                    self.included[path][name] = max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
         for found in _STRING_PATH.finditer(source):
             if found[0] not in self.included[path]:
                 target = _path(self.directory, found[0])

@@ -3,23 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from xlate.diagnostics import Diagnostic
 from xlate.locations import INCLUDE
-from xlate.rewrite.edits import Edit
 from xlate.rewrite.rules import RuleSet
+from xlate.syntax.tokens import read_source
 from xlate.translate import support
+from xlate.translate.builds import autoconf, cmake
+from xlate.translate.builds.compiler import BuildEdits, Compiler
 from xlate.translate.job import ProjectJob, Rewritten
 from xlate.translate.layout import Layout
-from xlate.translate.port import Port, PortFile
+from xlate.translate.port import Port, PortFile, shown_path
 from xlate.translate.program import Program
 from xlate.translate.references import ProjectFiles
-
-
-class BuildEdits(NamedTuple):
-    edits: list[Edit]
-    diagnostics: list[Diagnostic]
 
 
 class Target(ABC):
@@ -38,7 +33,24 @@ class Target(ABC):
         """A rewritten source with its includes. The support headers that those name join the port."""
 
     @abstractmethod
-    def build_file(self, path: Path, source: str) -> BuildEdits: ...
+    def makefile(self, path: Path, source: str) -> BuildEdits: ...
+
+    @abstractmethod
+    def compiler(self, project: ProjectFiles) -> Compiler | None:
+        """What takes nvcc's place. With None, every build file is treated as a Makefile is."""
+
+    def build_file(self, path: Path, source: str) -> BuildEdits:
+        project = self.layout.owner[path]
+        compiler = None if path in project.make_files else self.compiler(project)
+        if compiler is None:
+            return self.makefile(path, source)
+        if path in project.configure_scripts:
+            seeds = autoconf.answers("\n".join(map(read_source, sorted(project.configure_scripts))))
+            return autoconf.ConfigureRewriter(shown_path(path), source, compiler, seeds)
+        is_top = path == project.directory / "CMakeLists.txt"
+        for name, text in cmake.modules(compiler, map(read_source, project.cmake_files)) if is_top else ():
+            self.port.files[self.layout.place(project.directory) / name] = PortFile(path, text.encode(), generated=True)
+        return cmake.CMakeRewriter(shown_path(path), source, compiler, is_top)
 
     def rename_files(self, path: Path, makefile: str) -> str:
         """Follow the files whose names the target changes."""

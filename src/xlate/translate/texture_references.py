@@ -78,7 +78,7 @@ def _declare(unit: Unit, found: ReferenceType, known: References) -> None:
         if storage != "extern ":
             copy = spelling.copy.format(name + _BOUND)
             parts.append(f"({new_line}    [](const void *object) {{ return {copy}, object, sizeof(long long)); }}")
-            parts += [", ", tokens.extent((first + 2, stop - 1))] * (stop - first > 3) + [")"]
+            parts += [", ", tokens.extent((first + 2, stop - 1)), ")"] if stop - first > 3 else [")"]
         parts.append(";")
     span = found.first, found.declarators[-1][1] + 1
     unit.settled.update(range(found.first, found.index))
@@ -92,9 +92,11 @@ class _Uses:
         self._locals = [found for found in unit.structure.declarations(known.texels) if found.reach]
 
     def rewrite(self) -> None:
-        unit, tokens, in_reads = self._unit, self._tokens, set()
+        unit, tokens, in_reads = self._unit, self._tokens, set[int]()
         for index, text in enumerate(tokens.text):
-            listed = tokens.arguments(index + 1) if text.startswith(("tex", "surf")) and text in unit.rules.names else None
+            listed = (
+                tokens.arguments(index + 1) if text.startswith(("tex", "surf")) and text in unit.rules.names else None
+            )
             if listed:
                 in_reads.update(first for first, _ in listed[0])
                 if len(listed[0]) == _READS.get(text) and not unit.names.shares_with_cuda(text):

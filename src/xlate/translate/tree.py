@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from xlate import projects
-from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import apply_edits
 from xlate.rewrite.rules import RuleSet
 from xlate.syntax.tokens import read_source
@@ -88,7 +87,7 @@ class _Translation:
         for path, project in layout.owner.items():
             if path in target.rewritten:
                 self._add(path, target.finished_source(path))
-            elif path in project.make_files:
+            elif path in project.build_files:
                 self._add(path, rename_directories(self._makefile(path, target), renamed))
             else:
                 self._copy(path)
@@ -123,14 +122,4 @@ class _Translation:
         if path.is_symlink():
             target = projects.normalized(path.parent / path.readlink())
             link = layout.relative(target, path.parent) if layout.holds(target) else str(target)
-        elif _is_only_cuda_build(path, layout.owner[path].directory):
-            reason = "CMake files are copied, not translated"
-            advice = f"Change it from CUDA to {layout.target.upper()} by hand, or build with a Makefile."
-            self._port.diagnostics.append(Diagnostic(shown_path(path), 1, 1, Code.UNSUPPORTED_BUILD, reason, advice))
         self._port.files.setdefault(layout.place(path), PortFile(path, link=link))
-
-
-def _is_only_cuda_build(path: Path, project: Path) -> bool:
-    """Whether `path` is the CMake file of a CUDA project that has no Makefile."""
-    alone = path == project / "CMakeLists.txt" and not projects.makefile_of(project)
-    return alone and "cuda" in read_source(path).lower() and any(p.suffix == ".cu" for p in projects.walk(project))

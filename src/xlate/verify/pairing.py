@@ -25,6 +25,8 @@ def best_baseline() -> str:
 def choose_pairs(target: str, named: Sequence[str], choice: DeviceChoice | None = None) -> list[tuple[str, str]]:
     """(baseline, port) pairs. Real GPUs come first, and like is compared with like where that is possible."""
     baselines = [name for name in named if KINDS[name].language == "cuda"]
+    if target == "cuda":
+        return [(next((name for name in baselines if name != "cuda-clang"), best_baseline()), "cuda-clang")]
     ports = [name for name in named if KINDS[name].language == target] or [_default_port(target, baselines, choice)]
 
     def baseline_for(port: str) -> str:

@@ -39,7 +39,7 @@ class Recorder:
             first, *others = map(StoredRun.of, baseline.runs)
             control = baseline.without_kernels()
             without_kernels = StoredRun.of(control) if control else None
-        self.notes += original.notes
+        self.notes += original.notes + ["the original builds only after `xlate modernize`"] * side.modernized
         runs = [first]
         for run in others:
             run.traces = None if run.traces == first.traces else run.traces
@@ -59,6 +59,8 @@ class Recorder:
             timings=[],
             runs=runs,
             without_kernels=without_kernels,
+            program=benchmark.settings.program,
+            configure_args=benchmark.settings.configure_args,
         )
         return entry, program
 

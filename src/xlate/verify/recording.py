@@ -97,9 +97,15 @@ class Entry(msgspec.Struct):
     timings: list[StoredTiming]
     runs: list[StoredRun]
     without_kernels: StoredRun | None = None
+    program: str | None = None
+    configure_args: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> object:
+        return self.program, self.arguments, self.configure_args, self.make_args
 
     def is_for(self, arguments: list[list[str]] | None, settings: config.Settings) -> bool:
-        return (self.arguments, self.make_args) == (arguments, settings.make_args)
+        return self.key == (settings.program, arguments, settings.configure_args, settings.make_args)
 
     def staleness(self, project: Path) -> str | None:
         now = source_hashes(project, self.arguments)
@@ -156,8 +162,8 @@ def load(project: Path) -> list[Entry]:
 
 
 def store(project: Path, entry: Entry) -> None:
-    """Entries for other arguments are kept."""
-    others = [old for old in load(project) if (old.arguments, old.make_args) != (entry.arguments, entry.make_args)]
+    """Entries for other programs or arguments are kept."""
+    others = [old for old in load(project) if old.key != entry.key]
     new = project / f".{FILE_NAME}.new"
     try:
         new.write_bytes(

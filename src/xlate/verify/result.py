@@ -6,7 +6,7 @@ from enum import StrEnum
 from xlate.diagnostics import Diagnostic
 from xlate.verify.data.locate import FirstDifference
 from xlate.verify.evidence import Evidence
-from xlate.verify.timing.ratios import Timings
+from xlate.verify.timing.ratios import Timings, VariantTimings
 
 
 class Verdict(StrEnum):
@@ -49,6 +49,8 @@ class Side:
     build_log: str | None = None
     recording: str | None = None
     """The file that stood in for this side."""
+    modernized: bool = False
+    """Whether it built only after `xlate modernize`."""
 
 
 @dataclass
@@ -70,6 +72,7 @@ class Result:
     """What was left out or done otherwise than usual."""
     first_difference: FirstDifference | None = None
     timings: Timings | None = None
+    variants: list[VariantTimings] = field(default_factory=list)
 
     @property
     def failed(self) -> bool:

@@ -1,7 +1,6 @@
 """Take a benchmark from source to verdict."""
 
 import functools
-import shutil
 import traceback
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,17 +9,14 @@ from typing import NoReturn
 
 import msgspec
 
-from xlate import projects
 from xlate.build import emulator, runs
-from xlate.build.driver import Build, scratch_dir
+from xlate.build.driver import Build
 from xlate.build.tracing.instrument import Instrumentation
 from xlate.errors import InputError
 from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
 from xlate.toolchains.model import KINDS
-from xlate.translate.output import write_port
 from xlate.translate.port import Port
-from xlate.translate.tree import translate
 from xlate.verify import recording
 from xlate.verify.baseline import Baseline, RecordedBaseline
 from xlate.verify.data.limits import LIVE
@@ -30,13 +26,15 @@ from xlate.verify.program import Program
 from xlate.verify.result import ConcludedError, Result, Side, Verdict, tail
 from xlate.verify.timing import comparison
 from xlate.verify.timing.figures import patterns_for
-from xlate.verify.workshop import Benchmark, Workshop
+from xlate.verify.variants import add_variants
+from xlate.verify.workshop import Benchmark, Workshop, write_scratch_port
 
 
 class Verification:
     """One benchmark with one pair of toolchains. Many can `check` at once; `time` is for one at a time, afterwards.
 
-    With a CUDA toolchain for the port, the original itself is held against its recording.
+    With a CUDA toolchain for the port, the original itself is held against the other toolchain's build of it, or if
+    the two are the same, against its recording.
     """
 
     def __init__(self, workshop: Workshop, benchmark: Benchmark, baseline: str, port: str) -> None:
@@ -48,14 +46,14 @@ class Verification:
 
     def _start(self) -> None:
         project, (baseline, port) = self._benchmark.project, self._toolchains
-        self.result = Result(project.name, str(project), KINDS[port].language, Side(baseline), Side(port))
+        self.result = Result(self._benchmark.name, str(project), KINDS[port].language, Side(baseline), Side(port))
         self._runs: list[list[str]] | None = None
         self._entry: recording.Entry | None = None
         self._programs: Sequence[Program] = ()
 
     def _wants_recording(self) -> bool:
         baseline, port = self._toolchains
-        if KINDS[port].language == "cuda":
+        if port == baseline:
             return True
         named = baseline in self._request.named_toolchains
         return not named if KINDS[baseline].runs_on == "emulator" else not devices_for(KINDS[baseline].runs_on)
@@ -92,6 +90,7 @@ class Verification:
     def time(self) -> None:
         with self._benchmark.reserved():
             comparison.add_timings(self.result, self._programs, self._entry, self._request.clocks, self._patterns)
+            add_variants(self.result, self._programs[-1], self._benchmark.project, self._patterns)
 
     def _attempt(self) -> Result:
         result = self.result
@@ -107,13 +106,15 @@ class Verification:
             place = traceback.extract_tb(error.__traceback__)[-1]
             result.verdict, result.reason = Verdict.ENV_FAILED, f"xlate itself failed: {error!r}"
             result.details = f"in {place.name}, {Path(place.filename).name}:{place.lineno}"
+        for side in (result.original, result.port):
+            result.notes += [f"{side.toolchain} builds the original only after `xlate modernize`"] * side.modernized
         return result
 
     def _stages(self, scratch: Path) -> None:
         result, benchmark = self.result, self._benchmark
         tools = self._workshop.toolchain(result.port)
         self._choose_recording(tools.on_cpu)
-        port = translate([benchmark.project], self._request.rules.get(result.target) or self._request.rules["hip"])
+        port = self._workshop.port(benchmark, result.target)
         directory = benchmark.project if result.target == "cuda" else benchmark.port or self._write(port)
         has_baseline = self._entry or devices_for(KINDS[result.original.toolchain].runs_on)
         if tools.device is None or not has_baseline:
@@ -146,7 +147,7 @@ class Verification:
             result.original = Side(entry.toolchain, entry.device, entry.commands, recording=path)
             return
         problem = f"the recording is stale: {stale}" if stale else "there is no recording for these arguments"
-        if result.target == "cuda":
+        if len(set(self._toolchains)) == 1:
             raise ConcludedError(Verdict.BASELINE_FAILED, f"{problem}. Run `xlate record`.")
         if self._entries:
             result.notes.append(f"{problem}. `xlate record` makes a new one")
@@ -177,12 +178,8 @@ class Verification:
         Judge(baseline, ported, result, original.adapts_to_device()).decide()
 
     def _write(self, port: Port) -> Path:
-        project, target = self._benchmark.project, self.result.target
-        directory = scratch_dir("ports", project, target) / projects.ported_name(project.name, target)
-        shutil.rmtree(directory, ignore_errors=True)
-        write_port(port, directory, force=True)
         self.result.diagnostics = port.diagnostics
-        return directory
+        return write_scratch_port(port, self._benchmark.project, self.result.target)
 
     def _build_port(self, directory: Path, level: Instrumentation) -> tuple[Build, str | None]:
         built, why = self._workshop.build(self._benchmark, directory, self.result.port, self._runs, level)

@@ -1,12 +1,14 @@
 """Toolchains that have passed their canary, and builds with as many probes as the project will take."""
 
 import contextlib
+import shutil
 import tempfile
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from xlate import projects
 from xlate.build.driver import Build, build, scratch_dir
 from xlate.build.tracing.instrument import Instrumentation, takes_probes
 from xlate.config import Settings
@@ -16,6 +18,9 @@ from xlate.rewrite.rules import RuleSet
 from xlate.toolchains import find
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS, Toolchain
+from xlate.translate.output import write_port
+from xlate.translate.port import Port
+from xlate.translate.tree import translate
 from xlate.verify import canary
 from xlate.verify.device_access import DeviceAccess
 from xlate.verify.result import ConcludedError, Side, Verdict
@@ -27,6 +32,12 @@ class Benchmark:
     settings: Settings
     port: Path | None = None
     """An existing port, to be verified instead of a new one."""
+    label: str = ""
+    """Which program of several in the project this is."""
+
+    @property
+    def name(self) -> str:
+        return self.project.name + f"/{self.label}" * bool(self.label)
 
     @contextlib.contextmanager
     def reserved(self) -> Iterator[Path]:
@@ -62,6 +73,7 @@ class Workshop:
     def __init__(self, request: Request) -> None:
         self.request, self.access = request, DeviceAccess(request.runs_per_gpu)
         self._checked: dict[str, Checked] = {}
+        self._ports: dict[tuple[Path, str], Port] = {}
         self._locks = {name: threading.Lock() for name in KINDS}
 
     def check(self, name: str) -> Checked:
@@ -79,6 +91,12 @@ class Workshop:
                     self._checked[name] = Checked(None, canary.Health("broken", problem=str(error)))
             return self._checked[name]
 
+    def port(self, benchmark: Benchmark, target: str) -> Port:
+        """The programs of one project share its translation."""
+        key = benchmark.project, target
+        port = self._ports.get(key) or translate([benchmark.project], self.request.rules.get(target) or RuleSet("hip"))
+        return self._ports.setdefault(key, port) if benchmark.label else port
+
     def toolchain(self, side: Side) -> Toolchain:
         checked = self.check(side.toolchain)
         if checked.toolchain is None or checked.health.state == "broken":
@@ -92,9 +110,17 @@ class Workshop:
         """With the build comes why it has no probes, if it was to have them."""
         toolchain, why = self.toolchain(side), None
 
-        def attempt(level: Instrumentation) -> Build:
+        def build_from(directory: Path, level: Instrumentation) -> Build:
             settings, home = benchmark.settings, benchmark.project
-            return build(project, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+            return build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+
+        def attempt(level: Instrumentation) -> Build:
+            built = build_from(project, level)
+            may_be_old = not built.ok and toolchain.kind.language == "cuda" and not toolchain.emulated
+            if may_be_old and (modern := _modernized(project)) and (second := build_from(modern, level)).ok:
+                side.modernized = True
+                return second
+            return built
 
         if level is Instrumentation.PROBES and not takes_probes(project, toolchain.kind.language):
             level, why = Instrumentation.SEEDS, "for hand-written SYCL, text and files are all that is compared"
@@ -106,3 +132,16 @@ class Workshop:
                 built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
         side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
         return built, why
+
+
+def _modernized(project: Path) -> Path | None:
+    """A copy as `xlate modernize` makes it, if that changes anything."""
+    port = translate([project], RuleSet("cuda"))
+    return write_scratch_port(port, project, "cuda") if any(file.content for file in port.files.values()) else None
+
+
+def write_scratch_port(port: Port, project: Path, target: str) -> Path:
+    directory = scratch_dir("ports", project, target) / projects.ported_name(project.name, target)
+    shutil.rmtree(directory, ignore_errors=True)
+    write_port(port, directory, force=True)
+    return directory

@@ -22,7 +22,9 @@ _DEVICE_MACROS = {"cuda": ["__CUDA_ARCH__=900"], "hip": ["__HIP_DEVICE_COMPILE__
 # nvcc includes its runtime unasked. hipcc does not, and a port that forgot to must fail here too.
 _IMPLICIT_HEADER = {"cuda": "cuda_runtime.h", "hip": "xlate_implicit.h"}
 _TESTS_THE_PASS = re.compile(rb"__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__AMDGCN__")
-_HAS_REFERENCES = re.compile(rb"\bcudaBind(Texture|Surface)|^\s*((static|extern)\s+)?(texture|surface)\s*<", re.MULTILINE)
+_HAS_REFERENCES = re.compile(
+    rb"\bcudaBind(Texture|Surface)|^\s*((static|extern)\s+)?(texture|surface)\s*<", re.MULTILINE
+)
 _USER_FILE = re.compile(r'^# 1 "([^<"][^"]*)"(?: 1)?$', re.MULTILINE)
 # Kernels are always optimised. GPU code puns types freely, and gets no fused operations that it did not ask for.
 _CODE = ["-O2", "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-pthread"]

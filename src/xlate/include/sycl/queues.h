@@ -2,6 +2,7 @@
 #ifndef XLATE_SYCL_QUEUES_H
 #define XLATE_SYCL_QUEUES_H
 
+#include <cstring>
 #include <functional>
 #include <list>
 #include <memory>
@@ -101,10 +102,14 @@ inline std::vector<device_state> &devices() {
   return all;
 }
 
-// Otherwise the driver would compile them at the first launch, which a program is likely to time.
+// Otherwise the driver would compile them at the first launch, which a program is likely to time. Libraries bring
+// thousands of kernels of their own, which would take minutes.
 inline void compile_kernels(const sycl::queue &queue) {
+  std::vector<sycl::kernel_id> own;
+  for (const sycl::kernel_id &kernel : sycl::get_kernel_ids())
+    if (std::strstr(kernel.get_name(), "submit_kernel")) own.push_back(kernel);
   try {
-    sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()});
+    if (!own.empty()) sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()}, own);
   } catch (const sycl::exception &) {  // a kernel that is launched will fail again
   }
 }

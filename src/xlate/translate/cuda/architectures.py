@@ -8,6 +8,8 @@ from xlate.rewrite.edits import Edit
 OLDEST = 75
 _NAME = re.compile(r"(?<![A-Za-z0-9_])(?P<code>code=\\?[\"'\[]?)?(?P<kind>sm|compute)_(?P<number>\d\d)(?![\w.])")
 _CMAKE_LIST = re.compile(r"CUDA_ARCH(?:ITECTURES|_LIST|_BIN)?\b[ \t=\"]+((?:\d+(?:-real|-virtual)?[ \t;]*)+)")
+_TWO_DIGITS = re.compile(r"(?:sm|compute)_(\[0-9\]|\[\[0-9\]\])\1(?![][*+])")
+"""A pattern with which a script asks nvcc for its architectures. Since sm_100 it would find dead ones."""
 _NUMBER_VARIABLE = re.compile(r"(?:sm|compute)_\$[({]?(\w+)")
 
 
@@ -17,6 +19,8 @@ def living_architectures(source: str) -> Iterator[Edit]:
         if int(found["number"]) < OLDEST and not _in_comment(source, found.start()):
             kind = "compute" if found["code"] else found["kind"]
             yield Edit(found.start("kind"), found.end(), (f"{kind}_{OLDEST}",), "architecture")
+    for found in _TWO_DIGITS.finditer(source):
+        yield Edit(found.end(), found.end(), ("*",), "architecture")
     lists = list(_CMAKE_LIST.finditer(source))
     for name in set(_NUMBER_VARIABLE.findall(source)):
         lists += re.finditer(rf"\b{name}[ \t]*(?:[:?+]?=|[ \t])[ \t\"]*((?:\d\d\b[ \t;]*)+)", source)

@@ -10,10 +10,12 @@ from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
 from xlate.syntax.tokens import read_source
 from xlate.translate import support
+from xlate.translate.builds.compiler import BuildEdits
 from xlate.translate.cuda.architectures import living_architectures
 from xlate.translate.hip.includes import rewrite_includes
 from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
-from xlate.translate.target import BuildEdits, Target
+from xlate.translate.references import ProjectFiles
+from xlate.translate.target import Target
 from xlate.translate.texture_references import rewrite_texture_references
 from xlate.translate.workers import parallel_map
 
@@ -39,7 +41,9 @@ def _modernize(job: Job, rules: RuleSet) -> Rewritten:
     if support.DIRECTORY in job.path.parts:
         return Rewritten("", read_source(job.path), [])
     # Branches for older versions of CUDA are right as they are.
-    unit.settled.update(index for index, text in enumerate(unit.tokens.text) if text in rules.names and unit.is_dead(index))
+    unit.settled.update(
+        index for index, text in enumerate(unit.tokens.text) if text in rules.names and unit.is_dead(index)
+    )
     rewrite_includes(unit, job.own_headers)
     rewrite_texture_references(unit, job.program.references)
     _unquote_symbols(unit)
@@ -57,7 +61,14 @@ class CudaTarget(Target):
         home, place = self.layout.place(project.directory), self.layout.place(path)
         lines = [support.include_line(header, home, place) for header in sorted(own.headers)]
         self._carry(own.headers, project)
-        return own.head + "".join(line + line_end(own.head + own.tail) for line in lines if line not in own.tail) + own.tail
+        return (
+            own.head
+            + "".join(line + line_end(own.head + own.tail) for line in lines if line not in own.tail)
+            + own.tail
+        )
 
-    def build_file(self, path: Path, source: str) -> BuildEdits:
+    def makefile(self, path: Path, source: str) -> BuildEdits:
         return BuildEdits(list(living_architectures(source)), [])
+
+    def compiler(self, project: ProjectFiles) -> None:
+        return None

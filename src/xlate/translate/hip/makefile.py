@@ -8,12 +8,33 @@ from xlate.rewrite.edits import Edit
 from xlate.syntax import makefile
 from xlate.syntax.makefile import Word
 from xlate.toolchains import flags
-from xlate.translate.makefiles import LENIENCY, MakefileRewriter
+from xlate.toolchains.flags import LENIENCY
+from xlate.translate.builds.compiler import Compiler
+from xlate.translate.makefiles import MakefileRewriter
 
 DEFAULT_ARCH = "gfx90a"
 # nvcc lets a program ignore error codes in silence.
 _LENIENCY = f"{LENIENCY} -Wno-unused-result -Wno-unused-value"
 _SOURCE_ENDINGS = tuple(projects.CUDA_UNITS | projects.HOST_UNITS)
+_HOST_FLAGS = "-D__HIP_PLATFORM_AMD__ -I$(ROCM_PATH)/include"
+_ROCM = "/opt/rocm"
+
+
+def hipcc(relocatable: bool) -> Compiler:
+    linking = f" {flags.RDC} --hip-link -Wno-unused-command-line-argument" * relocatable
+    return Compiler(
+        "hipcc",
+        f"{flags.ARCH}${{HIP_ARCH}}{linking} {_LENIENCY}",
+        lambda flag, value: " ".join(flag.for_clang(value)),
+        {
+            "HIP_ARCH": DEFAULT_ARCH,
+            "ROCM_PATH": _ROCM,
+            "HIP_HOST_FLAGS": _HOST_FLAGS.replace("$(ROCM_PATH)", "${ROCM_PATH}"),
+        },
+        host_flags="${HIP_HOST_FLAGS}",
+        runtime="-L${ROCM_PATH}/lib -lamdhip64",
+        language="-x hip",
+    )
 
 
 class HipMakefile(MakefileRewriter):
@@ -64,8 +85,8 @@ class HipMakefile(MakefileRewriter):
             needed += ["--hip-link", "-Wno-unused-command-line-argument"]
         values = {
             "HIP_FLAGS": " ".join([*needed, _LENIENCY]),
-            "HIP_HOST_FLAGS": "-D__HIP_PLATFORM_AMD__ -I$(ROCM_PATH)/include",
-            "ROCM_PATH": "/opt/rocm",
+            "HIP_HOST_FLAGS": _HOST_FLAGS,
+            "ROCM_PATH": _ROCM,
             "HIP_ARCH": DEFAULT_ARCH,
         }
         return {name: f"{name} ?= {value}" for name, value in values.items()}

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from xlate.rewrite.edits import line_end
 from xlate.translate import support
+from xlate.translate.builds.compiler import BuildEdits, Compiler
 from xlate.translate.hip.includes import RUNTIME
-from xlate.translate.hip.makefile import HipMakefile
+from xlate.translate.hip.makefile import HipMakefile, hipcc
 from xlate.translate.hip.source import rewrite_source
 from xlate.translate.job import ProjectJob, Rewritten
 from xlate.translate.port import shown_path
-from xlate.translate.target import BuildEdits, Target
+from xlate.translate.references import ProjectFiles
+from xlate.translate.target import Target
 from xlate.translate.workers import parallel_map
 
 
@@ -19,9 +21,12 @@ class HipTarget(Target):
         files = [job for project in work for job in project.files if job.path in project.owned]
         return zip((job.path for job in files), parallel_map(rewrite_source, files, self.rules, jobs), strict=True)
 
-    def build_file(self, path: Path, source: str) -> BuildEdits:
+    def makefile(self, path: Path, source: str) -> BuildEdits:
         made = HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].lines)
         return BuildEdits(made.edits, made.diagnostics)
+
+    def compiler(self, project: ProjectFiles) -> Compiler:
+        return hipcc(project.relocatable and not project.configure_scripts)
 
     def finished_source(self, path: Path) -> str:
         """Add the runtime's header where nvcc would, and the support headers.

@@ -18,11 +18,11 @@ def choose_suffixes(projects: Sequence[ProjectFiles]) -> dict[Path, dict[str, st
     """For each source and Makefile, the new suffix of each old one. Projects that share such files agree."""
     groups: list[set[Path]] = []
     for project in projects:
-        files = project.sources | set(project.make_files)
-        binding = {path for path in files if path.suffix in _CHOICES or path in project.make_files}
+        files = project.sources | project.build_files
+        binding = {path for path in files if path.suffix in _CHOICES or path in project.build_files}
         files = files.union(*(group for group in groups if not group.isdisjoint(binding)))
         groups = [*(group for group in groups if group.isdisjoint(binding)), files]
-    make_files = {path for project in projects for path in project.make_files}
+    make_files = {path for project in projects for path in project.build_files}
     chosen: dict[Path, dict[str, str]] = {}
     for group in groups:
         text = " ".join(read_source(path) for path in group & make_files)

@@ -1,7 +1,7 @@
 """A Makefile from nvcc to icpx."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -9,10 +9,18 @@ from xlate.diagnostics import Code
 from xlate.rewrite.edits import Edit
 from xlate.syntax.makefile import Line, Word
 from xlate.toolchains import flags
-from xlate.translate.makefiles import LENIENCY, MakefileRewriter
+from xlate.toolchains.flags import LENIENCY
+from xlate.translate.builds.compiler import Compiler
+from xlate.translate.makefiles import MakefileRewriter
 
 # icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
 # The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
+_BASIC = "-O2 -fno-sycl-id-queries-fit-in-int"
+_MATH = (
+    "-fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt",
+    "-no-intel-lib=libimf -Wno-overriding-option",
+)
+_LENIENCY = (LENIENCY, "-Wno-pass-failed -Xclang -no-enable-noundef-analysis")
 _VARIABLES = """\
 # The device to compile for: cpu, intel (GPUs), nvidia or amd.
 SYCL_TARGET ?= cpu
@@ -23,13 +31,12 @@ SYCL_FOR_intel = -fsycl-targets=spir64
 SYCL_FOR_nvidia = -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=$(NVIDIA_ARCH)
 SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=$(AMD_ARCH)
 # The arithmetic that nvcc gives, and what else it accepts.
-SYCL_MATH = -fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt \\
-  -no-intel-lib=libimf -Wno-overriding-option
-SYCL_LENIENCY = {leniency} \\
-  -Wno-pass-failed -Xclang -no-enable-noundef-analysis
+SYCL_MATH = {math}
+SYCL_LENIENCY = {leniency}
 SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
-  -O2 -fno-sycl-id-queries-fit-in-int $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
+  {basic} $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
 _OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")
+_USERS = {"-lmkl_sycl_blas": "/gemm.h", "-lmkl_sycl_dft": "/fft.h", "-lmkl_sycl_rng": "/random_generators.h"}
 _CXX_ENDINGS = (".cu", ".cc", ".cpp", ".cxx", ".c++", ".C")
 _WITHOUT_CXX_STANDARD = "$(filter-out -std=c++% -std=gnu++%,{})"
 
@@ -42,6 +49,34 @@ class Needs:
     c_code_uses_sycl: bool
     forced_header: str
     """One that has to come before all else."""
+    headers: Collection[str]
+    """The support headers that it uses."""
+
+    @property
+    def flags(self) -> str:
+        # oneDPL makes many kernels for each call and runs few. Kept apart, only those are finished by the driver.
+        split = any(name.endswith(("/algorithms.h", "/device_primitives.h")) for name in self.headers)
+        forced = f" -include {self.forced_header}" if self.forced_header else ""
+        return forced + " -fsycl-device-code-split=per_kernel" * split
+
+
+def flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
+    """A build may name a library that the program does not use. The port then needs no oneMKL."""
+    words = flag.for_icpx(value)
+    if words and words[0] in _USERS and not any(name.endswith(_USERS[words[0]]) for name in needs.headers):
+        return ""
+    return _OLD_STANDARD.sub("17", " ".join(words)) if any("-std=" in word for word in words) else " ".join(words)
+
+
+def icpx(needs: Needs, suffix: str) -> Compiler:
+    return Compiler(
+        "icpx",
+        " ".join(["-fsycl ${SYCL_TARGET_FLAGS}", _BASIC, *_MATH, *_LENIENCY]) + needs.flags,
+        lambda flag, value: flag_for_icpx(flag, value, needs),
+        {"SYCL_TARGET_FLAGS": "-fsycl-targets=spir64"},
+        compiles_host_code=True,
+        suffix=suffix,
+    )
 
 
 class SyclMakefile(MakefileRewriter):
@@ -98,11 +133,21 @@ class SyclMakefile(MakefileRewriter):
         return ""
 
     def _translated(self, flag: flags.Flag, value: str) -> str:
-        text = " ".join(flag.for_icpx(value))
-        return _OLD_STANDARD.sub("17", text) if "-std=" in text else text
+        return flag_for_icpx(flag, value, self._needs)
 
     def _definitions(self) -> dict[str, str]:
         variables = self._usage.arch_variables
         arch = f"$({min(variables)})" if variables else "sm_90"
-        forced = f" -include {self._needs.forced_header}" if self._needs.forced_header else ""
-        return {"SYCL_FLAGS": _VARIABLES.format(arch=arch, leniency=LENIENCY, forced=forced)}
+        math, leniency = (" \\\n  ".join(lines) for lines in (_MATH, _LENIENCY))
+        text = _VARIABLES.format(arch=arch, basic=_BASIC, math=math, leniency=leniency, forced=self._needs.flags)
+        return {"SYCL_FLAGS": text}
+
+
+class SyclAutomakefile(SyclMakefile):
+    """configure makes icpx, with all its flags, the C++ compiler."""
+
+    def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
+        self._replace(words[0], words[0], f"{prefix}$(CXX)")
+
+    def _host_command(self, words: Sequence[Word], prefix: str) -> None:
+        pass

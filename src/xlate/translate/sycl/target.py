@@ -11,14 +11,15 @@ from xlate.locations import INCLUDE
 from xlate.rewrite.edits import line_end
 from xlate.rewrite.rules import RuleSet
 from xlate.translate import support
+from xlate.translate.builds.compiler import BuildEdits, Compiler
 from xlate.translate.job import ProjectJob, Rewritten
 from xlate.translate.layout import Layout
 from xlate.translate.port import Port, PortFile, shown_path
 from xlate.translate.references import ProjectFiles
 from xlate.translate.sycl import file_names, includes
-from xlate.translate.sycl.makefile import Needs, SyclMakefile
+from xlate.translate.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
 from xlate.translate.sycl.program import SyclJob, SyclProgram, rewrite_program
-from xlate.translate.target import BuildEdits, Target
+from xlate.translate.target import Target
 from xlate.translate.workers import parallel_map
 
 # Names such as SYCL's headers give to their own variables and template parameters.
@@ -32,6 +33,7 @@ class SyclTarget(Target):
     def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         super().__init__(layout, port, units, rules)
         self._programs: dict[ProjectFiles, SyclProgram] = {}
+        self._users: dict[ProjectFiles, list[Path]] = {}
         self._suffixes = file_names.choose_suffixes(layout.projects)
         layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
         port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
@@ -98,27 +100,37 @@ class SyclTarget(Target):
 
     def _host_users(self, project: ProjectFiles) -> list[Path]:
         """The files that are compiled as host code, and may include SYCL's headers."""
+        if project in self._users:
+            return self._users[project]
         hosts = (
             path for path in project.sources if path.suffix.lower() in projects.HOST_UNITS and path not in self.units
         )
-        return [
+        self._users[project] = [
             path
             for path in hosts
             if any(self.rewritten[file].has_runtime for file in project.reachable([path]))
             or self._reaches_portable_code(path)
         ]
+        return self._users[project]
 
-    def build_file(self, path: Path, source: str) -> BuildEdits:
-        project = self.layout.owner[path]
+    def _needs(self, project: ProjectFiles, forced: str = "") -> Needs:
         users = self._host_users(project)
         c_uses = project.compiles_all_as_cuda or any(
             user.suffix == ".c" and self.rewritten[user].families for user in users
         )
+        return Needs(bool(users), c_uses, forced, self._programs[project].headers if project in self._programs else ())
+
+    def makefile(self, path: Path, source: str) -> BuildEdits:
+        project = self.layout.owner[path]
         make, forced = project.make_files[path], ""
         if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
-        made = SyclMakefile(shown_path(path), source, make.lines, Needs(bool(users), c_uses, forced))
+        rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
+        made = rewriter(shown_path(path), source, make.lines, self._needs(project, forced))
         return BuildEdits(made.edits, made.diagnostics)
+
+    def compiler(self, project: ProjectFiles) -> Compiler:
+        return icpx(self._needs(project), self._suffixes[min(project.build_files)][".cu"])
 
     def rename_files(self, path: Path, makefile: str) -> str:
         return file_names.rename_in_makefile(makefile, self._suffixes[path])

@@ -9,6 +9,7 @@ from xlate.translate.sycl.model import DeviceCode, SourceFile
 
 _HEADER = "sycl/warp.h"
 _TILES = frozenset({"tiled_partition", "coalesced_threads", "thread_block_tile", "coalesced_group"})
+_PRIMITIVES = frozenset({"WarpReduce", "WarpScan"})
 _SPECIFIERS = frozenset("__device__ __host__ __forceinline__ inline constexpr explicit ::".split())
 
 
@@ -16,6 +17,7 @@ class WarpUse:
     def __init__(self, code: DeviceCode, rules: RuleSet, built_names: Mapping[str, set[str]]) -> None:
         """`built_names` are the names that each macro makes with `##`."""
         operations = {name for rule in rules.written if rule.header == _HEADER for name in rule.names}
+        operations |= _PRIMITIVES
         # Old reductions and scans count on a warp keeping step, and show it by `volatile` alone.
         seeds = {*operations, *_TILES, "volatile", *(name for file in code.files for name in _volatile_names(file))}
         seeds |= {macro for macro, names in built_names.items() if not seeds.isdisjoint(names)}

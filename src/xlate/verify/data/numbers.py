@@ -83,7 +83,7 @@ def _guess(field: Field, elements: Bytes) -> Field:
             reading = field._replace(kind="f", width=width, length=size // width)
             numbers = _decode(elements, reading)
             sizes = np.abs(numbers[numbers != 0])
-            if sizes.size and 1e-37 < sizes.min() and np.mean((sizes > 1 / usual) & (sizes < usual)) > 0.9:
+            if sizes.size and sizes.min() > 1e-37 and np.mean((sizes > 1 / usual) & (sizes < usual)) > 0.9:
                 return reading
     return field._replace(kind="u")
 

@@ -61,3 +61,10 @@ class Timings:
     def main(self) -> Measure | None:
         """Wall time includes the runtime's start-up, so it counts only where kernels were not timed."""
         return self.get(KERNEL[0]) or self.get(WALL[0])
+
+
+@dataclass(frozen=True)
+class VariantTimings:
+    name: str
+    measures: list[Measure]
+    """The variant stands where the original does in other measures."""

@@ -1,0 +1,65 @@
+"""What xlate asks of a build system."""
+
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate import process
+from xlate.config import Settings
+from xlate.errors import BrokenEnvironmentError
+from xlate.toolchains.model import Toolchain
+
+
+@dataclass(frozen=True)
+class Shell:
+    """The scratch copy of a project, and how commands run in it."""
+
+    directory: Path
+    environment: Mapping[str, str]
+    settings: Settings
+    toolchain: Toolchain
+
+    def run(self, command: Sequence[str], *, merge_stderr: bool = False, **variables: str) -> process.Outcome:
+        environment, limit = {**self.environment, **variables}, self.settings.build_timeout
+        return process.run(command, cwd=self.directory, env=environment, timeout=limit, merge_stderr=merge_stderr)
+
+
+@dataclass(frozen=True)
+class Executable:
+    path: str
+    """Relative to the project."""
+    directory: str
+    """Where it runs."""
+    runs: tuple[tuple[str, ...], ...] = ()
+    """The arguments that the project's tests give it."""
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+
+class BuildSystem(ABC):
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+
+    def configure_steps(self) -> list[list[str]]:
+        """Prepares the copy, and returns the commands that come before the build."""
+        return []
+
+    @abstractmethod
+    def build_step(self) -> list[str]: ...
+
+    def executables(self) -> list[Executable]:
+        """Those that a configured project means to build. Empty if it cannot say."""
+        return []
+
+    def recipe(self) -> list[str]:
+        """The shell commands with which the project itself runs its program."""
+        return []
+
+
+def require(program: str, advice: str) -> None:
+    if shutil.which(program) is None:
+        raise BrokenEnvironmentError(f"{program} is not on PATH. {advice}")

@@ -1,0 +1,1 @@
+"""CMake and autoconf files from nvcc to another compiler."""
