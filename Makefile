@@ -18,7 +18,7 @@ lint: $(VENV)/dev
 	$(BIN)/lint-imports
 
 toolchains: $(VENV)/dev
-	$(BIN)/xlate toolchain install cuda-nvcc hip-amd hip-nvidia sycl sycl-nvidia
+	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia sycl sycl-nvidia
 
 format: $(VENV)/dev
 	$(BIN)/ruff format .

@@ -19,7 +19,14 @@ from xlate.verify.workshop import Benchmark, Request, Workshop
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))
-NEED_LIBRARIES = {"texture-objects", "texture-references", "thrust-cub", "cublas-basics"}
+NEED_LIBRARIES = {
+    "thrust-cub",
+    "thrust-algorithms",
+    "cub-primitives",
+    "cublas-basics",
+    "math-libraries",
+    "random-numbers",
+}
 # A GPU fuses multiplications and additions, so these checksums differ in their last digits.
 INEXACT = {"stencil", "n-body"}
 MAKEFILE = "main: main.cu\n\tnvcc -arch=sm_70 main.cu -o main\n\nrun: main\n\t./main\n"

@@ -33,11 +33,31 @@ def test_port_with_32_lanes(name, port):
 def test_port_builds_for_gfx90a(name, port):
     done = xlate("build", port, "--toolchain", "hip-amd", "--arch", "gfx90a")
     assert done.returncode == 0, done.stderr
-    assert b"amdgcn-amd-amdhsa--gfx90a" in Path(done.stdout.strip()).read_bytes() or name == "cublas-basics"
+    assert b"amdgcn-amd-amdhsa--gfx90a" in Path(done.stdout.strip()).read_bytes() or name in (
+        "cublas-basics",
+        "math-libraries",
+    )
+
+
+@pytest.mark.parametrize("name", ["texture-objects", "texture-references"])
+def test_textures_need_no_texture_units(name, port):
+    """MI300 has none. What it runs instead is run here on the emulator."""
+    done = xlate("build", port, "--toolchain", "hip-amd", "--arch", "gfx942")
+    assert done.returncode == 0, done.stderr
+    write(port, {"xlate.toml": 'make_args = ["CC=hipcc -DXLATE_SOFTWARE_TEXTURES"]'})
+    assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu"), name)
 
 
 @pytest.mark.parametrize(
-    "name", ["warp-operations", "intrinsic-sweep", "own-overloads", "symbols-across-files", "launch-arguments"]
+    "name",
+    [
+        "warp-operations",
+        "intrinsic-sweep",
+        "own-overloads",
+        "symbols-across-files",
+        "launch-arguments",
+        "texture-storage",
+    ],
 )
 def test_port_builds_for_nvidia(name, port):
     done = xlate("build", port, "--toolchain", "hip-nvidia")

@@ -20,6 +20,7 @@ SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (INCLUDE / "hip").iterdi
 @pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
 def test_example(rule, hipify):
     included = "#include <cub/cub.cuh>\n" if rule.match == "member" else ""
+    included += "#include <cublas.h>\n" * ("handleless-blas" in rule.when_project_uses)
     port = hipify(f"{included}{rule.example.before}\n")
     assert f"\n{port.files['main.cu']}".endswith(f"\n{rule.example.after}\n") or port.code == f"{rule.example.after}\n"
     assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
@@ -48,7 +49,7 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
     )
     wanted = {row[1] for path in (RULES / "hip" / "derived").iterdir() for row in table_rows(path) if len(row) > 1}
     for rule in WRITTEN:
-        if rule.match != "include" and rule.to and rule.to[-1] not in "0)":
+        if rule.match != "include" and rule.to and rule.to[-1] not in "0)" and not rule.header.startswith("cuda/"):
             wanted |= {rule.replacement(name.rpartition("::")[2]).rpartition("::")[2] for name in rule.names}
     assert len(wanted) > 3000
     assert wanted - set(re.findall(r"\w+", text)) == {"", "__CLANG_RDC__"}

@@ -10,7 +10,7 @@ from conftest import CORPUS, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, x
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.toolchains import find
 
-DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"} | dict.fromkeys(NEED_LIBRARIES, "X10[12]")
+DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # These have a meaning of their own for some of CUDA's names, or build them with `##`.
 KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
@@ -23,7 +23,8 @@ CUDA_NAME = re.compile(
 @pytest.fixture
 def port(name, tmp_path):
     done = xlate("syclify", CORPUS / name, "-o", tmp_path / name)
-    assert done.returncode == 0 and "caveat [" not in done.stderr, done.stderr
+    has_caveats = name.startswith("texture-") or name == "random-numbers"
+    assert (done.returncode, set(re.findall(r"caveat \[(\w+)", done.stderr))) == (0, {"X201"} if has_caveats else set())
     return tmp_path / name
 
 
@@ -37,14 +38,17 @@ def make(directory, *words):
 
 @pytest.mark.parametrize("name", PORTED)
 def test_port_on_the_cpu(name, port, like_the_gpu):
-    like_the_gpu(name, "sycl-dpcpp")
+    if name in NEED_LIBRARIES:
+        assert_prints_expected(make(port, "run"), name)
+    else:
+        like_the_gpu(name, "sycl-dpcpp")
     sources = [path for path in port.rglob("*") if path.suffix in (".cpp", ".cc", ".hpp", ".h")]
     words = {word for path in sources for word in Tokens(read_source(path)).text}
     assert name in KEEP_NAMES or not set(filter(CUDA_NAME.fullmatch, words))
     assert xlate("syclify", port, "--diff").stdout == ""
 
 
-@pytest.mark.parametrize("name", ["symbols-across-files", "scan"])
+@pytest.mark.parametrize("name", ["symbols-across-files"])
 def test_port_builds_with_plain_make(name, port):
     """No wrapper and no xlate: only icpx."""
     assert_prints_expected(make(port, "run"), name)

@@ -13,7 +13,7 @@ from xlate import projects
 from xlate.build import environment
 from xlate.build.stage import Stage, is_program
 from xlate.build.systems import system_of
-from xlate.build.systems.base import BuildSystem, Executable, Shell, require
+from xlate.build.systems.base import BuildSystem, Executable, Shell
 from xlate.build.systems.make import Make
 from xlate.build.tracing.instrument import Instrumentation, instrument
 from xlate.config import Settings
@@ -93,13 +93,13 @@ def build(
     `script` stands in for the project's build system. A build in `root` whose inputs have not changed is reused. Of a
     project with several programs, the build is good if it made the one that the settings name.
     """
-    require("make", "Install GNU make.")
     toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
     special = "configured" if only_configure else script and hashlib.sha256(script.encode()).hexdigest()[:8]
     variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, special]))
     root = root or scratch_dir("builds", project, variant)
     stage, variables = Stage(project, root, runs or (), data_home), environment.variables(toolchain, root)
     shell = Shell(stage.directory, variables, settings, toolchain)
+    shell.require("make", "Install GNU make.")
     system = system_of(project, shell) if script is None else Make(shell)
     compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
     inputs = repr((stage.fingerprint(), toolchain, compiler.st_mtime_ns, arguments, product_fingerprint()))

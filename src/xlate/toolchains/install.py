@@ -113,6 +113,10 @@ RECIPES = {
         "oneDPL and oneMKL from Intel's Python packages (900 MB, Apache-2.0 and Intel's Simplified Software License)",
         _sycl_libraries,
     ),
+    "build-tools": Recipe(
+        "CMake, autoconf and automake from conda-forge (250 MB, BSD and GPL licences)",
+        lambda prefix: install_conda(["cmake<4", "autoconf", "automake"], prefix),
+    ),
     "cuda-libraries": Recipe(
         "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB, NVIDIA's CUDA licence)", _cuda_libraries
     ),
@@ -146,6 +150,8 @@ def install(name: str, announce: Callable[[str], None], *, force: bool = False) 
 def _is_present(name: str) -> bool:
     if name in KINDS:
         return find.is_present(name)
+    if name == "build-tools" and all(map(shutil.which, ("cmake", "autoreconf", "automake"))):
+        return True
     return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else find.installed(name) is not None
 
 

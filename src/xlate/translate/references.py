@@ -59,6 +59,15 @@ def upward_paths(text: str, base: Path, offset: int = 0) -> Iterator[Reference]:
         yield Reference(start, start + len(literal.rstrip("/")), _path(base, literal), base)
 
 
+def _written_lines(path: Path) -> list[makefile.Line]:
+    """Of a Makefile.in, only the few lines that automake took from its author."""
+    lines, model = makefile.parse(read_source(path)), path.with_suffix(".am")
+    if path.suffix != ".in" or not model.is_file():
+        return lines
+    written = {tuple(word.text for word in line.words) for line in makefile.parse(read_source(model))}
+    return [line for line in lines if tuple(word.text for word in line.words) in written]
+
+
 class ProjectFiles:
     """The files of one project, and the closure of what they refer to."""
 
@@ -106,12 +115,23 @@ class ProjectFiles:
     def build_files(self) -> set[Path]:
         return {*self.make_files, *self.cmake_files, *self.configure_scripts}
 
+    @functools.cached_property
+    def search_path(self) -> list[Path]:
+        """The include directories, and those in which includes were found by their names alone."""
+        found = (
+            file.parents[name.count("/")]
+            for named in self.included.values()
+            for name, file in named.items()
+            if ".." not in name
+        )
+        return list(dict.fromkeys([*self.include_dirs, *(found if self.cmake_files or self.configure_scripts else ())]))
+
     def _read_make(self, top: Path) -> None:
         shared = MakeFile(top.parent, [])
         pending = [top]
         while pending:
             path = pending.pop()
-            lines = makefile.parse(read_source(path))
+            lines = _written_lines(path)
             shared.lines.extend(lines)
             self.make_files[path] = shared
             variables = makefile.Variables(shared.lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xlate import process, projects
-from xlate.build.systems.base import BuildSystem, Executable, require
+from xlate.build.systems.base import BuildSystem, Executable
 from xlate.syntax.tokens import read_source
 from xlate.translate.builds import autoconf
 
@@ -17,7 +17,7 @@ class Autotools(BuildSystem):
         directory, toolchain, steps = self.shell.directory, self.shell.toolchain, []
         projects.level_times(projects.walk(directory))
         if not (directory / "configure").is_file():
-            require("autoreconf", "This project has no configure script yet: install autoconf and automake.")
+            self.shell.require("autoreconf")
             steps.append(["autoreconf", "--force", "--install"])
         # A project that finds no cuBLAS may leave out all of its programs, and not only those that need it.
         scripts = (read_source(path) for path in directory.iterdir() if autoconf.is_script(path))

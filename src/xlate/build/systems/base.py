@@ -21,9 +21,13 @@ class Shell:
     settings: Settings
     toolchain: Toolchain
 
-    def run(self, command: Sequence[str], *, merge_stderr: bool = False, **variables: str) -> process.Outcome:
-        environment, limit = {**self.environment, **variables}, self.settings.build_timeout
+    def run(self, command: Sequence[str], *, merge_stderr: bool = False) -> process.Outcome:
+        environment, limit = self.environment, self.settings.build_timeout
         return process.run(command, cwd=self.directory, env=environment, timeout=limit, merge_stderr=merge_stderr)
+
+    def require(self, program: str, advice: str = "Install it, or run `xlate toolchain install build-tools`.") -> None:
+        if shutil.which(program, path=self.environment["PATH"]) is None:
+            raise BrokenEnvironmentError(f"{program} is not on PATH. {advice}")
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,3 @@ class BuildSystem(ABC):
     def recipe(self) -> list[str]:
         """The shell commands with which the project itself runs its program."""
         return []
-
-
-def require(program: str, advice: str) -> None:
-    if shutil.which(program) is None:
-        raise BrokenEnvironmentError(f"{program} is not on PATH. {advice}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from xlate import process, projects
-from xlate.build.systems.base import BuildSystem, Executable, require
+from xlate.build.systems.base import BuildSystem, Executable
 from xlate.rewrite.edits import apply_edits
 from xlate.syntax.tokens import read_source
 from xlate.translate.builds import cmake
@@ -17,7 +17,7 @@ _API = Path(projects.SCRATCH_BUILD, ".cmake", "api", "v1")
 
 class CMake(BuildSystem):
     def configure_steps(self) -> list[list[str]]:
-        require("cmake", "Install CMake.")
+        self.shell.require("cmake")
         directory, arguments = self.shell.directory, self.shell.settings.configure_args
         (directory / _API / "query").mkdir(parents=True)
         (directory / _API / "query" / "codemodel-v2").touch()

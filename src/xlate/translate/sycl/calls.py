@@ -24,7 +24,7 @@ def check_calls(code: DeviceCode, project: ProjectFiles, units: Collection[Path]
     suspects = [*_cycles(code), *_indirections(code)]
     files = {file.path.resolve(): file for file in code.files}
     flags = [
-        *(f"-I{directory}" for directory in project.include_dirs),
+        *(f"-I{directory}" for directory in project.search_path),
         *(word for word in project.defines if "$" not in word),
     ]
     reported: set[Call] = set()
