@@ -131,7 +131,8 @@ def test_what_cmake_cannot_do_is_located(hipify):
 
 
 def test_a_shipped_configure_script_is_translated_and_not_out_of_date(tmp_path):
-    script = '#!/bin/sh\nset dummy nvcc\nif ${ac_cv_lib_cufft_cufftPlan1d+:} false; then LIBS="-lcufft $LIBS"; fi\ncat >confcache <<EOF\n'
+    script = "#!/bin/sh\nset dummy nvcc\n"
+    script += 'if ${ac_cv_lib_cufft_cufftPlan1d+:} false; then LIBS="-lcufft $LIBS"; fi\ncat >confcache <<EOF\n'
     write(
         tmp_path / "a",
         {"configure": script, "configure.ac": "", "Makefile.am": "", "Makefile.in": 'x:\n\ttest "$$a" = ".."\n'},

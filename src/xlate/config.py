@@ -85,7 +85,7 @@ def _runs(arguments: Arguments | None) -> list[list[str]] | None:
 
 
 def load(project: Path, extra: Path | None = None, program: str = "") -> Settings:
-    """The settings for `project`, or for one of its several programs. Nearer files override farther ones, and `extra` all."""
+    """The settings for `project`, or one of its programs. Nearer files override farther ones, and `extra` all."""
     files: list[Path] = []
     for directory in (project, *project.parents):
         if (directory / FILE_NAME).is_file():

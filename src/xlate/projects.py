@@ -45,7 +45,7 @@ def compiles_separately(cmake_source: str) -> bool:
 
 
 def build_system(directory: Path) -> str | None:
-    """`autoconf`, `make` or `cmake`, the first that there is. A Makefile that configure or CMake wrote does not count."""
+    """`autoconf`, `make` or `cmake`, the first that there is. A generated Makefile does not count."""
     scripts = any((directory / name).is_file() for name in ("configure", "configure.ac", "configure.in"))
     if scripts and any((directory / name).is_file() for name in ("Makefile.in", "Makefile.am")):
         return "autoconf"

@@ -159,7 +159,7 @@ def _cuda_clang(kind: Kind, arch: str) -> Toolchain:
         found = _with_math_libraries(found)
     if compiler is None:
         raise BrokenEnvironmentError(
-            "there is no clang++ with a CUDA 12 toolkit. Name one in XLATE_CLANG, or `xlate toolchain install cuda-clang`."
+            "there is no clang++ with a CUDA 12 toolkit. Set XLATE_CLANG, or `xlate toolchain install cuda-clang`."
         )
     link = (*(f"-L{directory}" for directory in found.library_dirs), "-lcudart_static", "-ldl", "-lrt", "-pthread")
     return replace(

@@ -121,7 +121,7 @@ RECIPES = {
         "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB, NVIDIA's CUDA licence)", _cuda_libraries
     ),
     "cuda-clang": Recipe(
-        "clang 19 and CUDA 12.9's headers and assembler from conda-forge (1.1 GB, Apache-2.0 and NVIDIA's CUDA licence)",
+        "clang 19 and CUDA 12.9 from conda-forge (1.1 GB, Apache-2.0 and NVIDIA's CUDA licence)",
         _cuda_clang,
     ),
     "sycl-nvidia": Recipe(
