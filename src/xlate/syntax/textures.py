@@ -31,6 +31,8 @@ def reference_types(tokens: Tokens) -> Iterator[ReferenceType]:
         closer = tokens.angle_partner(index + 1) if tokens.at(index + 1) == "<" else None
         if closer is None or tokens.at(index - 1) in (".", "->", "::"):
             continue
+        if not is_identifier(tokens.at(index + 2)) or {"&&", "||", "?"} & {*tokens.text[index:closer]}:
+            continue  # comparisons
         first = index
         while tokens.at(first - 1) in _SPECIFIERS:
             first -= 1

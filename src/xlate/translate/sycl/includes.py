@@ -61,9 +61,24 @@ def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:
 
 
 def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str]) -> str:
-    lines = _hiding(macros, [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers})])
+    lines = _hiding(
+        macros, [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers}) if not is_library(header)]
+    )
     lines[:0] = [f"#define {option}" for option in options]
     return "\n".join(["// SYCL, and the support headers that this program uses.", "#pragma once", "", *lines, ""])
+
+
+def is_library(header: str) -> bool:
+    """These take long to compile, so only the files that use them get them, each through a header of its own."""
+    return header.startswith("sycl/libraries/") or header == "cuda/handleless_blas.h"
+
+
+def library_name(header: str) -> str:
+    return "sycl_" + header.rpartition("/")[2]
+
+
+def library_header(header: str, macros: Collection[str]) -> str:
+    return "\n".join(["#pragma once", "", f'#include "{RUNTIME}"', *_hiding(macros, [f'#include "{header}"']), ""])
 
 
 def kernels_header(stand_ins: Collection[str], macros: Collection[str]) -> str:

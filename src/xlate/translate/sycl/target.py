@@ -1,4 +1,4 @@
-"""SYCL as a target: new file names, and the two headers through which a port includes its support."""
+"""SYCL as a target: new file names, and the headers through which a port includes its support."""
 
 import os
 import re
@@ -57,11 +57,18 @@ class SyclTarget(Target):
     def finished_source(self, path: Path) -> str:
         own = self.rewritten[path]
         first = None if own.untouched else self._first_header(path)
-        line = f'#include "{self._support(path, first)}"{line_end(own.head + own.tail)}' if first else ""
-        text = own.head + line + own.tail
+        names = [*filter(None, [first]), *([] if own.untouched else self._libraries(path))]
+        lines = (f'#include "{self._support(path, name)}"{line_end(own.head + own.tail)}' for name in names)
+        text = own.head + "".join(lines) + own.tail
         if own.has_runtime:
             text = text.replace(f'"{includes.PLACEHOLDER}"', f'"{self._support(path, includes.RUNTIME)}"')
         return text
+
+    def _libraries(self, path: Path) -> list[str]:
+        """A unit also includes those of its headers, so that they are read before any of the program's macros."""
+        files = [path] if path.suffix.lower() in projects.HEADERS else self.layout.owner[path].reachable([path])
+        used = {header for file in files for header in self.rewritten[file].headers}
+        return sorted(map(includes.library_name, filter(includes.is_library, used)))
 
     def _first_header(self, path: Path) -> str | None:
         if path in self.units:
@@ -89,6 +96,8 @@ class SyclTarget(Target):
                 includes.RUNTIME: includes.runtime_header(program.headers, hidden, program.options),
                 includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
             }
+            for library in filter(includes.is_library, program.headers):
+                texts[includes.library_name(library)] = includes.library_header(library, hidden)
             for name, text in texts.items():
                 self.port.files[directory / name] = PortFile(
                     INCLUDE / "sycl/runtime.h", text.encode("latin-1"), generated=True
