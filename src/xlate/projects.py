@@ -13,6 +13,8 @@ HEADERS = frozenset({".cuh", ".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".inc"
 SOURCES = CUDA_UNITS | HOST_UNITS | HEADERS
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
+EXTERNAL = "_external"
+"""Where a port has what its projects refer to outside their own directories."""
 SCRATCH_BUILD = "xlate-build"
 """CMake's build directory in a scratch copy."""
 
@@ -117,7 +119,12 @@ def find_projects(root: Path) -> list[Path]:
     drives_suite = system != "autoconf" and sum(split_variant(child.name)[1] == "cuda" for child in members) > 1
     if system and (not drives_suite or any(map(is_source, root.iterdir()))):
         return [root]
-    return [project for child in children if not is_other_variant(child) for project in find_projects(child)]
+    return [
+        project
+        for child in children
+        if child.name != EXTERNAL and not is_other_variant(child)
+        for project in find_projects(child)
+    ]
 
 
 def require_projects(root: Path) -> list[Path]:

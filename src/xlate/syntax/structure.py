@@ -113,7 +113,11 @@ class Structure:
             return False  # an attribute such as __launch_bounds__(64), which reads like a function
         before = self._tokens.at(index - 1)
         follows_type = before[-1:].isalnum() or before[-1:] in ("_", "*", "&", ">", ",", "{", "}", "[", "\n")
-        return follows_type and before not in ("return", "case", "else") and not self._tokens.directive_of(index)
+        return (
+            follows_type
+            and before not in ("return", "case", "else", "operator")
+            and not self._tokens.directive_of(index)
+        )
 
     def _declaration(self, index: int) -> Declaration | None:
         node = self._node(index)

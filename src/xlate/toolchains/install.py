@@ -54,7 +54,9 @@ def _cuda_libraries(prefix: Path) -> None:
 def _cuda_clang(prefix: Path) -> None:
     # clang 19 cannot read CUDA 13's headers, and it includes one of cuRAND's in every file.
     toolkit = ["cuda-nvcc-tools", "cuda-nvvm-impl", "cuda-cudart-dev", "cuda-cudart-static", "cuda-nvcc-impl"]
-    install_conda(["clang-19", "cuda-version=12.9", *toolkit, "cuda-profiler-api", "libcurand-dev"], prefix)
+    install_conda(
+        ["clang-19", "clang-tools=19", "cuda-version=12.9", *toolkit, "cuda-profiler-api", "libcurand-dev"], prefix
+    )
     # clang knows a toolkit by NVIDIA's own layout.
     parts = {
         "bin": "bin",

@@ -11,8 +11,6 @@ from xlate.errors import InputError
 from xlate.locations import cache_dir
 from xlate.translate.references import ProjectFiles
 
-EXTERNAL = "_external"
-
 
 @dataclass(frozen=True)
 class _Root:
@@ -113,7 +111,7 @@ class Layout:
         for root in self._roots:
             if path.is_relative_to(root.directory) and (inner := self._inside(root.directory, path)) is not None:
                 return root.destination / inner
-        return EXTERNAL / path.relative_to(self._anchor)
+        return projects.EXTERNAL / path.relative_to(self._anchor)
 
     def _inside(self, directory: Path, path: Path) -> Path | None:
         """Rename the directories down to the project. None for an existing port, whose name ours takes."""

@@ -41,6 +41,8 @@ class Target(ABC):
 
     def build_file(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
+        if project.configure_scripts and self.programs[project].already_ported:
+            return BuildEdits()
         compiler = None if path in project.make_files else self.compiler(project)
         if compiler is None:
             return self.makefile(path, source)

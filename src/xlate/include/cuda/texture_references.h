@@ -80,6 +80,7 @@ struct xlate_texture_reference {
 
 template <class T, int Shape = 1, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct xlate_texture : xlate_texture_reference {
+  typedef typename xlate_bound_texture<T, Shape, Mode>::texel texel;
   explicit xlate_texture(xlate_publisher publish, int normalize = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
                          cudaTextureAddressMode mode = cudaAddressModeClamp)
       : xlate_texture_reference(publish, cudaCreateChannelDesc<T>(), Mode, normalize, filter, mode) {}
