@@ -3,12 +3,15 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 DEMO = corpus/tiled-gemm corpus/scan corpus/n-body corpus/warp-ballot
 
-.PHONY: demo test lint toolchains format clean
+.PHONY: demo test test-all lint toolchains format clean
 
 demo: $(VENV)/base
 	$(BIN)/xlate verify $(DEMO) --target hip --toolchain hip-emu
 
 test: lint toolchains
+	$(BIN)/pytest -n auto --dist worksteal -m 'not exhaustive' $(PYTEST_ARGS)
+
+test-all: lint toolchains
 	$(BIN)/pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
 lint: $(VENV)/dev

@@ -50,6 +50,12 @@ def sycl_rules():
     return RuleSet("sycl")
 
 
+def sampled(names, always):
+    """Parameters of which only those in `always` are part of every test run."""
+    assert set(always) <= set(names)
+    return [pytest.param(name, marks=[pytest.mark.exhaustive] * (name not in always)) for name in names]
+
+
 def write(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

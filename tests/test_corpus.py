@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, write, xlate
+from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, sampled, write, xlate
 
 from xlate.toolchains import find
 
@@ -24,12 +24,12 @@ def test_on_the_emulator(name, toolchain, like_the_gpu):
     like_the_gpu(name, toolchain)
 
 
-@pytest.mark.parametrize("name", EMULATED)
+@pytest.mark.parametrize("name", sampled(EMULATED, [name for name in EMULATED if "warp" in name or "groups" in name]))
 def test_port_with_32_lanes(name, port):
     assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu", "--wave", 32), name)
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", sampled(PROGRAMS, set(PROGRAMS) - {"thrust-algorithms", "cub-primitives"}))
 def test_port_builds_for_gfx90a(name, port):
     done = xlate("build", port, "--toolchain", "hip-amd", "--arch", "gfx90a")
     assert done.returncode == 0, done.stderr

@@ -5,13 +5,22 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, xlate
+from conftest import CORPUS, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, sampled, xlate
 
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.toolchains import find
 
 DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
+# A port takes 20 s or more to compile. These cover the most.
+ALWAYS_RUN = """
+    atomics cooperative-groups cublas-basics device-printf-assert device-variables divergent-barriers half-precision
+    intrinsic-sweep kernel-pointers launch-arguments math-libraries math-sweep own-overloads ptx-sweep random-numbers
+    runtime-tour scan texture-grid texture-objects texture-references thrust-cub token-pasting warp-operations
+    warp-partial-masks
+""".split()
+# Between them these use every header that has a path of its own for NVIDIA.
+FOR_NVIDIA = ["warp-operations", "half-precision", "device-printf-assert", "divergent-barriers", "math-sweep"]
 # These have a meaning of their own for some of CUDA's names, or build them with `##`.
 KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
 KEEP_NAMES |= {"inactive-branches"}  # an unfinished launch under `#if 0`
@@ -36,12 +45,16 @@ def make(directory, *words):
     return done
 
 
-@pytest.mark.parametrize("name", PORTED)
+@pytest.mark.parametrize("name", sampled(PORTED, ALWAYS_RUN))
 def test_port_on_the_cpu(name, port, like_the_gpu):
     if name in NEED_LIBRARIES:
         assert_prints_expected(make(port, "run"), name)
     else:
         like_the_gpu(name, "sycl-dpcpp")
+
+
+@pytest.mark.parametrize("name", PORTED)
+def test_no_cuda_name_is_left(name, port):
     sources = [path for path in port.rglob("*") if path.suffix in (".cpp", ".cc", ".hpp", ".h")]
     words = {word for path in sources for word in Tokens(read_source(path)).text}
     assert name in KEEP_NAMES or not set(filter(CUDA_NAME.fullmatch, words))
@@ -60,10 +73,7 @@ def test_what_cannot_be_ported_is_located(name):
     assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{DIAGNOSED[name]}\]", done.stderr)
 
 
-# Between them these use every header that has a path of its own for NVIDIA.
-@pytest.mark.parametrize(
-    "name", ["warp-operations", "divergent-barriers", "half-precision", "device-printf-assert", "math-sweep"]
-)
+@pytest.mark.parametrize("name", sampled(FOR_NVIDIA, FOR_NVIDIA[:3]))
 def test_port_builds_for_nvidia(name, port):
     done = xlate("build", port, "--toolchain", "sycl-dpcpp", "--arch", "sm_90")
     assert done.returncode == 0, done.stderr

@@ -81,7 +81,8 @@ struct XLATE_OWN(TextureDesc, texture_desc) {
 
 struct XLATE_OWN(ResourceViewDesc, resource_view_desc);
 
-inline XLATE_FORMAT XLATE_OWN(CreateChannelDesc, create_channel_desc)(int x, int y, int z, int w, XLATE_FORMAT_KIND kind) {
+inline XLATE_FORMAT XLATE_OWN(CreateChannelDesc, create_channel_desc)(int x, int y, int z, int w,
+                                                                      XLATE_FORMAT_KIND kind) {
   return {x, y, z, w, kind};
 }
 
@@ -92,9 +93,9 @@ XLATE_FORMAT XLATE_OWN(CreateChannelDesc, create_channel_desc)() {
   return {bits, bits * (count > 1), bits * (count > 2), bits * (count > 3), XLATE_FORMAT_KIND(kind)};
 }
 
-#define XLATE_HALF_FORMAT(count, y, z)                                                                  \
+#define XLATE_HALF_FORMAT(count, y, z)                                                             \
   inline XLATE_FORMAT XLATE_OWN(CreateChannelDescHalf##count, create_channel_desc_half##count)() { \
-    return {16, y, z, z, XLATE_FORMAT_KIND(xlate::images::float_kind)};                                 \
+    return {16, y, z, z, XLATE_FORMAT_KIND(xlate::images::float_kind)};                            \
   }
 XLATE_HALF_FORMAT(, 0, 0)
 XLATE_HALF_FORMAT(1, 0, 0)

@@ -58,7 +58,8 @@ status set_memory(image &to, const void *data, const Format &format, size_t widt
 
 template <class Resource>
 status set_resource(image &to, const Resource &from) {
-  if (int(from.resType) == 0) return from.res.array.array ? (to = array_of(from.res.array.array).texels, done) : bad_value;
+  if (int(from.resType) == 0)
+    return from.res.array.array ? (to = array_of(from.res.array.array).texels, done) : bad_value;
   if (int(from.resType) == 3) {
     const auto &plane = from.res.pitch2D;
     return set_memory(to, plane.devPtr, plane.desc, plane.width, plane.height, plane.pitchInBytes);
@@ -73,7 +74,8 @@ status set_resource(image &to, const Resource &from) {
 template <class Modes>
 XLATE_ANYWHERE void set_addressing(image &to, const Modes &modes, bool normalized) {
   to.normalized_coordinates = normalized;
-  for (int axis = 0; axis < 3; ++axis) to.address[axis] = normalized || int(modes[axis]) == border ? int(modes[axis]) : clamp;
+  for (int axis = 0; axis < 3; ++axis)
+    to.address[axis] = normalized || int(modes[axis]) == border ? int(modes[axis]) : clamp;
 }
 
 template <class Description>
@@ -86,7 +88,8 @@ status set_sampling(image &to, const Description &how, bool can_filter) {
   for (int channel = 0; channel < to.channels; ++channel) {
     const float color = how.borderColor[channel], lowest = to.kind == signed_kind ? -1.0f : 0.0f;
     const float unit = color > 1 ? 1 : color < lowest ? lowest : color;
-    to.border[channel] = to.normalized_reads ? int(unit * full_scale(to) + (unit < 0 ? -0.5f : 0.5f)) : bits_as<int>(color);
+    to.border[channel] =
+        to.normalized_reads ? int(unit * full_scale(to) + (unit < 0 ? -0.5f : 0.5f)) : bits_as<int>(color);
   }
   return done;
 }

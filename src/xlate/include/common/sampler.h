@@ -37,7 +37,8 @@ XLATE_DEVICE T as(texel from) {
 
 XLATE_DEVICE int widen_half(unsigned bits) {
   const unsigned magnitude = bits & 0x7fff;
-  const int finite = bits_as<int>(magnitude < 0x400 ? magnitude / 16777216.0f : bits_as<float>((magnitude << 13) + (112u << 23)));
+  const int finite =
+      bits_as<int>(magnitude < 0x400 ? magnitude / 16777216.0f : bits_as<float>((magnitude << 13) + (112u << 23)));
   return (magnitude < 0x7c00 ? finite : magnitude << 13 | 0x7f800000) | (bits & 0x8000) << 16;
 }
 
@@ -75,7 +76,9 @@ XLATE_DEVICE texel load_addressed(const image &of, place at, int axes) {
   return load(of, at);
 }
 
-XLATE_DEVICE int unit_float(int value, int scale) { return bits_as<int>(value < -scale ? -1.0f : float(value) / scale); }
+XLATE_DEVICE int unit_float(int value, int scale) {
+  return bits_as<int>(value < -scale ? -1.0f : float(value) / scale);
+}
 
 XLATE_DEVICE texel converted(const image &of, texel raw) {
   if (of.normalized_reads)
@@ -168,7 +171,8 @@ XLATE_DEVICE texel gather(const image &of, float x, float y, int channel) {
   const place first = footprint_of(of, at, 2, 0).first;
   texel result;
   for (int i = 0; i < 4; ++i)
-    result.channel[i] = load_addressed(of, {{first.axis[0] + (i == 1 || i == 2), first.axis[1] + (i < 2), 0}}, 2).channel[channel & 3];
+    result.channel[i] =
+        load_addressed(of, {{first.axis[0] + (i == 1 || i == 2), first.axis[1] + (i < 2), 0}}, 2).channel[channel & 3];
   return converted(of, result);
 }
 

@@ -15,7 +15,9 @@ inline xlate_blas_state &xlate_blas() {
   return state;
 }
 
-inline cublasStatus_t xlate_blas_init() { return xlate_blas().handle ? CUBLAS_STATUS_SUCCESS : cublasCreate(&xlate_blas().handle); }
+inline cublasStatus_t xlate_blas_init() {
+  return xlate_blas().handle ? CUBLAS_STATUS_SUCCESS : cublasCreate(&xlate_blas().handle);
+}
 // A program need not initialize the library.
 inline cublasHandle_t xlate_blas_handle() { return xlate_blas_init(), xlate_blas().handle; }
 inline cublasStatus_t xlate_blas_shutdown() {
@@ -26,7 +28,9 @@ inline cublasStatus_t xlate_blas_get_error() {
   const cublasStatus_t status = xlate_blas().status;
   return xlate_blas().status = CUBLAS_STATUS_SUCCESS, status;
 }
-inline cublasStatus_t xlate_blas_set_kernel_stream(cudaStream_t stream) { return cublasSetStream(xlate_blas_handle(), stream); }
+inline cublasStatus_t xlate_blas_set_kernel_stream(cudaStream_t stream) {
+  return cublasSetStream(xlate_blas_handle(), stream);
+}
 inline cublasStatus_t xlate_blas_alloc(int count, int size, void **memory) {
   return cudaMalloc(memory, size_t(count) * size) == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_ALLOC_FAILED;
 }
@@ -51,12 +55,12 @@ struct xlate_blas_argument<const T *> {
   xlate_blas_argument(T given) : array(nullptr), scalar(given) {}
   const T *get() const { return array ? array : &scalar; }
 };
-#define XLATE_BLAS_OPTION(Type, choice)                           \
-  template <>                                                     \
-  struct xlate_blas_argument<Type> {                              \
-    char letter;                                                  \
-    xlate_blas_argument(char given) : letter(given | ' ') {}      \
-    Type get() const { return choice; }                           \
+#define XLATE_BLAS_OPTION(Type, choice)                      \
+  template <>                                                \
+  struct xlate_blas_argument<Type> {                         \
+    char letter;                                             \
+    xlate_blas_argument(char given) : letter(given | ' ') {} \
+    Type get() const { return choice; }                      \
   };
 XLATE_BLAS_OPTION(cublasOperation_t, letter == 'n' ? CUBLAS_OP_N : letter == 't' ? CUBLAS_OP_T : CUBLAS_OP_C)
 XLATE_BLAS_OPTION(cublasFillMode_t, letter == 'l' ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER)
@@ -71,14 +75,17 @@ void xlate_blas_call(cublasStatus_t (*routine)(cublasHandle_t, Parameters...), G
 
 // The same for routines that return a number.
 template <class T, class Result>
-Result xlate_blas_result(cublasStatus_t (*routine)(cublasHandle_t, int, const T *, int, Result *), int n, const void *x, int step) {
+Result xlate_blas_result(cublasStatus_t (*routine)(cublasHandle_t, int, const T *, int, Result *), int n, const void *x,
+                         int step) {
   Result result = Result();
   return xlate_blas_call(routine, n, static_cast<const T *>(x), step, &result), result;
 }
 template <class T>
-T xlate_blas_result(cublasStatus_t (*routine)(cublasHandle_t, int, const T *, int, const T *, int, T *), int n, const void *x, int x_step, const void *y, int y_step) {
+T xlate_blas_result(cublasStatus_t (*routine)(cublasHandle_t, int, const T *, int, const T *, int, T *), int n,
+                    const void *x, int x_step, const void *y, int y_step) {
   T result = T();
-  return xlate_blas_call(routine, n, static_cast<const T *>(x), x_step, static_cast<const T *>(y), y_step, &result), result;
+  return xlate_blas_call(routine, n, static_cast<const T *>(x), x_step, static_cast<const T *>(y), y_step, &result),
+         result;
 }
 
 #endif  // XLATE_CUDA_HANDLELESS_BLAS_H

@@ -46,10 +46,14 @@ struct xlate_texture_reference {
   setting<cudaTextureAddressMode> addressMode[3];
   cudaChannelFormatDesc channelDesc;
 
-  xlate_texture_reference(xlate_publisher publish, cudaChannelFormatDesc format, cudaTextureReadMode reads, int normalize,
-                          cudaTextureFilterMode filter, cudaTextureAddressMode mode)
-      : normalized{this, normalize}, filterMode{this, filter}, addressMode{{this, mode}, {this, mode}, {this, mode}},
-        channelDesc(format), publish_(publish), reads_(reads) {}
+  xlate_texture_reference(xlate_publisher publish, cudaChannelFormatDesc format, cudaTextureReadMode reads,
+                          int normalize, cudaTextureFilterMode filter, cudaTextureAddressMode mode)
+      : normalized{this, normalize},
+        filterMode{this, filter},
+        addressMode{{this, mode}, {this, mode}, {this, mode}},
+        channelDesc(format),
+        publish_(publish),
+        reads_(reads) {}
   xlate_texture_reference(const xlate_texture_reference &) = delete;
 
   cudaError_t bind(const cudaResourceDesc &resource) const { return resource_ = resource, bound_ = true, refresh(); }

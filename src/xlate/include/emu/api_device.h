@@ -15,7 +15,8 @@ struct XL_OR(cudaDeviceProp, hipDeviceProp_t) {
       ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID, pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory,
       concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
       pageableMemoryAccess, cooperativeLaunch, streamPrioritiesSupported, memoryPoolsSupported,
-      hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
+      hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2],
+      maxTexture3D[3];
 #ifdef XLATE_EMU_HIP
   char gcnArchName[256];
   size_t maxSharedMemoryPerMultiProcessor;
@@ -70,8 +71,9 @@ inline int on(int device) { return device == 0 ? success : invalid_device; }
   X(MaxSharedMemoryPerMultiprocessor, MaxSharedMemoryPerMultiprocessor, MAX_SHARED_MEMORY_PER_MULTIPROCESSOR,          \
     sharedMemPerMultiprocessor)                                                                                        \
   X(TotalConstantMemory, TotalConstantMemory, TOTAL_CONSTANT_MEMORY, totalConstMem)                                    \
-  X(TextureAlignment, TextureAlignment, TEXTURE_ALIGNMENT, textureAlignment) \
-  X(SingleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio, SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, singleToDoublePrecisionPerfRatio) \
+  X(TextureAlignment, TextureAlignment, TEXTURE_ALIGNMENT, textureAlignment)                                           \
+  X(SingleToDoublePrecisionPerfRatio, SingleToDoublePrecisionPerfRatio, SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,         \
+    singleToDoublePrecisionPerfRatio)                                                                                  \
   X(WarpSize, WarpSize, WARP_SIZE, warpSize)                                                                           \
   X(MaxRegistersPerBlock, MaxRegistersPerBlock, MAX_REGISTERS_PER_BLOCK, regsPerBlock)                                 \
   X(MaxRegistersPerMultiprocessor, MaxRegistersPerMultiprocessor, MAX_REGISTERS_PER_MULTIPROCESSOR,                    \

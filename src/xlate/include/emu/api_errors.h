@@ -22,7 +22,7 @@
   X(XL_(ErrorUnsupportedLimit), 215, "limit is not supported on this architecture")                       \
   X(XL_OR(cudaErrorInvalidResourceHandle, hipErrorInvalidHandle), 400, "invalid resource handle")         \
   X(XL_(ErrorIllegalState), 401, "the operation cannot be performed in the present state")                \
-  X(XL_(ErrorInvalidChannelDescriptor), 20, "invalid channel descriptor") \
+  X(XL_(ErrorInvalidChannelDescriptor), 20, "invalid channel descriptor")                                 \
   X(XL_(ErrorNotReady), 600, "device not ready")                                                          \
   X(XL_(ErrorIllegalAddress), 700, "an illegal memory access was encountered")                            \
   X(XL_(ErrorLaunchOutOfResources), 701, "too many resources requested for launch")                       \

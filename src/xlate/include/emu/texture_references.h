@@ -16,8 +16,9 @@ struct texture : textureReference {
   using Floats = std::conditional_t<channels == 1, float, std::conditional_t<channels == 2, float2, float4>>;
   using Texel = std::conditional_t<Mode == XL_(ReadModeElementType), T, Floats>;
 
-  texture(int normalize = 0, XL_(TextureFilterMode) filter = XL_(FilterModePoint), XL_(TextureAddressMode) mode = XL_(AddressModeClamp))
-      : textureReference{normalize, filter, {mode, mode, mode}, XL_(CreateChannelDesc)<T>(), {}} {}
+  texture(int normalize = 0, XL_(TextureFilterMode) filter = XL_(FilterModePoint),
+          XL_(TextureAddressMode) mode = XL_(AddressModeClamp))
+      : textureReference{normalize, filter, {mode, mode, mode}, XL_(CreateChannelDesc) < T>(), {}} {}
 
   xlate::images::image image() const {
     xlate::images::image now = bound;
@@ -42,30 +43,35 @@ using GivenFormat = Given<XL_(ChannelFormatDesc)>;
 }  // namespace emu
 }  // namespace xlate
 
-XL_CALL(BindTexture2D)(size_t *offset, xlate::emu::GivenTexture texture, const void *memory, xlate::emu::GivenFormat format, size_t width, size_t height, size_t pitch) {
+XL_CALL(BindTexture2D)(size_t *offset, xlate::emu::GivenTexture texture, const void *memory,
+                       xlate::emu::GivenFormat format, size_t width, size_t height, size_t pitch) {
   if (offset) *offset = 0;
   return XL_STATUS(set_memory(texture.it->bound, memory, *format.it, width, height, pitch));
 }
-XL_CALL(BindTexture2D)(size_t *offset, const textureReference &texture, const void *memory, size_t width, size_t height, size_t pitch) {
+XL_CALL(BindTexture2D)(size_t *offset, const textureReference &texture, const void *memory, size_t width, size_t height,
+                       size_t pitch) {
   return XL_(BindTexture2D)(offset, texture, memory, texture.channelDesc, width, height, pitch);
 }
-XL_CALL(BindTexture)(size_t *offset, xlate::emu::GivenTexture texture, const void *memory, xlate::emu::GivenFormat format, size_t bytes = UINT_MAX) {
+XL_CALL(BindTexture)(size_t *offset, xlate::emu::GivenTexture texture, const void *memory,
+                     xlate::emu::GivenFormat format, size_t bytes = UINT_MAX) {
   const int bits = format.it->x + format.it->y + format.it->z + format.it->w;
   return bits < 8 ? XL_INVALID : XL_(BindTexture2D)(offset, texture, memory, format, bytes / (bits / 8), 1, 0);
 }
 XL_CALL(BindTexture)(size_t *offset, const textureReference &texture, const void *memory, size_t bytes = UINT_MAX) {
   return XL_(BindTexture)(offset, texture, memory, texture.channelDesc, bytes);
 }
-XL_CALL(BindTextureToArray)(xlate::emu::GivenTexture texture, XL_(Array_const_t) array, xlate::emu::GivenFormat = nullptr) {
+XL_CALL(BindTextureToArray)(xlate::emu::GivenTexture texture, XL_(Array_const_t) array,
+                            xlate::emu::GivenFormat = nullptr) {
   return array ? (texture.it->bound = xlate::images::array_of(array).texels, XL_DONE) : XL_INVALID;
 }
 XL_CALL(UnbindTexture)(xlate::emu::GivenTexture) { return XL_DONE; }
 
-#define XLATE_REFERENCE_READ(name, parameters, arguments, ...)                                                   \
-  template <class Stored, int Shape, XL_(TextureReadMode) Mode, class T = typename texture<Stored, Shape, Mode>::Texel> \
-  XLATE_DEVICE T name(const texture<Stored, Shape, Mode> &reference, XLATE_LIST parameters) {                    \
-    const xlate::images::image of = reference.image();                                                           \
-    return __VA_ARGS__;                                                                                          \
+#define XLATE_REFERENCE_READ(name, parameters, arguments, ...)                                \
+  template <class Stored, int Shape, XL_(TextureReadMode) Mode,                               \
+            class T = typename texture<Stored, Shape, Mode>::Texel>                           \
+  XLATE_DEVICE T name(const texture<Stored, Shape, Mode> &reference, XLATE_LIST parameters) { \
+    const xlate::images::image of = reference.image();                                        \
+    return __VA_ARGS__;                                                                       \
   }
 XLATE_TEXTURE_READS(XLATE_REFERENCE_READ)
 
@@ -80,7 +86,8 @@ struct surfaceReference {
 template <class T, int Shape = 1>
 struct surface : surfaceReference {};
 
-XL_CALL(BindSurfaceToArray)(xlate::emu::Given<surfaceReference> surface, cudaArray_const_t array, xlate::emu::GivenFormat = nullptr) {
+XL_CALL(BindSurfaceToArray)(xlate::emu::Given<surfaceReference> surface, cudaArray_const_t array,
+                            xlate::emu::GivenFormat = nullptr) {
   return array ? (surface.it->bound = xlate::images::array_of(array).texels, XL_DONE) : XL_INVALID;
 }
 #endif

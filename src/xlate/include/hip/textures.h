@@ -39,7 +39,9 @@ inline hipError_t xlate_Memcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t 
   hipMemcpy3DParms plain = *copy;
   return xlate::images::unfold_arrays(plain) ? hipMemcpy3DAsync(&plain, stream) : hipErrorInvalidValue;
 }
-inline hipError_t xlate_Memcpy3D(const hipMemcpy3DParms *copy) { return XLATE_HELPERS::then_wait(xlate_Memcpy3DAsync(copy)); }
+inline hipError_t xlate_Memcpy3D(const hipMemcpy3DParms *copy) {
+  return XLATE_HELPERS::then_wait(xlate_Memcpy3DAsync(copy));
+}
 
 #if defined(__HIPCC__) || defined(__CUDACC__)
 #if !defined(XLATE_SOFTWARE_TEXTURES) && !__HIP_NO_IMAGE_SUPPORT

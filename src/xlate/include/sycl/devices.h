@@ -7,50 +7,50 @@
 #include "queues.h"
 
 // An attribute, and the property that it reads.
-#define XLATE_ATTRIBUTES(X)                                           \
-  X(max_threads_per_block, maxThreadsPerBlock)                        \
-  X(max_block_dim_x, maxThreadsDim[0])                                \
-  X(max_block_dim_y, maxThreadsDim[1])                                \
-  X(max_block_dim_z, maxThreadsDim[2])                                \
-  X(max_grid_dim_x, maxGridSize[0])                                   \
-  X(max_grid_dim_y, maxGridSize[1])                                   \
-  X(max_grid_dim_z, maxGridSize[2])                                   \
-  X(max_shared_memory_per_block, sharedMemPerBlock)                   \
-  X(max_shared_memory_per_block_optin, sharedMemPerBlockOptin)        \
-  X(max_shared_memory_per_multiprocessor, sharedMemPerMultiprocessor) \
-  X(total_constant_memory, totalConstMem)                             \
-  X(warp_size, warpSize)                                              \
-  X(max_pitch, memPitch)                                              \
-  X(texture_alignment, textureAlignment)                              \
-  X(max_registers_per_block, regsPerBlock)                            \
-  X(max_registers_per_multiprocessor, regsPerMultiprocessor)          \
-  X(clock_rate, clockRate)                                            \
-  X(memory_clock_rate, memoryClockRate)                               \
-  X(global_memory_bus_width, memoryBusWidth)                          \
-  X(l2_cache_size, l2CacheSize)                                       \
-  X(multi_processor_count, multiProcessorCount)                       \
-  X(max_threads_per_multi_processor, maxThreadsPerMultiProcessor)     \
-  X(max_blocks_per_multiprocessor, maxBlocksPerMultiProcessor)        \
-  X(compute_capability_major, major)                                  \
-  X(compute_capability_minor, minor)                                  \
-  X(compute_mode, computeMode)                                        \
-  X(integrated, integrated)                                           \
-  X(tcc_driver, tccDriver)                                            \
-  X(ecc_enabled, ECCEnabled)                                          \
-  X(pci_bus_id, pciBusID)                                             \
-  X(pci_device_id, pciDeviceID)                                       \
-  X(pci_domain_id, pciDomainID)                                       \
-  X(kernel_exec_timeout, kernelExecTimeoutEnabled)                    \
-  X(can_map_host_memory, canMapHostMemory)                            \
-  X(concurrent_kernels, concurrentKernels)                            \
-  X(gpu_overlap, deviceOverlap)                                       \
-  X(async_engine_count, asyncEngineCount)                             \
-  X(unified_addressing, unifiedAddressing)                            \
-  X(managed_memory, managedMemory)                                    \
-  X(concurrent_managed_access, concurrentManagedAccess)               \
-  X(pageable_memory_access, pageableMemoryAccess)                     \
-  X(cooperative_launch, cooperativeLaunch)                            \
-  X(stream_priorities_supported, streamPrioritiesSupported)           \
+#define XLATE_ATTRIBUTES(X)                                                  \
+  X(max_threads_per_block, maxThreadsPerBlock)                               \
+  X(max_block_dim_x, maxThreadsDim[0])                                       \
+  X(max_block_dim_y, maxThreadsDim[1])                                       \
+  X(max_block_dim_z, maxThreadsDim[2])                                       \
+  X(max_grid_dim_x, maxGridSize[0])                                          \
+  X(max_grid_dim_y, maxGridSize[1])                                          \
+  X(max_grid_dim_z, maxGridSize[2])                                          \
+  X(max_shared_memory_per_block, sharedMemPerBlock)                          \
+  X(max_shared_memory_per_block_optin, sharedMemPerBlockOptin)               \
+  X(max_shared_memory_per_multiprocessor, sharedMemPerMultiprocessor)        \
+  X(total_constant_memory, totalConstMem)                                    \
+  X(warp_size, warpSize)                                                     \
+  X(max_pitch, memPitch)                                                     \
+  X(texture_alignment, textureAlignment)                                     \
+  X(max_registers_per_block, regsPerBlock)                                   \
+  X(max_registers_per_multiprocessor, regsPerMultiprocessor)                 \
+  X(clock_rate, clockRate)                                                   \
+  X(memory_clock_rate, memoryClockRate)                                      \
+  X(global_memory_bus_width, memoryBusWidth)                                 \
+  X(l2_cache_size, l2CacheSize)                                              \
+  X(multi_processor_count, multiProcessorCount)                              \
+  X(max_threads_per_multi_processor, maxThreadsPerMultiProcessor)            \
+  X(max_blocks_per_multiprocessor, maxBlocksPerMultiProcessor)               \
+  X(compute_capability_major, major)                                         \
+  X(compute_capability_minor, minor)                                         \
+  X(compute_mode, computeMode)                                               \
+  X(integrated, integrated)                                                  \
+  X(tcc_driver, tccDriver)                                                   \
+  X(ecc_enabled, ECCEnabled)                                                 \
+  X(pci_bus_id, pciBusID)                                                    \
+  X(pci_device_id, pciDeviceID)                                              \
+  X(pci_domain_id, pciDomainID)                                              \
+  X(kernel_exec_timeout, kernelExecTimeoutEnabled)                           \
+  X(can_map_host_memory, canMapHostMemory)                                   \
+  X(concurrent_kernels, concurrentKernels)                                   \
+  X(gpu_overlap, deviceOverlap)                                              \
+  X(async_engine_count, asyncEngineCount)                                    \
+  X(unified_addressing, unifiedAddressing)                                   \
+  X(managed_memory, managedMemory)                                           \
+  X(concurrent_managed_access, concurrentManagedAccess)                      \
+  X(pageable_memory_access, pageableMemoryAccess)                            \
+  X(cooperative_launch, cooperativeLaunch)                                   \
+  X(stream_priorities_supported, streamPrioritiesSupported)                  \
   X(single_to_double_precision_perf_ratio, singleToDoublePrecisionPerfRatio) \
   X(memory_pools_supported, memoryPoolsSupported)
 
@@ -68,7 +68,8 @@ struct device_properties {
       concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
       pageableMemoryAccess, cooperativeLaunch, cooperativeMultiDeviceLaunch, streamPrioritiesSupported,
       memoryPoolsSupported, hostNativeAtomicSupported, computePreemptionSupported, globalL1CacheSupported,
-      localL1CacheSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
+      localL1CacheSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2],
+      maxTexture3D[3];
 };
 
 #define XLATE_ATTRIBUTE_NAME(name, property) dev_attr_##name,

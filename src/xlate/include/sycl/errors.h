@@ -22,7 +22,7 @@
   X(error_invalid_host_pointer, 16, "invalid host pointer")                                                   \
   X(error_invalid_device_pointer, 17, "invalid device pointer")                                               \
   X(error_invalid_texture, 18, "invalid texture reference")                                                   \
-  X(error_invalid_channel_descriptor, 20, "invalid channel descriptor") \
+  X(error_invalid_channel_descriptor, 20, "invalid channel descriptor")                                       \
   X(error_invalid_memcpy_direction, 21, "invalid copy direction for memcpy")                                  \
   X(error_insufficient_driver, 35, "driver version is insufficient for runtime version")                      \
   X(error_devices_unavailable, 46, "device(s) is/are busy or unavailable")                                    \

@@ -109,7 +109,8 @@ inline void compile_kernels(const sycl::queue &queue) {
   for (const sycl::kernel_id &kernel : sycl::get_kernel_ids())
     if (std::strstr(kernel.get_name(), "submit_kernel")) own.push_back(kernel);
   try {
-    if (!own.empty()) sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()}, own);
+    if (!own.empty())
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()}, own);
   } catch (const sycl::exception &) {  // a kernel that is launched will fail again
   }
 }

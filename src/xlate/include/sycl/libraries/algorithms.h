@@ -58,18 +58,20 @@ template <class P, class In, class Stencil, class Out, class Test>
 Out copy_if(P policy, In first, In last, Stencil stencil, Out out, Test test) {
   const auto from = one::make_zip_iterator(first, stencil);
   const auto to = one::make_zip_iterator(out, one::discard_iterator());
-  return out + (one::copy_if(policy, from, from + (last - first), to, [=](auto both) { return bool(test(std::get<1>(both))); }) - to);
+  return out + (one::copy_if(policy, from, from + (last - first), to,
+                             [=](auto both) { return bool(test(std::get<1>(both))); }) -
+                to);
 }
 
 // With one value to look for, oneDPL's functions of these names are C++'s, which would read device memory on the host.
-#define XLATE_BOUND(name, goes_before)                                                                          \
-  template <class P, class In, class T, class Less = less<>, require<!is_iterator<T>> = 0>                      \
-  In name(P policy, In first, In last, T wanted, Less precedes = {}) {                                          \
+#define XLATE_BOUND(name, goes_before)                                                                           \
+  template <class P, class In, class T, class Less = less<>, require<!is_iterator<T>> = 0>                       \
+  In name(P policy, In first, In last, T wanted, Less precedes = {}) {                                           \
     return first + one::count_if(policy, first, last, [=](const value_of<In> &x) { return bool(goes_before); }); \
-  }                                                                                                             \
-  template <class P, class In, class Values, class Out, class... Less>                                          \
-  Out name(P policy, In first, In last, Values values, Values values_end, Out out, Less... precedes) {          \
-    return one::name(policy, first, last, values, values_end, out, precedes...);                                \
+  }                                                                                                              \
+  template <class P, class In, class Values, class Out, class... Less>                                           \
+  Out name(P policy, In first, In last, Values values, Values values_end, Out out, Less... precedes) {           \
+    return one::name(policy, first, last, values, values_end, out, precedes...);                                 \
   }
 XLATE_BOUND(lower_bound, precedes(x, wanted))
 XLATE_BOUND(upper_bound, !precedes(wanted, x))
@@ -84,9 +86,9 @@ pair<Keys, Values> unique_by_key(P policy, Keys first, Keys last, Values values,
 
 }  // namespace xlate::dpl::detail::adapted
 
-#define XLATE_ALGORITHM_AS(name, result, function)                                                              \
-  template <class... Arguments>                                                                                 \
-  auto name(Arguments... arguments) {                                                                           \
+#define XLATE_ALGORITHM_AS(name, result, function)                                                          \
+  template <class... Arguments>                                                                             \
+  auto name(Arguments... arguments) {                                                                       \
     return detail::run<detail::result>([](auto... lowered) { return function(lowered...); }, arguments...); \
   }
 #define XLATE_ALGORITHM(name, result) XLATE_ALGORITHM_AS(name, result, oneapi::dpl::name)

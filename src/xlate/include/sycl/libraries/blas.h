@@ -32,76 +32,91 @@ status_t rot(handle_t h, int n, XLATE_VECTOR_OF(T, x), XLATE_VECTOR_OF(T, y), co
   return detail::call(h, XLATE_MKL(rot), n, x, x_step, y, y_step, detail::scalar(h, c), detail::scalar(h, s));
 }
 
-#define XLATE_DOT(name)                                                                                       \
-  template <class T>                                                                                          \
-  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), XLATE_VECTOR_OF(const T, y), T *result) {     \
-    return detail::call_for_result(h, result, XLATE_MKL(name), n, x, x_step, y, y_step);                      \
+#define XLATE_DOT(name)                                                                                   \
+  template <class T>                                                                                      \
+  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), XLATE_VECTOR_OF(const T, y), T *result) { \
+    return detail::call_for_result(h, result, XLATE_MKL(name), n, x, x_step, y, y_step);                  \
   }
 XLATE_DOT(dot)
 XLATE_DOT(dotc)
 XLATE_DOT(dotu)
 
-#define XLATE_NORM(name)                                                            \
-  template <class T, class Real = T>                                                \
-  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), Real *result) {     \
-    return detail::call_for_result(h, result, XLATE_MKL(name), n, x, x_step);       \
+#define XLATE_NORM(name)                                                        \
+  template <class T, class Real = T>                                            \
+  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), Real *result) { \
+    return detail::call_for_result(h, result, XLATE_MKL(name), n, x, x_step);   \
   }
 XLATE_NORM(asum)
 XLATE_NORM(nrm2)
 
-#define XLATE_INDEX(name)                                                                                           \
-  template <class T>                                                                                                \
-  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), int *result) {                                      \
-    const auto from_one = [](auto &&...given) { return XLATE_MKL(name)(given..., oneapi::mkl::index_base::one); };  \
-    return detail::call_for_result(h, result, from_one, n, x, x_step);                                              \
+#define XLATE_INDEX(name)                                                                                          \
+  template <class T>                                                                                               \
+  status_t name(handle_t h, int n, XLATE_VECTOR_OF(const T, x), int *result) {                                     \
+    const auto from_one = [](auto &&...given) { return XLATE_MKL(name)(given..., oneapi::mkl::index_base::one); }; \
+    return detail::call_for_result(h, result, from_one, n, x, x_step);                                             \
   }
 XLATE_INDEX(iamax)
 XLATE_INDEX(iamin)
 
 template <class T>
-status_t gemv(handle_t h, operation_t op, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a), XLATE_VECTOR_OF(const T, x), const T *beta, XLATE_VECTOR_OF(T, y)) {
+status_t gemv(handle_t h, operation_t op, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a),
+              XLATE_VECTOR_OF(const T, x), const T *beta, XLATE_VECTOR_OF(T, y)) {
   if (m <= 0 || n <= 0) return status_success;
-  return detail::call(h, XLATE_MKL(gemv), op, m, n, detail::scalar(h, alpha), a, a_lead, x, x_step, detail::scalar(h, beta), y, y_step);
+  return detail::call(h, XLATE_MKL(gemv), op, m, n, detail::scalar(h, alpha), a, a_lead, x, x_step,
+                      detail::scalar(h, beta), y, y_step);
 }
 template <class T>
-status_t symv(handle_t h, fill_mode_t half, int n, const T *alpha, XLATE_MATRIX_OF(const T, a), XLATE_VECTOR_OF(const T, x), const T *beta, XLATE_VECTOR_OF(T, y)) {
-  return detail::call(h, XLATE_MKL(symv), half, n, detail::scalar(h, alpha), a, a_lead, x, x_step, detail::scalar(h, beta), y, y_step);
+status_t symv(handle_t h, fill_mode_t half, int n, const T *alpha, XLATE_MATRIX_OF(const T, a),
+              XLATE_VECTOR_OF(const T, x), const T *beta, XLATE_VECTOR_OF(T, y)) {
+  return detail::call(h, XLATE_MKL(symv), half, n, detail::scalar(h, alpha), a, a_lead, x, x_step,
+                      detail::scalar(h, beta), y, y_step);
 }
 template <class T>
-status_t ger(handle_t h, int m, int n, const T *alpha, XLATE_VECTOR_OF(const T, x), XLATE_VECTOR_OF(const T, y), XLATE_MATRIX_OF(T, a)) {
+status_t ger(handle_t h, int m, int n, const T *alpha, XLATE_VECTOR_OF(const T, x), XLATE_VECTOR_OF(const T, y),
+             XLATE_MATRIX_OF(T, a)) {
   return detail::call(h, XLATE_MKL(ger), m, n, detail::scalar(h, alpha), x, x_step, y, y_step, a, a_lead);
 }
-#define XLATE_TRIANGULAR(name)                                                                                      \
-  template <class T>                                                                                                \
-  status_t name(handle_t h, fill_mode_t half, operation_t op, diag_type_t diagonal, int n, XLATE_MATRIX_OF(const T, a), XLATE_VECTOR_OF(T, x)) { \
-    return detail::call(h, XLATE_MKL(name), half, op, diagonal, n, a, a_lead, x, x_step);                           \
+#define XLATE_TRIANGULAR(name)                                                             \
+  template <class T>                                                                       \
+  status_t name(handle_t h, fill_mode_t half, operation_t op, diag_type_t diagonal, int n, \
+                XLATE_MATRIX_OF(const T, a), XLATE_VECTOR_OF(T, x)) {                      \
+    return detail::call(h, XLATE_MKL(name), half, op, diagonal, n, a, a_lead, x, x_step);  \
   }
 XLATE_TRIANGULAR(trmv)
 XLATE_TRIANGULAR(trsv)
 
 template <class T>
-status_t symm(handle_t h, side_mode_t side, fill_mode_t half, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a), XLATE_MATRIX_OF(const T, b), const T *beta, XLATE_MATRIX_OF(T, c)) {
-  return detail::call(h, XLATE_MKL(symm), side, half, m, n, detail::scalar(h, alpha), a, a_lead, b, b_lead, detail::scalar(h, beta), c, c_lead);
+status_t symm(handle_t h, side_mode_t side, fill_mode_t half, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a),
+              XLATE_MATRIX_OF(const T, b), const T *beta, XLATE_MATRIX_OF(T, c)) {
+  return detail::call(h, XLATE_MKL(symm), side, half, m, n, detail::scalar(h, alpha), a, a_lead, b, b_lead,
+                      detail::scalar(h, beta), c, c_lead);
 }
 template <class T>
-status_t syrk(handle_t h, fill_mode_t half, operation_t op, int n, int k, const T *alpha, XLATE_MATRIX_OF(const T, a), const T *beta, XLATE_MATRIX_OF(T, c)) {
-  return detail::call(h, XLATE_MKL(syrk), half, op, n, k, detail::scalar(h, alpha), a, a_lead, detail::scalar(h, beta), c, c_lead);
+status_t syrk(handle_t h, fill_mode_t half, operation_t op, int n, int k, const T *alpha, XLATE_MATRIX_OF(const T, a),
+              const T *beta, XLATE_MATRIX_OF(T, c)) {
+  return detail::call(h, XLATE_MKL(syrk), half, op, n, k, detail::scalar(h, alpha), a, a_lead, detail::scalar(h, beta),
+                      c, c_lead);
 }
 template <class T>
-status_t trsm(handle_t h, side_mode_t side, fill_mode_t half, operation_t op, diag_type_t diagonal, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a), XLATE_MATRIX_OF(T, b)) {
-  return detail::call(h, XLATE_MKL(trsm), side, half, op, diagonal, m, n, detail::scalar(h, alpha), a, a_lead, b, b_lead);
+status_t trsm(handle_t h, side_mode_t side, fill_mode_t half, operation_t op, diag_type_t diagonal, int m, int n,
+              const T *alpha, XLATE_MATRIX_OF(const T, a), XLATE_MATRIX_OF(T, b)) {
+  return detail::call(h, XLATE_MKL(trsm), side, half, op, diagonal, m, n, detail::scalar(h, alpha), a, a_lead, b,
+                      b_lead);
 }
 template <class T>
-status_t geam(handle_t h, operation_t a_op, operation_t b_op, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a), const T *beta, XLATE_MATRIX_OF(const T, b), XLATE_MATRIX_OF(T, c)) {
+status_t geam(handle_t h, operation_t a_op, operation_t b_op, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T, a),
+              const T *beta, XLATE_MATRIX_OF(const T, b), XLATE_MATRIX_OF(T, c)) {
   // A matrix whose factor is 0 may be null.
   if (!b) b = a, b_op = a_op, b_lead = a_lead;
   if (!a) a = b, a_op = b_op, a_lead = b_lead;
-  return detail::call(h, XLATE_MKL(omatadd), a_op, b_op, m, n, detail::scalar(h, alpha), a, a_lead, detail::scalar(h, beta), b, b_lead, c, c_lead);
+  return detail::call(h, XLATE_MKL(omatadd), a_op, b_op, m, n, detail::scalar(h, alpha), a, a_lead,
+                      detail::scalar(h, beta), b, b_lead, c, c_lead);
 }
 
 // A dot product of 16-bit numbers is summed in 32 bits.
 template <class = void>
-status_t dot_ex(handle_t h, int n, const void *x, data_type type, int x_step, const void *y, data_type y_type, int y_step, void *result, data_type result_type, data_type) {
+status_t dot_ex(handle_t h, int n, const void *x, data_type type, int x_step, const void *y, data_type y_type,
+                int y_step, void *result, data_type result_type, data_type) {
   const auto run = [=](auto *typed) {
     using T = std::remove_pointer_t<decltype(typed)>;
     return dot<T>(h, n, static_cast<const T *>(x), x_step, static_cast<const T *>(y), y_step, typed);

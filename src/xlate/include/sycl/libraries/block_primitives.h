@@ -125,14 +125,16 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
     barrier();
     for (int i = first + 1; i < first + run && i < threads; ++i) shared[i] = op(shared[i - 1], shared[i]);
     barrier();
-    for (int i = run; this->rank == 0 && i < threads; i += run) shared[end_of_run(i)] = op(shared[i - 1], shared[end_of_run(i)]);
+    for (int i = run; this->rank == 0 && i < threads; i += run)
+      shared[end_of_run(i)] = op(shared[i - 1], shared[end_of_run(i)]);
     barrier();
   }
   static int end_of_run(int index) { return sycl::min(index / run * run + run, int(threads)) - 1; }
   template <class Op>
   T total_through(int index, Op op) {
     auto &shared = this->shared;
-    return index < run || index == end_of_run(index) ? shared[index] : T(op(shared[index / run * run - 1], shared[index]));
+    return index < run || index == end_of_run(index) ? shared[index]
+                                                     : T(op(shared[index / run * run - 1], shared[index]));
   }
 
   void conclude(T &total, T &, bool &) { total = this->shared[threads - 1]; }
@@ -150,25 +152,25 @@ struct BlockExchange : detail::collective<detail::cells<T, Width * Height * Dept
   static constexpr int threads = Width * Height * Depth;
   using detail::collective<detail::cells<T, threads * Items>>::collective;
 
-#define XLATE_EXCHANGE(name, from, to)                                        \
-  template <class Out>                                                        \
-  void name(const T (&in)[Items], Out (&out)[Items]) {                        \
-    exchange(in, from(), out, to());                                          \
-  }                                                                           \
-  void name(T (&items)[Items]) { name(items, items); }
+#define XLATE_EXCHANGE(name, from, to)               \
+  template <class Out>                               \
+  void name(const T(&in)[Items], Out(&out)[Items]) { \
+    exchange(in, from(), out, to());                 \
+  }                                                  \
+  void name(T(&items)[Items]) { name(items, items); }
   XLATE_EXCHANGE(StripedToBlocked, striped, blocked)
   XLATE_EXCHANGE(BlockedToStriped, blocked, striped)
   XLATE_EXCHANGE(WarpStripedToBlocked, warp_striped, blocked)
   XLATE_EXCHANGE(BlockedToWarpStriped, blocked, warp_striped)
 
-#define XLATE_SCATTER(name, to)                                               \
-  template <class Out, class Rank>                                            \
-  void name(const T (&in)[Items], Out (&out)[Items], Rank (&ranks)[Items]) {  \
-    exchange(in, ranks, out, to());                                           \
-  }                                                                           \
-  template <class Rank>                                                       \
-  void name(T (&items)[Items], Rank (&ranks)[Items]) {                        \
-    name(items, items, ranks);                                                \
+#define XLATE_SCATTER(name, to)                                           \
+  template <class Out, class Rank>                                        \
+  void name(const T(&in)[Items], Out(&out)[Items], Rank(&ranks)[Items]) { \
+    exchange(in, ranks, out, to());                                       \
+  }                                                                       \
+  template <class Rank>                                                   \
+  void name(T(&items)[Items], Rank(&ranks)[Items]) {                      \
+    name(items, items, ranks);                                            \
   }
   XLATE_SCATTER(ScatterToBlocked, blocked)
   XLATE_SCATTER(ScatterToStriped, striped)
@@ -192,12 +194,12 @@ template <class Key, int Width, int Items, class Value = NullType, int RadixBits
 struct BlockRadixSort : detail::collective<detail::cells<std::aligned_union_t<0, Key, Value>, Width * Items>> {
   using detail::collective<detail::cells<std::aligned_union_t<0, Key, Value>, Width * Items>>::collective;
 
-#define XLATE_SORT(name, descending, stripes)                                                                  \
-  void name(Key (&keys)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {                            \
-    sort(descending, stripes, first_bit, end_bit, keys);                                                       \
-  }                                                                                                            \
-  void name(Key (&keys)[Items], Value (&values)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {    \
-    sort(descending, stripes, first_bit, end_bit, keys, values);                                               \
+#define XLATE_SORT(name, descending, stripes)                                                             \
+  void name(Key(&keys)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {                        \
+    sort(descending, stripes, first_bit, end_bit, keys);                                                  \
+  }                                                                                                       \
+  void name(Key(&keys)[Items], Value(&values)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) { \
+    sort(descending, stripes, first_bit, end_bit, keys, values);                                          \
   }
   XLATE_SORT(Sort, false, false)
   XLATE_SORT(SortDescending, true, false)

@@ -64,7 +64,8 @@ To copy(From first, From last, To out) {
     std::copy(first, last, staged.get());
     return detail::upload(staged.get(), count, out), out + count;
   } else {
-    return dpl::copy(std::conditional_t<detail::side_of<From, To> == detail::on_device, device_policy, host_policy>(), first, last, out);
+    return dpl::copy(std::conditional_t<detail::side_of<From, To> == detail::on_device, device_policy, host_policy>(),
+                     first, last, out);
   }
 }
 template <class From, class Count, class To>
@@ -116,14 +117,14 @@ class device_vector {
   size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
 
-#define XLATE_ACCESS(Qualifier)                                                       \
-  device_ptr<Qualifier T> data() Qualifier { return data_; }                          \
-  auto begin() Qualifier { return data(); }                                           \
-  auto end() Qualifier { return data() + size_; }                                     \
-  auto rbegin() Qualifier { return std::make_reverse_iterator(end()); }               \
-  auto rend() Qualifier { return std::make_reverse_iterator(begin()); }               \
-  auto operator[](size_t index) Qualifier { return data()[index]; }                   \
-  auto front() Qualifier { return *begin(); }                                         \
+#define XLATE_ACCESS(Qualifier)                                         \
+  device_ptr<Qualifier T> data() Qualifier { return data_; }            \
+  auto begin() Qualifier { return data(); }                             \
+  auto end() Qualifier { return data() + size_; }                       \
+  auto rbegin() Qualifier { return std::make_reverse_iterator(end()); } \
+  auto rend() Qualifier { return std::make_reverse_iterator(begin()); } \
+  auto operator[](size_t index) Qualifier { return data()[index]; }     \
+  auto front() Qualifier { return *begin(); }                           \
   auto back() Qualifier { return end()[-1]; }
   XLATE_ACCESS()
   XLATE_ACCESS(const)

@@ -6,7 +6,8 @@
 #include "block_primitives.h"
 
 // The head of a primitive, and the statement with which it answers the question for its scratch memory.
-#define XLATE_PRIMITIVE(name, ...) static error name(void *scratch, size_t &bytes, __VA_ARGS__, stream_t stream = default_stream, bool = false)
+#define XLATE_PRIMITIVE(name, ...) \
+  static error name(void *scratch, size_t &bytes, __VA_ARGS__, stream_t stream = default_stream, bool = false)
 #define XLATE_SIZE_ONLY() \
   if (!scratch) return bytes = 1, success
 
@@ -55,16 +56,18 @@ struct DeviceReduce {
     return Reduce(scratch, bytes, in, out, count, primitives::Sum(), detail::sum_of<In, Out>(), stream);
   }
 
-#define XLATE_EXTREME(Name, worst)                                                                                  \
-  template <class In, class Out, class T = detail::value_of<In>>                                                    \
-  XLATE_PRIMITIVE(Name, In in, Out out, std::ptrdiff_t count) {                                                     \
-    return Reduce(scratch, bytes, in, out, count, primitives::Name(), std::numeric_limits<T>::worst(), stream);     \
-  }                                                                                                                 \
-  template <class In, class Out, class T = detail::value_of<In>>                                                    \
-  XLATE_PRIMITIVE(Arg##Name, In in, Out out, int count) {                                                           \
-    const auto pairs = dpl::make_transform_iterator(dpl::counting_iterator<int>(0), [in = dpl::detail::lower(in)](int i) { return KeyValuePair<int, T>(i, in[i]); }); \
-    const KeyValuePair<int, T> none(count ? count : 1, std::numeric_limits<T>::worst());                            \
-    return Reduce(scratch, bytes, pairs, out, count, primitives::Arg##Name(), none, stream);                        \
+#define XLATE_EXTREME(Name, worst)                                                                                     \
+  template <class In, class Out, class T = detail::value_of<In>>                                                       \
+  XLATE_PRIMITIVE(Name, In in, Out out, std::ptrdiff_t count) {                                                        \
+    return Reduce(scratch, bytes, in, out, count, primitives::Name(), std::numeric_limits<T>::worst(), stream);        \
+  }                                                                                                                    \
+  template <class In, class Out, class T = detail::value_of<In>>                                                       \
+  XLATE_PRIMITIVE(Arg##Name, In in, Out out, int count) {                                                              \
+    const auto pairs =                                                                                                 \
+        dpl::make_transform_iterator(dpl::counting_iterator<int>(0),                                                   \
+                                     [in = dpl::detail::lower(in)](int i) { return KeyValuePair<int, T>(i, in[i]); }); \
+    const KeyValuePair<int, T> none(count ? count : 1, std::numeric_limits<T>::worst());                               \
+    return Reduce(scratch, bytes, pairs, out, count, primitives::Arg##Name(), none, stream);                           \
   }
   XLATE_EXTREME(Max, lowest)
   XLATE_EXTREME(Min, max)
@@ -83,7 +86,8 @@ struct DeviceSegmentedReduce {
   }
   template <class In, class Out, class Begins, class Ends>
   XLATE_PRIMITIVE(Sum, In in, Out out, int segments, Begins begins, Ends ends) {
-    return Reduce(scratch, bytes, in, out, segments, begins, ends, primitives::Sum(), detail::sum_of<In, Out>(), stream);
+    return Reduce(scratch, bytes, in, out, segments, begins, ends, primitives::Sum(), detail::sum_of<In, Out>(),
+                  stream);
   }
 };
 
@@ -98,7 +102,8 @@ struct DeviceScan {
   XLATE_PRIMITIVE(InclusiveScan, In in, Out out, Op op, std::ptrdiff_t count) {
     XLATE_SIZE_ONLY();
     using Total = std::decay_t<std::invoke_result_t<Op, detail::value_of<In>, detail::value_of<In>>>;
-    return dpl::transform_inclusive_scan(dpl::device.on(stream), in, In(in + count), out, dpl::identity<Total>(), op), success;
+    return dpl::transform_inclusive_scan(dpl::device.on(stream), in, In(in + count), out, dpl::identity<Total>(), op),
+           success;
   }
   template <class In, class Out>
   XLATE_PRIMITIVE(ExclusiveSum, In in, Out out, std::ptrdiff_t count) {
@@ -119,7 +124,9 @@ struct DeviceSelect {
   template <class In, class Flags, class Out, class Number>
   XLATE_PRIMITIVE(Flagged, In in, Flags flags, Out out, Number selected, std::ptrdiff_t count) {
     XLATE_SIZE_ONLY();
-    return detail::put(selected, dpl::copy_if(dpl::device.on(stream), in, In(in + count), flags, out, dpl::identity<bool>()) - out, stream);
+    return detail::put(
+        selected, dpl::copy_if(dpl::device.on(stream), in, In(in + count), flags, out, dpl::identity<bool>()) - out,
+        stream);
   }
   template <class In, class Out, class Number>
   XLATE_PRIMITIVE(Unique, In in, Out out, Number selected, std::ptrdiff_t count) {
@@ -149,41 +156,46 @@ struct DeviceHistogram {
 
 struct DeviceRadixSort {
 #define XLATE_BITS int first_bit = 0, int end_bit = 8 * sizeof(Key)
-#define XLATE_SORTS(Order, descending)                                                                              \
-  template <class Key>                                                                                              \
-  XLATE_PRIMITIVE(SortKeys##Order, const Key *keys, Key *sorted, size_t count, XLATE_BITS) {                        \
-    XLATE_SIZE_ONLY();                                                                                              \
-    return sort(descending, first_bit, end_bit, count, stream, keys, sorted, (char *)nullptr, (char *)nullptr);     \
-  }                                                                                                                 \
-  template <class Key, class Value>                                                                                 \
-  XLATE_PRIMITIVE(SortPairs##Order, const Key *keys, Key *sorted, const Value *values, Value *moved, size_t count, XLATE_BITS) { \
-    XLATE_SIZE_ONLY();                                                                                              \
-    return sort(descending, first_bit, end_bit, count, stream, keys, sorted, values, moved);                        \
-  }                                                                                                                 \
-  template <class Key>                                                                                              \
-  XLATE_PRIMITIVE(SortKeys##Order, DoubleBuffer<Key> &keys, size_t count, XLATE_BITS) {                             \
-    XLATE_SIZE_ONLY();                                                                                              \
-    keys.selector ^= 1;                                                                                             \
-    return SortKeys##Order(scratch, bytes, keys.Alternate(), keys.Current(), count, first_bit, end_bit, stream);    \
-  }                                                                                                                 \
-  template <class Key, class Value>                                                                                 \
+#define XLATE_SORTS(Order, descending)                                                                                \
+  template <class Key>                                                                                                \
+  XLATE_PRIMITIVE(SortKeys##Order, const Key *keys, Key *sorted, size_t count, XLATE_BITS) {                          \
+    XLATE_SIZE_ONLY();                                                                                                \
+    return sort(descending, first_bit, end_bit, count, stream, keys, sorted, (char *)nullptr, (char *)nullptr);       \
+  }                                                                                                                   \
+  template <class Key, class Value>                                                                                   \
+  XLATE_PRIMITIVE(SortPairs##Order, const Key *keys, Key *sorted, const Value *values, Value *moved, size_t count,    \
+                  XLATE_BITS) {                                                                                       \
+    XLATE_SIZE_ONLY();                                                                                                \
+    return sort(descending, first_bit, end_bit, count, stream, keys, sorted, values, moved);                          \
+  }                                                                                                                   \
+  template <class Key>                                                                                                \
+  XLATE_PRIMITIVE(SortKeys##Order, DoubleBuffer<Key> &keys, size_t count, XLATE_BITS) {                               \
+    XLATE_SIZE_ONLY();                                                                                                \
+    keys.selector ^= 1;                                                                                               \
+    return SortKeys##Order(scratch, bytes, keys.Alternate(), keys.Current(), count, first_bit, end_bit, stream);      \
+  }                                                                                                                   \
+  template <class Key, class Value>                                                                                   \
   XLATE_PRIMITIVE(SortPairs##Order, DoubleBuffer<Key> &keys, DoubleBuffer<Value> &values, size_t count, XLATE_BITS) { \
-    XLATE_SIZE_ONLY();                                                                                              \
-    keys.selector ^= 1, values.selector ^= 1;                                                                       \
-    return SortPairs##Order(scratch, bytes, keys.Alternate(), keys.Current(), values.Alternate(), values.Current(), count, first_bit, end_bit, stream); \
+    XLATE_SIZE_ONLY();                                                                                                \
+    keys.selector ^= 1, values.selector ^= 1;                                                                         \
+    return SortPairs##Order(scratch, bytes, keys.Alternate(), keys.Current(), values.Alternate(), values.Current(),   \
+                            count, first_bit, end_bit, stream);                                                       \
   }
   XLATE_SORTS(, false)
   XLATE_SORTS(Descending, true)
 
  private:
   template <class Key, class Value>
-  static error sort(bool descending, int first_bit, int end_bit, size_t count, stream_t stream, const Key *keys, Key *sorted, const Value *values, Value *moved) {
+  static error sort(bool descending, int first_bit, int end_bit, size_t count, stream_t stream, const Key *keys,
+                    Key *sorted, const Value *values, Value *moved) {
     using Digits = std::conditional_t<(sizeof(Key) > 4), uint64_t, uint32_t>;
     const xlate::detail::scratch<Digits> digit_memory(count);
     const xlate::detail::scratch<size_t> place_memory(count);
     Digits *digits = digit_memory.get();
     size_t *places = place_memory.get();
-    xlate::detail::for_indices(count, stream, [=](size_t i) { digits[i] = Digits(detail::radix_digits(keys[i], first_bit, end_bit, descending)), places[i] = i; });
+    xlate::detail::for_indices(count, stream, [=](size_t i) {
+      digits[i] = Digits(detail::radix_digits(keys[i], first_bit, end_bit, descending)), places[i] = i;
+    });
     dpl::stable_sort_by_key(dpl::device.on(stream), digits, digits + count, places);
     xlate::detail::for_indices(count, stream, [=](size_t i) {
       sorted[i] = keys[places[i]];

@@ -26,7 +26,8 @@ enum side { anywhere, on_host, on_device };
 template <class T, class = void>
 constexpr bool is_iterator = false;
 template <class T>
-constexpr bool is_iterator<T, std::void_t<typename std::iterator_traits<T>::iterator_category>> = !std::is_function_v<std::remove_pointer_t<T>>;
+constexpr bool is_iterator<T, std::void_t<typename std::iterator_traits<T>::iterator_category>> =
+    !std::is_function_v<std::remove_pointer_t<T>>;
 
 struct has_call {
   void operator()();
@@ -89,7 +90,9 @@ struct argument<device_ptr<T>> {
 template <class Base>
 struct argument<reverse_iterator<Base>> {
   static constexpr side where = side_of<Base>;
-  static auto lower(const reverse_iterator<Base> &given) { return std::make_reverse_iterator(detail::lower(given.base())); }
+  static auto lower(const reverse_iterator<Base> &given) {
+    return std::make_reverse_iterator(detail::lower(given.base()));
+  }
 };
 template <class Base, class F>
 struct argument<oneapi::dpl::transform_iterator<Base, F>> {
@@ -103,7 +106,8 @@ struct argument<permutation_iterator<Values, Indices>> {
   static constexpr side where = side_of<Values, Indices>;
   static auto lower(const permutation_iterator<Values, Indices> &given) {
     const permutation_iterator<Values, Indices> start(given.base(), given.map());
-    return oneapi::dpl::make_permutation_iterator(detail::lower(given.base()), detail::lower(given.map()) + (given - start));
+    return oneapi::dpl::make_permutation_iterator(detail::lower(given.base()),
+                                                  detail::lower(given.map()) + (given - start));
   }
 };
 template <class... Iterators>
@@ -145,8 +149,9 @@ auto finish(Call call, const Arguments &...arguments) {
     return raise(std::get<last_iterator<0, Arguments...>()>(given), call());
   } else {
     const auto found = call();
-    return std::pair(raise(std::get<Result == in_last_two ? last_iterator<1, Arguments...>() : 0>(given), found.first),
-                     raise(std::get<last_iterator<0, Arguments...>()>(given), found.second));
+    return std::pair(
+        raise(std::get < Result == in_last_two ? last_iterator<1, Arguments...>() : 0 > (given), found.first),
+        raise(std::get<last_iterator<0, Arguments...>()>(given), found.second));
   }
 }
 
@@ -156,7 +161,8 @@ auto run(Algorithm algorithm, const First &first, const Rest &...rest) {
     return finish<Result>([&] { return algorithm(oneapi::dpl::execution::seq, lower(rest)...); }, rest...);
   } else if constexpr (std::is_same_v<First, device_policy>) {
     return xlate::detail::in_stream(first.stream, [&](sycl::queue &queue) {
-      return finish<Result>([&] { return algorithm(oneapi::dpl::execution::make_device_policy(queue), lower(rest)...); }, rest...);
+      return finish<Result>(
+          [&] { return algorithm(oneapi::dpl::execution::make_device_policy(queue), lower(rest)...); }, rest...);
     });
   } else {
     using Policy = std::conditional_t<side_of<First, Rest...> == on_host, host_policy, device_policy>;

@@ -12,9 +12,23 @@
 namespace xlate::fft {
 
 enum result {
-  success, invalid_plan, alloc_failed, invalid_type, invalid_value, internal_error, exec_failed, setup_failed,
-  invalid_size, unaligned_data, incomplete_parameter_list, invalid_device, parse_error, no_workspace, not_implemented,
-  license_error, not_supported
+  success,
+  invalid_plan,
+  alloc_failed,
+  invalid_type,
+  invalid_value,
+  internal_error,
+  exec_failed,
+  setup_failed,
+  invalid_size,
+  unaligned_data,
+  incomplete_parameter_list,
+  invalid_device,
+  parse_error,
+  no_workspace,
+  not_implemented,
+  license_error,
+  not_supported
 };
 enum type { r2c = 0x2a, c2r = 0x2c, c2c = 0x29, d2z = 0x6a, z2d = 0x6c, z2z = 0x69 };
 constexpr int forward = -1, inverse = 1;
@@ -69,7 +83,8 @@ std::shared_ptr<void> describe(const plan &of, sycl::queue &queue, int direction
 
 template <class Real, bool IsReal>
 result execute(handle number, type expected, void *in, void *out, int direction) {
-  using Descriptor = dft::descriptor<sizeof(Real) == 4 ? dft::precision::SINGLE : dft::precision::DOUBLE, IsReal ? dft::domain::REAL : dft::domain::COMPLEX>;
+  using Descriptor = dft::descriptor<sizeof(Real) == 4 ? dft::precision::SINGLE : dft::precision::DOUBLE,
+                                     IsReal ? dft::domain::REAL : dft::domain::COMPLEX>;
   using Signal = std::conditional_t<IsReal, Real, std::complex<Real>>;
   const xlate::detail::guard held(xlate::detail::lock());
   const auto found = plans().find(number);
@@ -80,7 +95,9 @@ result execute(handle number, type expected, void *in, void *out, int direction)
       std::shared_ptr<void> &kept = of.descriptors[{direction, in == out}];
       if (!kept) kept = describe<Descriptor>(of, queue, direction, in == out, IsReal);
       Descriptor &descriptor = *static_cast<Descriptor *>(kept.get());
-      if (in == out) return direction == forward ? dft::compute_forward(descriptor, (Signal *)in) : dft::compute_backward(descriptor, (Signal *)in);
+      if (in == out)
+        return direction == forward ? dft::compute_forward(descriptor, (Signal *)in)
+                                    : dft::compute_backward(descriptor, (Signal *)in);
       return direction == forward ? dft::compute_forward(descriptor, (Signal *)in, (std::complex<Real> *)out)
                                   : dft::compute_backward(descriptor, (std::complex<Real> *)in, (Signal *)out);
     });
@@ -113,14 +130,22 @@ inline result set_stream(handle number, stream_t stream) {
   return success;
 }
 
-inline result make_plan_many(handle number, int rank, const int *sizes, const int *in_embedding, int in_step, int in_distance, const int *out_embedding, int out_step, int out_distance, type kind, int batch, size_t *workspace) {
+inline result make_plan_many(handle number, int rank, const int *sizes, const int *in_embedding, int in_step,
+                             int in_distance, const int *out_embedding, int out_step, int out_distance, type kind,
+                             int batch, size_t *workspace) {
   const xlate::detail::guard held(xlate::detail::lock());
   if (!detail::plans().count(number)) return invalid_plan;
   if (rank < 1 || rank > 3 || batch < 1 || *std::min_element(sizes, sizes + rank) < 1) return invalid_size;
   const auto listed = [=](const int *values) { return std::vector<int64_t>(values, values + (values ? rank : 0)); };
   const bool packed = !in_embedding || !out_embedding;
   detail::plan &of = detail::plans()[number];
-  of = {listed(sizes), {listed(packed ? nullptr : in_embedding), in_step, in_distance}, {listed(packed ? nullptr : out_embedding), out_step, out_distance}, kind, batch, of.stream, {}};
+  of = {listed(sizes),
+        {listed(packed ? nullptr : in_embedding), in_step, in_distance},
+        {listed(packed ? nullptr : out_embedding), out_step, out_distance},
+        kind,
+        batch,
+        of.stream,
+        {}};
   if (workspace) *workspace = 0;
   return success;
 }
@@ -136,22 +161,30 @@ inline result make_plan_3d(handle number, int planes, int rows, int length, type
   return make_plan_many(number, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, kind, 1, workspace);
 }
 
-inline result plan_many(handle *made, int rank, const int *sizes, const int *in_embedding, int in_step, int in_distance, const int *out_embedding, int out_step, int out_distance, type kind, int batch) {
-  return create(made), make_plan_many(*made, rank, sizes, in_embedding, in_step, in_distance, out_embedding, out_step, out_distance, kind, batch, nullptr);
+inline result plan_many(handle *made, int rank, const int *sizes, const int *in_embedding, int in_step, int in_distance,
+                        const int *out_embedding, int out_step, int out_distance, type kind, int batch) {
+  return create(made), make_plan_many(*made, rank, sizes, in_embedding, in_step, in_distance, out_embedding, out_step,
+                                      out_distance, kind, batch, nullptr);
 }
-inline result plan_1d(handle *made, int length, type kind, int batch) { return create(made), make_plan_1d(*made, length, kind, batch, nullptr); }
-inline result plan_2d(handle *made, int rows, int length, type kind) { return create(made), make_plan_2d(*made, rows, length, kind, nullptr); }
-inline result plan_3d(handle *made, int planes, int rows, int length, type kind) { return create(made), make_plan_3d(*made, planes, rows, length, kind, nullptr); }
+inline result plan_1d(handle *made, int length, type kind, int batch) {
+  return create(made), make_plan_1d(*made, length, kind, batch, nullptr);
+}
+inline result plan_2d(handle *made, int rows, int length, type kind) {
+  return create(made), make_plan_2d(*made, rows, length, kind, nullptr);
+}
+inline result plan_3d(handle *made, int planes, int rows, int length, type kind) {
+  return create(made), make_plan_3d(*made, planes, rows, length, kind, nullptr);
+}
 
-#define XLATE_TRANSFORMS(Real, Complex, both, from_real, to_real)                              \
-  inline result exec_##both(handle plan, Complex *in, Complex *out, int direction) {           \
-    return detail::execute<Real, false>(plan, both, in, out, direction);                       \
-  }                                                                                            \
-  inline result exec_##from_real(handle plan, Real *in, Complex *out) {                        \
-    return detail::execute<Real, true>(plan, from_real, in, out, forward);                     \
-  }                                                                                            \
-  inline result exec_##to_real(handle plan, Complex *in, Real *out) {                          \
-    return detail::execute<Real, true>(plan, to_real, in, out, inverse);                       \
+#define XLATE_TRANSFORMS(Real, Complex, both, from_real, to_real)                    \
+  inline result exec_##both(handle plan, Complex *in, Complex *out, int direction) { \
+    return detail::execute<Real, false>(plan, both, in, out, direction);             \
+  }                                                                                  \
+  inline result exec_##from_real(handle plan, Real *in, Complex *out) {              \
+    return detail::execute<Real, true>(plan, from_real, in, out, forward);           \
+  }                                                                                  \
+  inline result exec_##to_real(handle plan, Complex *in, Real *out) {                \
+    return detail::execute<Real, true>(plan, to_real, in, out, inverse);             \
   }
 XLATE_TRANSFORMS(float, ::float2, c2c, r2c, c2r)
 XLATE_TRANSFORMS(double, ::double2, z2z, d2z, z2d)

@@ -28,15 +28,15 @@ struct binary_function {
   using result_type = Result;
 };
 
-#define XLATE_CHOICE(name, second_wins)                                      \
-  template <class T = void>                                                  \
-  struct name {                                                              \
-    template <class A, class B>                                              \
-    constexpr auto operator()(const A &first, const B &second) const {       \
+#define XLATE_CHOICE(name, second_wins)                                                               \
+  template <class T = void>                                                                           \
+  struct name {                                                                                       \
+    template <class A, class B>                                                                       \
+    constexpr auto operator()(const A &first, const B &second) const {                                \
       using Value = std::conditional_t<std::is_void_v<T>, std::common_type<A, B>, std::remove_cv<T>>; \
-      const typename Value::type a = first, b = second;                      \
-      return second_wins ? b : a;                                            \
-    }                                                                        \
+      const typename Value::type a = first, b = second;                                               \
+      return second_wins ? b : a;                                                                     \
+    }                                                                                                 \
   };
 XLATE_CHOICE(maximum, a < b)
 XLATE_CHOICE(minimum, b < a)

@@ -10,12 +10,26 @@
 namespace xlate::rng {
 
 enum status_t {
-  status_success, status_version_mismatch = 100, status_not_initialized, status_allocation_failed, status_type_error,
-  status_out_of_range, status_length_not_multiple, status_double_precision_required, status_launch_failure = 201,
-  status_preexisting_failure, status_initialization_failed, status_arch_mismatch, status_internal_error = 999
+  status_success,
+  status_version_mismatch = 100,
+  status_not_initialized,
+  status_allocation_failed,
+  status_type_error,
+  status_out_of_range,
+  status_length_not_multiple,
+  status_double_precision_required,
+  status_launch_failure = 201,
+  status_preexisting_failure,
+  status_initialization_failed,
+  status_arch_mismatch,
+  status_internal_error = 999
 };
 enum rng_type_t {
-  rng_pseudo_default = 100, rng_pseudo_xorwow, rng_pseudo_mrg32k3a = 121, rng_pseudo_mtgp32 = 141, rng_pseudo_mt19937,
+  rng_pseudo_default = 100,
+  rng_pseudo_xorwow,
+  rng_pseudo_mrg32k3a = 121,
+  rng_pseudo_mtgp32 = 141,
+  rng_pseudo_mt19937,
   rng_pseudo_philox4_32_10 = 161
 };
 
@@ -28,12 +42,18 @@ struct generator {
 using generator_t = generator *;
 
 inline status_t create_generator(generator_t *made, rng_type_t) { return *made = new generator{false}, status_success; }
-inline status_t create_generator_host(generator_t *made, rng_type_t) { return *made = new generator{true}, status_success; }
+inline status_t create_generator_host(generator_t *made, rng_type_t) {
+  return *made = new generator{true}, status_success;
+}
 inline status_t destroy_generator(generator_t g) { return device_synchronize(), delete g, status_success; }
 inline status_t set_stream(generator_t g, stream_t stream) { return g->stream = stream, status_success; }
 inline status_t generate_seeds(generator_t) { return status_success; }
-inline status_t set_pseudo_random_generator_seed(generator_t g, uint64_t seed) { return g->seed = seed, g->engine.reset(), status_success; }
-inline status_t set_generator_offset(generator_t g, uint64_t offset) { return g->offset = offset, g->engine.reset(), status_success; }
+inline status_t set_pseudo_random_generator_seed(generator_t g, uint64_t seed) {
+  return g->seed = seed, g->engine.reset(), status_success;
+}
+inline status_t set_generator_offset(generator_t g, uint64_t offset) {
+  return g->offset = offset, g->engine.reset(), status_success;
+}
 
 namespace detail {
 

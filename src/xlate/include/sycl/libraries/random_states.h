@@ -21,7 +21,8 @@ constexpr polynomial squared(const polynomial &p) {
   for (int power = 159; power >= 0; --power) {
     const bool overflows = result.has(159), adds = p.has(power);
     for (int i = 4; i >= 0; --i)
-      result.words[i] = (result.words[i] << 1 | (i ? result.words[i - 1] >> 31 : 0)) ^ (overflows ? below_leading_term.words[i] : 0) ^ (adds ? p.words[i] : 0);
+      result.words[i] = (result.words[i] << 1 | (i ? result.words[i - 1] >> 31 : 0)) ^
+                        (overflows ? below_leading_term.words[i] : 0) ^ (adds ? p.words[i] : 0);
   }
   return result;
 }
@@ -61,8 +62,10 @@ struct xorwow {
   }
   unsigned next() { return shift(), v[4] + (d += 362437); }
   void seed(uint64_t value) {
-    const unsigned low = 1099087573u * (unsigned(value) ^ 0xaad26b49u), high = 2591861531u * (unsigned(value >> 32) ^ 0xf7dcefddu);
-    *this = {6615241 + low + high, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}, {}};
+    const unsigned low = 1099087573u * (unsigned(value) ^ 0xaad26b49u),
+                   high = 2591861531u * (unsigned(value >> 32) ^ 0xf7dcefddu);
+    *this = {
+        6615241 + low + high, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}, {}};
   }
   void skip(uint64_t steps) { leap(steps, 0), d += 362437 * unsigned(steps); }
   void skip_subsequences(uint64_t count) { leap(count, 67); }
@@ -150,7 +153,9 @@ Pair box_muller(Real u, Real turn) {
 
 inline double uniform_double(xorwow *state) { return detail::uniform_53_bits(state); }
 inline double uniform_double(philox *state) { return state->next() * 0x1p-32 + 0x1p-32; }
-inline ::double2 uniform2_double(philox *state) { return {detail::uniform_53_bits(state), detail::uniform_53_bits(state)}; }
+inline ::double2 uniform2_double(philox *state) {
+  return {detail::uniform_53_bits(state), detail::uniform_53_bits(state)};
+}
 
 template <class State>
 ::float2 normal2(State *state) {
@@ -167,16 +172,16 @@ inline ::float4 normal4(philox *state) {
   return {first.x, first.y, second.x, second.y};
 }
 
-#define XLATE_NORMAL(Real, suffix)                                                          \
-  template <class State>                                                                    \
-  Real normal##suffix(State *state) {                                                       \
+#define XLATE_NORMAL(Real, suffix)                                                           \
+  template <class State>                                                                     \
+  Real normal##suffix(State *state) {                                                        \
     if (std::exchange(state->normals.has_##Real, false)) return state->normals.spare_##Real; \
-    const auto both = normal2##suffix(state);                                               \
-    return state->normals.has_##Real = true, state->normals.spare_##Real = both.y, both.x;  \
-  }                                                                                         \
-  template <class State>                                                                    \
-  Real log_normal##suffix(State *state, Real mean, Real deviation) {                        \
-    return sycl::exp(mean + deviation * normal##suffix(state));                             \
+    const auto both = normal2##suffix(state);                                                \
+    return state->normals.has_##Real = true, state->normals.spare_##Real = both.y, both.x;   \
+  }                                                                                          \
+  template <class State>                                                                     \
+  Real log_normal##suffix(State *state, Real mean, Real deviation) {                         \
+    return sycl::exp(mean + deviation * normal##suffix(state));                              \
   }
 XLATE_NORMAL(float, )
 XLATE_NORMAL(double, _double)
