@@ -14,7 +14,7 @@ _HOST_COMPILER = re.compile(
 _TOOLKIT_PATH = re.compile(
     r"(/.*/cuda[-\d./]*|\$[({](CUDA|NVCC)\w*[)}]/?)(/targets/[\w-]+)?/+(include|lib(64)?(/stubs)?)/?"
 )
-_FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC", re.IGNORECASE)
+_FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC|LDADD", re.IGNORECASE)
 _SEPARATORS = frozenset({";", "&&", "||", "|", "then", "do", "else"})
 _LAUNCHERS = re.compile(r"[@+-]*(time|ccache|env|\$\(EXEC\)|\w+=.*)?")
 

@@ -31,7 +31,7 @@ def hipcc(relocatable: bool) -> Compiler:
             "ROCM_PATH": _ROCM,
             "HIP_HOST_FLAGS": _HOST_FLAGS.replace("$(ROCM_PATH)", "${ROCM_PATH}"),
         },
-        host_flags="${HIP_HOST_FLAGS}",
+        host_flags="${HIP_HOST_FLAGS} -Wno-unused-result",
         runtime="-L${ROCM_PATH}/lib -lamdhip64",
         language="-x hip",
     )
