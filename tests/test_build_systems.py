@@ -135,7 +135,12 @@ def test_a_shipped_configure_script_is_translated_and_not_out_of_date(tmp_path):
     script += 'if ${ac_cv_lib_cufft_cufftPlan1d+:} false; then LIBS="-lcufft $LIBS"; fi\ncat >confcache <<EOF\n'
     write(
         tmp_path / "a",
-        {"configure": script, "configure.ac": "", "Makefile.am": "a_LDADD = -lcublas\n", "Makefile.in": 'x:\n\ttest "$$a" = ".."\n'},
+        {
+            "configure": script,
+            "configure.ac": "",
+            "Makefile.am": "a_LDADD = -lcublas\n",
+            "Makefile.in": 'x:\n\ttest "$$a" = ".."\n',
+        },
     )
     xlate("hipify", tmp_path / "a", "-o", tmp_path / "b")
     text = (tmp_path / "b/configure").read_text()

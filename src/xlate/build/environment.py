@@ -9,7 +9,7 @@ import msgspec
 
 from xlate.build import emulator
 from xlate.locations import PACKAGE
-from xlate.toolchains import find
+from xlate.toolchains import search
 from xlate.toolchains.model import Toolchain
 
 COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
@@ -50,6 +50,6 @@ def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
     ):
         if directories:
             environment[name] = os.pathsep.join(filter(None, [*directories, environment.get(name)]))
-    if tools := find.installed("build-tools"):
+    if tools := search.installed("build-tools"):
         environment["PATH"] += os.pathsep + str(tools / "bin")
     return environment

@@ -2,24 +2,15 @@
 
 import os
 import re
-import shlex
-import shutil
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from xlate import process
 from xlate.errors import BrokenEnvironmentError, InputError
-from xlate.locations import toolchains_dir
-from xlate.toolchains import dpcpp, hip_on_nvidia
+from xlate.toolchains import cuda, dpcpp, hip_on_nvidia
 from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
 from xlate.toolchains.model import KINDS, Kind, Toolchain
+from xlate.toolchains.search import PLAIN_CLANG, installed, program
 
-INSTALLED = "installed"
-"""The file that marks a complete installation."""
-_CONDA_TOOLKIT = "targets/x86_64-linux"
-_PLAIN_CLANG = ("--driver-mode=g++", "--no-default-config", "--target=x86_64-linux-gnu", "--sysroot=/")
-"""conda's clang, with the system's C and C++ libraries."""
 _ARCH = {
     "nvidia": (r"(sm|compute)_\d+[af]?|native", "sm_90"),
     "amd": (r"gfx[\w-]+(:\w+[+-])*|amdgcnspirv|native", "gfx90a"),
@@ -49,8 +40,12 @@ def _for_gpu(kind: Kind, arch: str | None) -> Toolchain:
     if kind.runs_on == "amd":
         return _amd(kind, arch)
     if name == "cuda-clang":
-        return _cuda_clang(kind, arch)
-    return _nvcc(kind, arch) if kind.language == "cuda" else hip_on_nvidia.set_up(_nvcc(kind, arch), _nvidia_headers())
+        return cuda.clang(kind, arch)
+    return (
+        cuda.nvcc(kind, arch)
+        if kind.language == "cuda"
+        else hip_on_nvidia.set_up(cuda.nvcc(kind, arch), _nvidia_headers())
+    )
 
 
 def is_present(name: str, arch: str | None = None) -> bool:
@@ -61,22 +56,8 @@ def is_present(name: str, arch: str | None = None) -> bool:
     return True
 
 
-def installed(name: str) -> Path | None:
-    prefix = toolchains_dir() / name
-    return prefix if (prefix / INSTALLED).is_file() else None
-
-
-def _program(variable: str, candidates: Iterable[str | Path]) -> tuple[str, ...] | None:
-    """The command that an environment variable names, or else the first candidate that exists."""
-    if words := shlex.split(os.environ.get(variable, "")):
-        if found := shutil.which(words[0]):
-            return (str(Path(found).absolute()), *words[1:])
-        raise BrokenEnvironmentError(f"{variable} names `{words[0]}`, which is not a program. Correct or unset it.")
-    return next(((str(Path(found).absolute()),) for found in map(shutil.which, candidates) if found), None)
-
-
 def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
-    compiler = _program("XLATE_CXX" if os.environ.get("XLATE_CXX") else "CXX", ["g++", "c++", "clang++"])
+    compiler = program("XLATE_CXX" if os.environ.get("XLATE_CXX") else "CXX", ["g++", "c++", "clang++"])
     if compiler is None:
         raise BrokenEnvironmentError(f"{kind.name} needs a C++17 compiler. Install g++, or name one in CXX.")
     if kind.language == "cuda" and wave not in (None, 32):
@@ -85,86 +66,21 @@ def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
     return Toolchain(kind, compiler, wave=wave or (32 if narrow else 64))
 
 
-def _cuda_homes(recipe: str) -> list[Path]:
-    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", installed(recipe)]
-    return [Path(home) for home in homes if home]
-
-
 def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolchain:
     oneapi = Path(os.environ.get("ONEAPI_ROOT") or "/opt/intel/oneapi", "compiler", "latest")
     homes = [os.environ.get("CMPLR_ROOT"), oneapi, installed(kind.name)]
-    compiler = _program("XLATE_ICPX", ["icpx", *(Path(home, "bin", "icpx") for home in homes if home)])
+    compiler = program("XLATE_ICPX", ["icpx", *(Path(home, "bin", "icpx") for home in homes if home)])
     if compiler is None:
         raise BrokenEnvironmentError("icpx is not on PATH. Load your oneAPI module, or `xlate toolchain install sycl`.")
     bitcode = [home / "amdgcn/bitcode" for home in _rocm_homes()]
     bitcode += [prefix / "device/lib/amdgcn/bitcode"] if (prefix := installed("hip-amd")) else []
-    found = dpcpp.set_up(kind, compiler, arch, device, _cuda_homes("sycl-nvidia"), bitcode)
+    found = dpcpp.set_up(kind, compiler, arch, device, cuda.homes("sycl-nvidia"), bitcode)
     libraries = installed("sycl-libraries")
     if libraries is None or (Path(compiler[0]).parents[1] / "include/oneapi/dpl").is_dir():
         return found
     # After the directories of the user's own oneAPI, if there are any.
     search = ("-Qunused-arguments", "-idirafter", str(libraries / "include"), f"-L{libraries / 'lib'}")
     return replace(found, compiler=(*compiler, *search), runtime_dirs=(*found.runtime_dirs, str(libraries / "lib")))
-
-
-def _nvcc(kind: Kind, arch: str) -> Toolchain:
-    compiler = _program("XLATE_NVCC", ["nvcc", *(home / "bin" / "nvcc" for home in _cuda_homes("cuda-nvcc"))])
-    if compiler is None:
-        raise BrokenEnvironmentError(
-            "nvcc is not on PATH. Load your CUDA module, or `xlate toolchain install cuda-nvcc`."
-        )
-    # nvcc's dry run tells where its toolkit is, even when it is reached through a script.
-    steps = process.run([*compiler, "--dryrun", "-E", "-x", "cu", os.devnull], timeout=60).stderr
-    includes, libraries = (tuple(dict.fromkeys(re.findall(f'"-{flag}([^"]+)"', steps))) for flag in "IL")
-    shared = tuple(directory for directory in libraries if not directory.endswith("stubs"))
-    found = Toolchain(kind, compiler, arch, include_dirs=includes, library_dirs=libraries, runtime_dirs=shared)
-    return _with_math_libraries(found)
-
-
-def _with_math_libraries(found: Toolchain) -> Toolchain:
-    """Those that xlate installed, for a toolkit that has no cuBLAS of its own."""
-    prefix = installed("cuda-libraries")
-    if prefix is None or any(Path(directory, "cublas.h").is_file() for directory in found.include_dirs):
-        return found
-    headers, libraries = (str(prefix / _CONDA_TOOLKIT / part) for part in ("include", "lib"))
-    return replace(
-        found,
-        compiler=(*found.compiler, f"-I{headers}", f"-L{libraries}"),
-        include_dirs=(*found.include_dirs, headers),
-        library_dirs=(*found.library_dirs, libraries),
-        runtime_dirs=(*found.runtime_dirs, libraries),
-    )
-
-
-def _cuda_clang(kind: Kind, arch: str) -> Toolchain:
-    """A clang of the user's is given the toolkit that nvcc is in."""
-    prefix = installed(kind.name)
-    if compiler := _program("XLATE_CLANG", [] if prefix else ["clang++"]):
-        nvcc = _nvcc(kind, arch)
-        found = replace(nvcc, compiler=(*compiler, f"--cuda-path={Path(nvcc.compiler[0]).resolve().parents[1]}"))
-        if not any(Path(directory, "texture_fetch_functions.h").exists() for directory in found.include_dirs):
-            compiler = compiler if os.environ.get("XLATE_CLANG") or "-12." in found.compiler[-1] else None
-    elif prefix:
-        toolkit = prefix / _CONDA_TOOLKIT
-        compiler = (str(prefix / "bin" / "clang-19"), *_PLAIN_CLANG, f"--cuda-path={prefix / 'toolkit'}")
-        libraries = (str(toolkit / "lib"),)
-        found = Toolchain(
-            kind,
-            compiler,
-            arch,
-            include_dirs=(str(toolkit / "include"),),
-            library_dirs=libraries,
-            runtime_dirs=libraries,
-        )
-        found = _with_math_libraries(found)
-    if compiler is None:
-        raise BrokenEnvironmentError(
-            "there is no clang++ with a CUDA 12 toolkit. Set XLATE_CLANG, or `xlate toolchain install cuda-clang`."
-        )
-    link = (*(f"-L{directory}" for directory in found.library_dirs), "-lcudart_static", "-ldl", "-lrt", "-pthread")
-    return replace(
-        found, compiler=(*found.compiler, "-Qunused-arguments", "-Wno-unknown-cuda-version"), link_flags=link
-    )
 
 
 def _rocm_homes() -> list[Path]:
@@ -181,7 +97,7 @@ def _nvidia_headers() -> Path:
 
 def _amd(kind: Kind, arch: str) -> Toolchain:
     environment = {"HIP_PLATFORM": "amd"}
-    if compiler := _program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in _rocm_homes())]):
+    if compiler := program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in _rocm_homes())]):
         environment["ROCM_PATH"] = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
         return Toolchain(kind, compiler, arch, environment=environment)
     prefix = installed("hip-amd")
@@ -193,7 +109,7 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
     libraries = (str(conda / "lib"), str(prefix / "usr/lib/x86_64-linux-gnu"))
     clang = (
         str(conda / "bin" / "clang-19"),
-        *_PLAIN_CLANG,
+        *PLAIN_CLANG,
         f"--rocm-path={prefix / 'usr'}",
         f"--rocm-device-lib-path={prefix / 'device/lib/amdgcn/bitcode'}",
         *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),

@@ -7,10 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import process
 from xlate.errors import BrokenEnvironmentError
 from xlate.locations import locked, toolchains_dir
-from xlate.toolchains import find
+from xlate.toolchains import cuda, find, search
 from xlate.toolchains.model import KINDS
 from xlate.toolchains.packages import install_conda, unpack_debian, unpack_wheels
 
@@ -45,10 +44,17 @@ def _nvcc(prefix: Path) -> None:
     install_conda(["cuda-version=12.9", "cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-static"], prefix)
 
 
+def _toolkit_versions() -> set[int]:
+    return {cuda.major_version(find.toolchain(name)) for name in ("cuda-nvcc", "cuda-clang") if find.is_present(name)}
+
+
 def _cuda_libraries(prefix: Path) -> None:
-    major = "13.0" if "release 13." in process.run([*find.toolchain("cuda-nvcc").compiler, "-V"]).stdout else "12.9"
+    """A library's headers need the toolkit of their own major version."""
     libraries = [f"lib{name}{part}" for name in ("cublas", "cufft", "curand") for part in ("", "-dev")]
-    install_conda([f"cuda-version={major}", *libraries], prefix, dependencies=False)
+    for major in _toolkit_versions():
+        install_conda(
+            [f"cuda-version={'13.0' if major > 12 else '12.9'}", *libraries], prefix / str(major), dependencies=False
+        )
 
 
 def _cuda_clang(prefix: Path) -> None:
@@ -120,7 +126,8 @@ RECIPES = {
         lambda prefix: install_conda(["cmake<4", "autoconf", "automake"], prefix),
     ),
     "cuda-libraries": Recipe(
-        "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB, NVIDIA's CUDA licence)", _cuda_libraries
+        "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB a version, NVIDIA's CUDA licence)",
+        _cuda_libraries,
     ),
     "cuda-clang": Recipe(
         "clang 19 and CUDA 12.9 from conda-forge (1.1 GB, Apache-2.0 and NVIDIA's CUDA licence)",
@@ -152,9 +159,11 @@ def install(name: str, announce: Callable[[str], None], *, force: bool = False) 
 def _is_present(name: str) -> bool:
     if name in KINDS:
         return find.is_present(name)
+    if name == "cuda-libraries" and (prefix := search.installed(name)):
+        return all((prefix / str(major)).is_dir() for major in _toolkit_versions())
     if name == "build-tools" and all(map(shutil.which, ("cmake", "autoreconf", "automake"))):
         return True
-    return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else find.installed(name) is not None
+    return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else search.installed(name) is not None
 
 
 def _install(name: str, announce: Callable[[str], None], force: bool) -> None:
@@ -169,4 +178,4 @@ def _install(name: str, announce: Callable[[str], None], force: bool) -> None:
         shutil.rmtree(prefix, ignore_errors=True)
         prefix.mkdir(parents=True)
         RECIPES[name].fill(prefix)
-        (prefix / find.INSTALLED).touch()
+        (prefix / search.INSTALLED).touch()
