@@ -1,5 +1,7 @@
 """`xlate modernize`, texture references in every target, and clang in the place of nvcc."""
 
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from conftest import CORPUS, verify, write, xlate
 from xlate.build.tracing.instrument import Instrumentation
 from xlate.config import Settings
 from xlate.rewrite.rules import RuleSet
+from xlate.toolchains import find
 from xlate.verify.result import Side
 from xlate.verify.workshop import Benchmark
 
@@ -126,3 +129,15 @@ def test_verify_tries_clang_against_nvcc(tmp_path):
         "cuda-clang",
     )
     assert "cuda-clang builds the original only after `xlate modernize`" in result["notes"]
+
+
+def test_configure_links_the_runtime_where_a_script_read_it_from_a_dry_run(modernize):
+    files = {
+        "configure": "#!/bin/sh\ncat >confcache <<EOF\nEOF\necho $LIBS\n",
+        "Makefile.in": "",
+        "libs.sh": "nvcc -dryrun a.cu",
+    }
+    script = modernize(files).files["configure"].replace(">confcache", ">/dev/null")
+    environment = {"NVCC": find.toolchain("cuda-nvcc").compiler[0], "PATH": os.environ["PATH"]}
+    flags = subprocess.check_output(["sh", "-c", script], env=environment, text=True).split()
+    assert "-lcudart_static" in flags and any(Path(flag[2:], "libcudart_static.a").is_file() for flag in flags)

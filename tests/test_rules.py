@@ -49,7 +49,12 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
     )
     wanted = {row[1] for path in (RULES / "hip" / "derived").iterdir() for row in table_rows(path) if len(row) > 1}
     for rule in WRITTEN:
-        if rule.match != "include" and rule.to and rule.to[-1] not in "0)" and not rule.header.startswith("cuda/"):
+        if (
+            rule.match != "include"
+            and rule.to
+            and not re.match(r"\d|.*[0)]$", rule.to)
+            and not rule.header.startswith("cuda/")
+        ):
             wanted |= {rule.replacement(name.rpartition("::")[2]).rpartition("::")[2] for name in rule.names}
     assert len(wanted) > 3000
     assert wanted - set(re.findall(r"\w+", text)) == {"", "__CLANG_RDC__"}

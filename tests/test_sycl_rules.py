@@ -29,7 +29,7 @@ def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
     namespaces = {"xlate::groups", "xlate::dpl", "xlate::dpl::cuda", "xlate::primitives"}
     wanted = sorted({re.sub(r"[(<].*", "", name) for name in renamed if name.startswith("xlate::")} - namespaces)
     assert len(wanted) > 900
-    lines = [f'#include "{header}"' for header in HEADERS]
+    lines = ["#include <bits/stdc++.h>", "using namespace std;", *(f'#include "{header}"' for header in HEADERS)]
     lines += [f"namespace probe{number} {{ using {name}; }}" for number, name in enumerate(wanted)]
     (tmp_path / "probe.cpp").write_text("\n".join(lines))
     flags = ["-fsycl", "-O1", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{INCLUDE}"]

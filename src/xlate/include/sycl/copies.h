@@ -13,7 +13,8 @@ enum memcpy_kind { host_to_host, host_to_device, device_to_host, device_to_devic
 struct pos {
   size_t x, y, z;
 };
-using array_t = struct array *;
+struct array;
+using array_t = array *;
 using array_const_t = const array *;
 struct memcpy_3d_parms {
   array_t srcArray;

@@ -14,7 +14,7 @@ _CACHED_LIBRARY = re.compile(r"\bac_cv_lib_([A-Za-z]+)_\w+")
 _HEADER = re.compile(r"\b(?:(?:cuda|cublas|cufft|curand|cusparse|cusolver)\w*\.h|(?:thrust|cub)/[\w.]+)\b")
 _CUDA_LIBRARY = re.compile(r"cuda(rt)?|cu(blas|fft|rand|sparse|solver)")
 _START = re.compile(r"\A#!.*\n|^AC_INIT\((?:[^()]|\([^()]*\))*\).*\n", re.MULTILINE)
-_END = re.compile(r"^(cat >confcache <<|AC_OUTPUT\b)", re.MULTILINE)
+END = re.compile(r"^(cat >confcache <<|AC_OUTPUT\b)", re.MULTILINE)
 
 
 def is_script(path: Path) -> bool:
@@ -46,7 +46,7 @@ class ConfigureRewriter(FlagRewriter):
                 self._replace(*found.span(), f'"{flags}"' if bare else flags)
         for found in _CHECK_LIB.finditer(source):
             self._library_check(found)
-        start, end = _START.search(source), _END.search(source)
+        start, end = _START.search(source), END.search(source)
         if start and end:
             used = " ".join(self._host_settings())
             defaults = [f': "${{{name}:={value}}}"' for name, value in compiler.variables.items() if name in used]

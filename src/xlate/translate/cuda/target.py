@@ -12,6 +12,7 @@ from xlate.syntax.tokens import read_source
 from xlate.translate import support
 from xlate.translate.builds.compiler import BuildEdits
 from xlate.translate.cuda.architectures import living_architectures
+from xlate.translate.cuda.linking import runtime_for_host_links
 from xlate.translate.hip.includes import rewrite_includes
 from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
 from xlate.translate.references import ProjectFiles
@@ -68,7 +69,9 @@ class CudaTarget(Target):
         )
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
-        return BuildEdits(list(living_architectures(source)), [])
+        project = self.layout.owner[path]
+        links = runtime_for_host_links(project, source) if path in project.configure_scripts else ()
+        return BuildEdits([*living_architectures(source), *links], [])
 
     def compiler(self, project: ProjectFiles) -> None:
         return None

@@ -14,7 +14,7 @@ struct collective {
   collective() : shared(XLATE_LOCAL(Storage)) {}
   collective(Storage &given) : shared(given) {}
   Storage &shared;
-  const int rank = thread();
+  const int place = thread();
 };
 
 // Up to 32 threads each take a run of this many values.
@@ -43,13 +43,13 @@ struct BlockReduce : detail::collective<detail::cells<T, Width * Height * Depth>
   template <class Op>
   T Reduce(T value, Op op, int valid = threads) {
     auto &shared = this->shared;
-    const int first = this->rank * run, end = sycl::min(valid, int(threads));
-    shared[this->rank] = value;
+    const int first = this->place * run, end = sycl::min(valid, int(threads));
+    shared[this->place] = value;
     barrier();
     for (int i = first + 1; i < first + run && i < end; ++i) shared[first] = op(shared[first], shared[i]);
     barrier();
-    if (this->rank == 0) value = shared[0];
-    for (int i = run; this->rank == 0 && i < end; i += run) value = op(value, shared[i]);
+    if (this->place == 0) value = shared[0];
+    for (int i = run; this->place == 0 && i < end; i += run) value = op(value, shared[i]);
     return barrier(), value;
   }
   template <int Items, class Op>
@@ -104,7 +104,7 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
     T prefix = start ? *start : in[0];
     bool has_prefix = start;
     (conclude(last, prefix, has_prefix), ...);
-    if (const int before = this->rank - 1; before >= 0) {
+    if (const int before = this->place - 1; before >= 0) {
       const T own = total_through(before, op);
       prefix = has_prefix ? T(op(prefix, own)) : own, has_prefix = true;
     }
@@ -120,12 +120,12 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
   template <class Op>
   void scan_totals(T own, Op op) {
     auto &shared = this->shared;
-    const int first = this->rank * run;
-    shared[this->rank] = own;
+    const int first = this->place * run;
+    shared[this->place] = own;
     barrier();
     for (int i = first + 1; i < first + run && i < threads; ++i) shared[i] = op(shared[i - 1], shared[i]);
     barrier();
-    for (int i = run; this->rank == 0 && i < threads; i += run)
+    for (int i = run; this->place == 0 && i < threads; i += run)
       shared[end_of_run(i)] = op(shared[i - 1], shared[end_of_run(i)]);
     barrier();
   }
@@ -140,8 +140,8 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
   void conclude(T &total, T &, bool &) { total = this->shared[threads - 1]; }
   template <class Callback>
   void conclude(Callback &callback, T &prefix, bool &has_prefix) {
-    if (this->rank < 32) prefix = callback(this->shared[threads - 1]);
-    if (this->rank == 0) this->shared[threads] = prefix;
+    if (this->place < 32) prefix = callback(this->shared[threads - 1]);
+    if (this->place == 0) this->shared[threads] = prefix;
     barrier();
     prefix = this->shared[threads], has_prefix = true;
   }
@@ -176,9 +176,9 @@ struct BlockExchange : detail::collective<detail::cells<T, Width * Height * Dept
   XLATE_SCATTER(ScatterToStriped, striped)
 
  private:
-  detail::arrangement blocked() const { return detail::blocked(this->rank, Items); }
-  detail::arrangement striped() const { return detail::striped(this->rank, threads); }
-  detail::arrangement warp_striped() const { return detail::warp_striped(this->rank, Items); }
+  detail::arrangement blocked() const { return detail::blocked(this->place, Items); }
+  detail::arrangement striped() const { return detail::striped(this->place, threads); }
+  detail::arrangement warp_striped() const { return detail::warp_striped(this->place, Items); }
 
   template <class Places, class Out>
   void exchange(const T (&in)[Items], const Places &from, Out (&out)[Items], detail::arrangement to) {
@@ -210,7 +210,7 @@ struct BlockRadixSort : detail::collective<detail::cells<std::aligned_union_t<0,
   template <class... Values>
   void sort(bool descending, bool stripes, int first_bit, int end_bit, Key (&keys)[Items], Values &...values) {
     Key *all = reinterpret_cast<Key *>(&this->shared[0]);
-    const detail::arrangement own = detail::blocked(this->rank, Items);
+    const detail::arrangement own = detail::blocked(this->place, Items);
     detail::store(own, all, keys);
     barrier();
     int ranks[Items] = {};
@@ -221,7 +221,7 @@ struct BlockRadixSort : detail::collective<detail::cells<std::aligned_union_t<0,
         ranks[i] += theirs < mine || (theirs == mine && other < own[i]);
       }
     }
-    const detail::arrangement to = stripes ? detail::striped(this->rank, Width) : own;
+    const detail::arrangement to = stripes ? detail::striped(this->place, Width) : own;
     move(keys, ranks, to), (move(values, ranks, to), ...);
     barrier();
   }

@@ -31,17 +31,17 @@ class device_reference {
 #endif
   const device_reference &operator=(const device_reference &other) const { return *this = Value(other); }
 
-#define XLATE_UPDATE(op)                                             \
+#define XLATE_COMPOUND(op)                                             \
   const device_reference &operator op(const Value & operand) const { \
     Value value = *this;                                             \
     return value op operand, *this = value;                          \
   }
-  XLATE_UPDATE(+=)
-  XLATE_UPDATE(-=)
-  XLATE_UPDATE(*=)
-  XLATE_UPDATE(/=)
-  XLATE_UPDATE(|=)
-  XLATE_UPDATE(&=)
+  XLATE_COMPOUND(+=)
+  XLATE_COMPOUND(-=)
+  XLATE_COMPOUND(*=)
+  XLATE_COMPOUND(/=)
+  XLATE_COMPOUND(|=)
+  XLATE_COMPOUND(&=)
   const device_reference &operator++() const { return *this += 1; }
   const device_reference &operator--() const { return *this -= 1; }
 
