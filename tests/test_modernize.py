@@ -141,3 +141,13 @@ def test_configure_links_the_runtime_where_a_script_read_it_from_a_dry_run(moder
     environment = {"NVCC": find.toolchain("cuda-nvcc").compiler[0], "PATH": os.environ["PATH"]}
     flags = subprocess.check_output(["sh", "-c", script], env=environment, text=True).split()
     assert "-lcudart_static" in flags and any(Path(flag[2:], "libcudart_static.a").is_file() for flag in flags)
+
+
+def test_clang_gives_host_code_what_nvcc_does(tmp_path):
+    files = {
+        "Makefile": "a:\n\tnvcc a.cpp b.cu -o a\n",
+        "a.cpp": "#include <cuda_runtime.h>\nint f();\nint main() { return f(); }\n",
+        "b.cu": "#include <algorithm>\nusing namespace std;\nint f() { return max(1, 40u) + min(2, 3); }\n",
+    }
+    done = xlate("build", write(tmp_path, files), "--toolchain", "cuda-clang")
+    assert subprocess.call([done.stdout.strip()]) == 42, done.stderr

@@ -11,6 +11,7 @@ import msgspec
 
 from xlate.build import environment, nvcc_queries
 from xlate.build.command_line import CommandLine
+from xlate.locations import INCLUDE
 from xlate.toolchains import dpcpp, flags
 from xlate.toolchains.model import Toolchain
 
@@ -36,6 +37,8 @@ def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     if line.sources and all(source.language == "c" for source in line.sources):
         line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
     options = [*(flags.ARCH + name for name in toolchain.arch.split(",")), "-O3", *flags.LENIENCY.split()]
+    options += [word for directory in toolchain.include_dirs for word in ("-idirafter", directory)]
+    options += ["-include", str(INCLUDE / "nvidia" / "clang_host.h")]
     if flags.RDC in line.items or line.links:
         options += ["--offload-new-driver", *["--offload-link"] * line.links]
     return [*toolchain.compiler, *options, *line.words("cuda"), *(toolchain.link_flags if line.links else ())]
