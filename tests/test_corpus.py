@@ -9,6 +9,18 @@ from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_e
 from xlate.toolchains import find
 
 EMULATED = [name for name in PROGRAMS if name not in NEED_LIBRARIES]
+BROAD = """
+    atomics cooperative-groups cublas-basics half-precision intrinsic-sweep math-sweep own-overloads ptx-sweep
+    runtime-tour symbols-across-files texture-grid texture-objects texture-references thrust-cub warp-operations
+""".split()
+FOR_NVIDIA = [
+    "warp-operations",
+    "texture-storage",
+    "intrinsic-sweep",
+    "own-overloads",
+    "symbols-across-files",
+    "launch-arguments",
+]
 
 
 @pytest.fixture
@@ -18,10 +30,14 @@ def port(name, tmp_path):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("toolchain", ["cuda-emu", "hip-emu"])
+@pytest.mark.parametrize("name", sampled(EMULATED, set(BROAD) - NEED_LIBRARIES))
+def test_original_on_the_emulator(name, like_the_gpu):
+    like_the_gpu(name, "cuda-emu")
+
+
 @pytest.mark.parametrize("name", EMULATED)
-def test_on_the_emulator(name, toolchain, like_the_gpu):
-    like_the_gpu(name, toolchain)
+def test_port_on_the_emulator(name, like_the_gpu):
+    like_the_gpu(name, "hip-emu")
 
 
 @pytest.mark.parametrize("name", sampled(EMULATED, [name for name in EMULATED if "warp" in name or "groups" in name]))
@@ -29,7 +45,7 @@ def test_port_with_32_lanes(name, port):
     assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu", "--wave", 32), name)
 
 
-@pytest.mark.parametrize("name", sampled(PROGRAMS, set(PROGRAMS) - {"thrust-algorithms", "cub-primitives"}))
+@pytest.mark.parametrize("name", sampled(PROGRAMS, BROAD))
 def test_port_builds_for_gfx90a(name, port):
     done = xlate("build", port, "--toolchain", "hip-amd", "--arch", "gfx90a")
     assert done.returncode == 0, done.stderr
@@ -48,17 +64,7 @@ def test_textures_need_no_texture_units(name, port):
     assert_prints_expected(xlate("run", port, "--toolchain", "hip-emu"), name)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "warp-operations",
-        "intrinsic-sweep",
-        "own-overloads",
-        "symbols-across-files",
-        "launch-arguments",
-        "texture-storage",
-    ],
-)
+@pytest.mark.parametrize("name", sampled(FOR_NVIDIA, FOR_NVIDIA[:2]))
 def test_port_builds_for_nvidia(name, port):
     done = xlate("build", port, "--toolchain", "hip-nvidia")
     assert done.returncode == 0, done.stderr

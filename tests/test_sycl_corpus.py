@@ -14,10 +14,8 @@ DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # A port takes 20 s or more to compile. These cover the most.
 ALWAYS_RUN = """
-    atomics cooperative-groups cublas-basics device-printf-assert device-variables divergent-barriers half-precision
-    intrinsic-sweep kernel-pointers launch-arguments math-libraries math-sweep own-overloads ptx-sweep random-numbers
-    runtime-tour scan texture-grid texture-objects texture-references thrust-cub token-pasting warp-operations
-    warp-partial-masks
+    cublas-basics device-variables divergent-barriers half-precision math-sweep random-numbers runtime-tour scan
+    texture-objects texture-references thrust-cub warp-operations
 """.split()
 # Between them these use every header that has a path of its own for NVIDIA.
 FOR_NVIDIA = ["warp-operations", "half-precision", "device-printf-assert", "divergent-barriers", "math-sweep"]
@@ -61,7 +59,7 @@ def test_no_cuda_name_is_left(name, port):
     assert xlate("syclify", port, "--diff").stdout == ""
 
 
-@pytest.mark.parametrize("name", ["symbols-across-files"])
+@pytest.mark.parametrize("name", sampled(["symbols-across-files"], []))
 def test_port_builds_with_plain_make(name, port):
     """No wrapper and no xlate: only icpx."""
     assert_prints_expected(make(port, "run"), name)
@@ -73,7 +71,7 @@ def test_what_cannot_be_ported_is_located(name):
     assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{DIAGNOSED[name]}\]", done.stderr)
 
 
-@pytest.mark.parametrize("name", sampled(FOR_NVIDIA, FOR_NVIDIA[:3]))
+@pytest.mark.parametrize("name", sampled(FOR_NVIDIA, ["half-precision"]))
 def test_port_builds_for_nvidia(name, port):
     done = xlate("build", port, "--toolchain", "sycl-dpcpp", "--arch", "sm_90")
     assert done.returncode == 0, done.stderr
