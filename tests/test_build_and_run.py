@@ -94,7 +94,7 @@ def test_failed_build(tmp_path):
 def test_doctor_finds_every_toolchain_in_order():
     done = xlate("doctor")
     states = dict(line.split()[:2] for line in done.stdout.splitlines())
-    assert done.returncode == 0 and len(states) == 6 and set(states.values()) <= {"ok", "builds"}
+    assert done.returncode == 0 and len(states) == 7 and set(states.values()) <= {"ok", "builds"}
     assert states["cuda-emu"] == states["hip-emu"] == states["sycl-dpcpp"] == "ok"
 
 

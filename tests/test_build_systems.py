@@ -8,6 +8,7 @@ import pytest
 from conftest import CORPUS, MAKEFILE, verify, write, xlate
 
 from xlate import projects
+from xlate.toolchains import find
 
 KERNEL = """
     #include <cstdio>
@@ -173,10 +174,11 @@ def test_a_damaged_compilation_database(tmp_path):
 
 def test_native_variants(tmp_path):
     shutil.copytree(Path(__file__).with_name("programs") / "opencl-sum", tmp_path / "sum-opencl")
-    settings = """
+    headers = Path(find.toolchain("sycl-dpcpp").compiler[0]).resolve().parents[1] / "include"
+    settings = f"""
         [variants.opencl]
         directory = "../sum-opencl"
-        build = "icpx -x c sum.c -lOpenCL -o sum"
+        build = "icpx -I{headers} -x c sum.c -lOpenCL -o sum"
         run = "./sum"
         [variants.broken]
         build = "echo 'error: no such compiler'; false"
@@ -184,7 +186,7 @@ def test_native_variants(tmp_path):
     """
     files = {"main.cu": KERNEL.replace("FACTOR", "threadIdx.x"), "Makefile": MAKEFILE, "xlate.toml": settings}
     status, result = verify(write(tmp_path / "sum-cuda", files), "--toolchain", "cuda-emu,sycl-dpcpp")
+    assert (status, [each["name"] for each in result["variants"]]) == (0, ["opencl"]), result["notes"]
     (variant,) = result["variants"]
-    assert (status, variant["name"]) == (0, "opencl"), result["notes"]
     assert [(each["unit"], each["port"] == [5]) for each in variant["measures"]] == [("s", False), ("us", True)]
     assert result["notes"] == ["no timings of the variant broken: it does not build: error: no such compiler"]

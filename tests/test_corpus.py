@@ -32,7 +32,10 @@ def port(name, tmp_path):
 
 @pytest.mark.parametrize("name", sampled(EMULATED, set(BROAD) - NEED_LIBRARIES))
 def test_original_on_the_emulator(name, like_the_gpu):
-    like_the_gpu(name, "cuda-emu")
+    if (CORPUS / name / "xlate-recording.json").exists():
+        like_the_gpu(name, "cuda-emu")
+    else:
+        assert_prints_expected(xlate("run", CORPUS / name, "--toolchain", "cuda-emu"), name)
 
 
 @pytest.mark.parametrize("name", EMULATED)

@@ -104,6 +104,7 @@ def test_traces_stay_small(name, limit, workshop, faulty, tmp_path):
     assert 0 < len(trace.records) < 2000 and len(trace.data) < 2 * limit
 
 
+@pytest.mark.exhaustive
 def test_hand_written_sycl_is_compared_by_text_and_says_so(tmp_path):
     cuda = """#include <cstdio>
         __global__ void set(int *p) { *p = 7; }

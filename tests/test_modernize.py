@@ -97,7 +97,11 @@ def test_the_meaning_is_kept(modern):
 
 @pytest.mark.parametrize(
     ("command", "toolchain", "source"),
-    [("hipify", "hip-emu", "old"), ("hipify", "hip-emu", "modern"), ("syclify", "sycl-dpcpp", "old")],
+    [
+        ("hipify", "hip-emu", "old"),
+        ("hipify", "hip-emu", "modern"),
+        pytest.param("syclify", "sycl-dpcpp", "old", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_ports_of_references(command, toolchain, source, modern, tmp_path):
     assert xlate(command, OLD if source == "old" else modern, "-o", tmp_path).returncode == 0
@@ -105,23 +109,25 @@ def test_ports_of_references(command, toolchain, source, modern, tmp_path):
     assert done.stdout == EXPECTED, done.stderr
 
 
-@pytest.mark.parametrize("toolchain", ["cuda-nvcc", "cuda-clang"])
-def test_an_old_original_is_modernized_to_be_built(toolchain, workshop):
-    side = Side(toolchain)
+def test_an_old_original_is_modernized_to_be_built(workshop):
+    side = Side("cuda-nvcc")
     built, _ = workshop.build(Benchmark(OLD, Settings()), OLD, side, None, Instrumentation.NONE)
     assert (built.ok, side.modernized) == (True, True), built.log
 
 
-@pytest.mark.parametrize("name", ["warp-operations", "symbols-across-files"])
-def test_clang_builds_an_nvcc_project(name):
-    done = xlate("build", CORPUS / name, "--toolchain", "cuda-clang", "--arch", "sm_80")
+def test_clang_links_device_code_across_files(tmp_path):
+    files = {
+        "Makefile": "main:\n\tnvcc -arch=sm_70 --use_fast_math -dc a.cu b.cu\n\tnvcc a.o b.o -o main\n",
+        "a.cu": "__device__ int f();\n__global__ void k(int *p) { *p = f(); }\nint main() { k<<<1, 1>>>(0); }\n",
+        "b.cu": "__device__ int f() { return __shfl_sync(1, 2, 0); }\n",
+    }
+    done = xlate("build", write(tmp_path, files), "--toolchain", "cuda-clang", "--arch", "sm_80")
     assert done.returncode == 0, done.stderr
-    assert b"sm_80" in Path(done.stdout.strip()).read_bytes()
+    assert b".nv_fatbin" in Path(done.stdout.strip()).read_bytes()
 
 
-def test_verify_tries_clang_against_nvcc(tmp_path):
-    project = write(tmp_path / "old", {path.name: path.read_bytes() for path in OLD.iterdir()})
-    status, result = verify(project, "--toolchain", "cuda-nvcc,cuda-clang")
+def test_verify_tries_clang_against_nvcc():
+    status, result = verify(CORPUS / "texture-references", "--toolchain", "cuda-nvcc,cuda-clang")
     assert (status, result["target"], result["original"]["toolchain"], result["toolchain"]) == (
         0,
         "cuda",

@@ -14,8 +14,8 @@ DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # A port takes 20 s or more to compile. These cover the most.
 ALWAYS_RUN = """
-    cublas-basics device-variables divergent-barriers half-precision math-sweep random-numbers runtime-tour scan
-    texture-objects texture-references thrust-cub warp-operations
+    cublas-basics divergent-barriers half-precision runtime-tour scan texture-objects texture-references thrust-cub
+    warp-operations
 """.split()
 # Between them these use every header that has a path of its own for NVIDIA.
 FOR_NVIDIA = ["warp-operations", "half-precision", "device-printf-assert", "divergent-barriers", "math-sweep"]

@@ -82,4 +82,4 @@ def test_an_icpx_on_the_machine_is_found(tmp_path):
     env = {"XLATE_TOOLCHAINS": str(tmp_path), "PATH": "/usr/bin:/bin", "CMPLR_ROOT": "", "ONEAPI_ROOT": str(tmp_path)}
     assert "xlate toolchain install sycl" in xlate("toolchain", "list", env=env).stdout
     done = xlate("toolchain", "install", "sycl", env=env | {"PATH": f"{icpx.parent}:/usr/bin:/bin"})
-    assert (done.returncode, done.stderr) == (0, "sycl-dpcpp is present\n")
+    assert (done.returncode, done.stderr) == (0, "sycl-dpcpp is present\nsycl-libraries is present\n")

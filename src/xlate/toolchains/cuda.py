@@ -65,7 +65,9 @@ def clang(kind: Kind, arch: str) -> Toolchain:
         found = Toolchain(
             kind, compiler, arch, include_dirs=(headers,), library_dirs=(libraries,), runtime_dirs=(libraries,)
         )
-        found = _with_math_libraries(found)
+        # clang's linker wrapper takes nvlink and fatbinary from PATH, where another toolkit's may be.
+        search = os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", "")])
+        found = replace(_with_math_libraries(found), environment={"PATH": search})
     else:
         own = named or program("XLATE_CLANG", ["clang++"])
         if own is None or (major_version(found := nvcc(kind, arch)) > 12 and not named):

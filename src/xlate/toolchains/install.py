@@ -70,6 +70,8 @@ def _cuda_clang(prefix: Path) -> None:
         "include": "targets/x86_64-linux/include",
         "lib64": "targets/x86_64-linux/lib",
     }
+    if not (prefix / "bin/clang").exists():
+        (prefix / "bin/clang").symlink_to("clang-19")  # its linker wrapper looks for this name
     (prefix / "toolkit").mkdir()
     for name, place in parts.items():
         (prefix / "toolkit" / name).symlink_to(Path("..", place))
@@ -156,11 +158,19 @@ def install(name: str, announce: Callable[[str], None], *, force: bool = False) 
         _show_libraries_to_icpx()
 
 
+def _has_own_libraries() -> bool:
+    """Whether icpx is part of a oneAPI or an environment that has oneDPL."""
+    icpx = Path(find.toolchain("sycl-dpcpp").compiler[0]).resolve()
+    return any((home / name).is_dir() for home in icpx.parents[1:4] for name in ("include/oneapi/dpl", "dpl/latest"))
+
+
 def _is_present(name: str) -> bool:
     if name in KINDS:
         return find.is_present(name)
     if name == "cuda-libraries" and (prefix := search.installed(name)):
         return all((prefix / str(major)).is_dir() for major in _toolkit_versions())
+    if name == "sycl-libraries" and find.is_present("sycl-dpcpp") and _has_own_libraries():
+        return True
     if name == "build-tools" and all(map(shutil.which, ("cmake", "autoreconf", "automake"))):
         return True
     return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else search.installed(name) is not None

@@ -108,17 +108,20 @@ inline cudaResourceDesc xlate_resource(cudaResourceType type, cudaArray_const_t 
   return resource;
 }
 
-// An object has to start at an aligned address. A program that asks for the offset adds it to its indices.
+// An object has to start at a multiple of 256, or on NVIDIA of 512. A program that asks for the offset adds it to its indices.
 inline cudaError_t xlate_bind_texture(size_t *offset, xlate_given_texture reference, const void *memory,
                                       xlate_given_format format, size_t bytes = ~0u) {
   const size_t most = size_t(format.it->x + format.it->y + format.it->z + format.it->w) / 8 << 27;
-  const size_t slack = offset ? (size_t)memory % 512 : 0;
   cudaResourceDesc resource = xlate_resource(cudaResourceTypeLinear);
-  resource.res.linear.devPtr = (char *)memory - slack;
   resource.res.linear.desc = *format.it;
-  resource.res.linear.sizeInBytes = bytes == ~0u ? most : bytes + slack;
-  if (offset) *offset = slack;
-  return reference.it->bind(resource);
+  for (size_t alignment = 256;; alignment *= 2) {
+    const size_t slack = offset ? *offset = (size_t)memory % alignment : 0;
+    resource.res.linear.devPtr = (char *)memory - slack;
+    resource.res.linear.sizeInBytes = bytes == ~0u ? most : bytes + slack;
+    const cudaError_t status = reference.it->bind(resource);
+    if (status == cudaSuccess || !offset || alignment == 512) return status;
+    static_cast<void>(cudaGetLastError());
+  }
 }
 inline cudaError_t xlate_bind_texture(size_t *offset, const xlate_texture_reference &reference, const void *memory,
                                       size_t bytes = ~0u) {
