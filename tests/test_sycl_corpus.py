@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, sampled, xlate
+from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, sampled, write, xlate
 
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.toolchains import find
@@ -91,3 +91,20 @@ def test_nvidia_takes_the_native_path(name, port):
 @pytest.mark.parametrize("name", ["error-codes"])
 def test_unknown_target_is_an_error(name, port):
     assert "SYCL_TARGET must be" in make(port, "SYCL_TARGET=fpga").stderr
+
+
+@pytest.mark.exhaustive
+def test_a_generator_on_the_host_keeps_its_state(tmp_path):
+    source = """
+        #include <cstdio>
+        #include <thrust/generate.h>
+        #include <thrust/host_vector.h>
+        struct Counter { int last; int operator()() { return ++last; } };
+        int main() {
+          thrust::host_vector<int> values(3);
+          thrust::generate(values.begin(), values.end(), Counter{4});
+          printf("%d %d\\n", values[0], values[2]);
+        }
+    """
+    xlate("syclify", write(tmp_path / "a", {"main.cu": source, "Makefile": MAKEFILE}), "-o", tmp_path / "b")
+    assert make(tmp_path / "b", "run").stdout == b"5 7\n"

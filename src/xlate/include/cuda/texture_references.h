@@ -108,7 +108,8 @@ inline cudaResourceDesc xlate_resource(cudaResourceType type, cudaArray_const_t 
   return resource;
 }
 
-// An object has to start at a multiple of 256, or on NVIDIA of 512. A program that asks for the offset adds it to its indices.
+// An object has to start at a multiple of 256, or on NVIDIA of 512. A program that asks for the offset adds it to its
+// indices.
 inline cudaError_t xlate_bind_texture(size_t *offset, xlate_given_texture reference, const void *memory,
                                       xlate_given_format format, size_t bytes = ~0u) {
   const size_t most = size_t(format.it->x + format.it->y + format.it->z + format.it->w) / 8 << 27;

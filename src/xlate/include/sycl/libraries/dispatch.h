@@ -65,6 +65,14 @@ template <class T>
 auto lower(const T &given) {
   return argument<T>::lower(given);
 }
+// There a function object is called in order, and may keep state from one call to the next.
+template <class T>
+auto lower_for_host(const T &given) {
+  if constexpr (std::is_same_v<decltype(lower(given)), callable<T>>)
+    return given;
+  else
+    return lower(given);
+}
 template <class... Arguments>
 constexpr side side_of = std::max({anywhere, argument<Arguments>::where...});
 
@@ -158,7 +166,7 @@ auto finish(Call call, const Arguments &...arguments) {
 template <result Result, class Algorithm, class First, class... Rest>
 auto run(Algorithm algorithm, const First &first, const Rest &...rest) {
   if constexpr (std::is_same_v<First, host_policy>) {
-    return finish<Result>([&] { return algorithm(oneapi::dpl::execution::seq, lower(rest)...); }, rest...);
+    return finish<Result>([&] { return algorithm(oneapi::dpl::execution::seq, lower_for_host(rest)...); }, rest...);
   } else if constexpr (std::is_same_v<First, device_policy>) {
     return xlate::detail::in_stream(first.stream, [&](sycl::queue &queue) {
       return finish<Result>(

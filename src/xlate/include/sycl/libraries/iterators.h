@@ -31,7 +31,7 @@ class device_reference {
 #endif
   const device_reference &operator=(const device_reference &other) const { return *this = Value(other); }
 
-#define XLATE_COMPOUND(op)                                             \
+#define XLATE_COMPOUND(op)                                           \
   const device_reference &operator op(const Value & operand) const { \
     Value value = *this;                                             \
     return value op operand, *this = value;                          \
