@@ -200,3 +200,9 @@ def test_suffixes_that_the_project_uses_are_avoided(syclify):
 def test_a_suffix_in_a_variable_follows(syclify):
     port = syclify({"a.cu": "", "Makefile": "HOST = cpp\nEXT = cu\n%.o: %.$(EXT) %.$(HOST)\n\tnvcc -c $<\n"})
     assert "HOST = cpp\nEXT = cc\n" in port.files["Makefile"] and "a.cc" in port.files
+
+
+@pytest.mark.parametrize(("start", "codes"), [("constexpr ", []), ("", ["X108"])])
+def test_a_variable_that_follows_the_body_of_its_class(start, codes, syclify):
+    port = syclify(f"{start}struct Zero {{ int n = 0; }} __device__ zero UNUSED;")
+    assert port.codes == codes and "device_global" not in port.code

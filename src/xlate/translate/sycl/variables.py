@@ -30,6 +30,14 @@ def _is_template(file: SourceFile, declared: Variables) -> bool:
     return file.tokens.at(declared.specifiers[0] - 1) == ">"
 
 
+def _class_before(file: SourceFile, marker: int) -> list[str]:
+    """The words that start a class's definition, if the qualifier at `marker` directly follows its body."""
+    tokens = file.tokens
+    opener = tokens.partner(marker - 1) if tokens.at(marker - 1) == "}" else None
+    head = tokens.text[max(opener - 3, 0) : opener] if opener else []
+    return head if {"struct", "class", "union"} & {*head[-2:]} else []
+
+
 class VariableRewriter:
     def __init__(self, code: DeviceCode, symbols: set[str], relocatable: bool) -> None:
         """`symbols` are the names that host code hands to the runtime's symbol calls."""
@@ -48,7 +56,10 @@ class VariableRewriter:
     def rewrite(self, file: SourceFile) -> None:
         for variable in file.variables:
             declared = variable.declared
-            if declared is None:
+            if head := _class_before(file, variable.marker):
+                if "constexpr" not in head:
+                    refuse(file, variable, "is declared together with its class")
+            elif declared is None:
                 refuse(file, variable, "is not understood")
             elif "__shared__" in variable.words:
                 self.globals |= dict.fromkeys(rewrite_shared(self._code, file, variable, declared), Global("shared"))
