@@ -1,14 +1,14 @@
 """`xlate.toml`: the settings that cannot be inferred."""
 
-import difflib
+import functools
 import re
 import shlex
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
+from xlate import settings_files
 from xlate.errors import InputError
 from xlate.projects import split_variant
 
@@ -54,6 +54,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     warmup: Annotated[int, msgspec.Meta(ge=0)] = 1
     max_slowdown: _Positive | None = None
     variants: dict[str, Variant] = {}
+    expected_failure: bool | str | tuple[str, ...] = False
 
     def __post_init__(self) -> None:
         for pattern in (*self.ignore, *self.figures, self.pass_pattern, self.fail_pattern):
@@ -101,37 +102,19 @@ def load(project: Path, extra: Path | None = None, program: str = "") -> Setting
     return msgspec.convert(merged, Settings)
 
 
-def read_versioned(path: Path, newest: int) -> dict[str, Any]:
-    """A TOML file's contents without its `version` key, which is 1 when absent and may not exceed `newest`."""
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from error
-    version = table.pop("version", 1)
-    if not isinstance(version, int) or not 1 <= version <= newest:
-        raise InputError(f"{path}: format version {version!r} is not known; this xlate reads up to version {newest}")
-    return table
-
-
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-    common = read_versioned(path, VERSION)
+    stat = path.stat()
+    return _parsed(path, stat.st_mtime_ns, stat.st_size)
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(path: Path, *stamp: int) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """Every benchmark of a suite asks for the suite's file."""
+    common = settings_files.read(path, VERSION)
     benchmarks = common.pop("benchmark", {})
     if not isinstance(benchmarks, dict) or not all(isinstance(table, dict) for table in benchmarks.values()):
         raise InputError(f"{path}: `benchmark` holds one table per benchmark, written [benchmark.NAME]")
-    _check(common, str(path))
+    settings_files.convert(common, Settings, path, also=("benchmark",))
     for name, table in benchmarks.items():
-        _check(table, f"{path}: [benchmark.{name}]")
+        settings_files.convert(table, Settings, path, rf"""benchmark\.["']?{re.escape(name)}["']?""")
     return common, benchmarks
-
-
-def _check(table: dict[str, Any], place: str) -> None:
-    known = Settings.__struct_fields__
-    for key in table:
-        if key not in known:
-            close = difflib.get_close_matches(key, (*known, "benchmark"), 1)
-            hint = f"Did you mean `{close[0]}`?" if close else f"The keys are {', '.join(known)}."
-            raise InputError(f"{place}: unknown key `{key}`. {hint}")
-    try:
-        msgspec.convert(table, Settings)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{place}: {error}") from error

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
+from xlate.locations import RULES
+from xlate.tables import table_rows
+
 Severity = Literal["caveat", "unsupported"]
 
 
 class Code(Enum):
-    """Codes are part of the interface: X1nn is unsupported, X2nn is a caveat. docs/diagnostics.md lists them."""
+    """Codes are part of the interface: X1nn is unsupported, X2nn is a caveat. rules/diagnostics.tsv explains them."""
 
     UNSUPPORTED_API = "X101"
     UNSUPPORTED_HEADER = "X102"
@@ -35,6 +38,10 @@ class Code(Enum):
     def severity(self) -> Severity:
         return "unsupported" if self.value.startswith("X1") else "caveat"
 
+    @property
+    def meaning(self) -> str:
+        return next(row[1] for row in table_rows(RULES / "diagnostics.tsv") if row[0] == self.value)
+
 
 @dataclass(frozen=True)
 class Diagnostic:
@@ -54,6 +61,10 @@ class Diagnostic:
     @property
     def unsupported(self) -> bool:
         return self.code.severity == "unsupported"
+
+    def fields(self) -> dict[str, object]:
+        """As JSON has it."""
+        return {**vars(self), "code": self.code.value, "severity": self.code.severity}
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}:{self.column}"

@@ -3,9 +3,8 @@
 import contextlib
 import fcntl
 import functools
-import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -39,20 +38,22 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
         yield
 
 
+def fingerprint(places: Iterable[Path]) -> str:
+    """A hash of the names and contents of files, and of those under directories."""
+    import hashlib
+
+    digest = hashlib.sha256()
+    for place in places:
+        for file in sorted(place.rglob("*")) if place.is_dir() else [place]:
+            if file.is_file() and file.parent.name != "__pycache__":
+                digest.update(os.fsencode(file.name) + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()
+
+
 @functools.cache
 def product_fingerprint() -> str:
     """Changes whenever the code or headers with which xlate builds a project change."""
-    digest = hashlib.sha256()
     # A port carries its own copy of the headers in hip/ and sycl/.
-    files = [
-        *(file for part in ("cmake", "common", "emu", "nvidia", "trace") for file in (INCLUDE / part).rglob("*")),
-        *RULES.glob("*.tsv"),
-    ]
-    files += [
-        file
-        for part in ("build", "syntax", "toolchains", "rewrite", "translate/builds")
-        for file in (PACKAGE / part).rglob("*.py")
-    ]
-    for file in sorted(filter(Path.is_file, files)):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+    headers = (INCLUDE / part for part in ("cmake", "common", "emu", "nvidia", "trace"))
+    code = (PACKAGE / part for part in ("build", "syntax", "toolchains", "rewrite", "translate/builds"))
+    return fingerprint([*headers, *sorted(RULES.glob("*.tsv")), *code])

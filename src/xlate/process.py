@@ -1,6 +1,7 @@
 """Child processes with a time limit that covers everything they start."""
 
 import contextlib
+import functools
 import os
 import selectors
 import signal
@@ -14,6 +15,17 @@ from pathlib import Path
 OUTPUT_LIMIT = 64 << 20
 _POLL_SECONDS = 0.05
 _interrupted = threading.Event()
+_guardian_lock = threading.Lock()
+_GUARDIAN = """
+live=' '
+while read -r sign group; do
+    case $sign$live in
+    +*) live="$live$group " ;;
+    -*" $group "*) live="${live%% $group *} ${live#* $group }" ;;
+    esac
+done
+for group in $live; do kill -s KILL -- "-$group"; done
+"""
 
 
 @dataclass(frozen=True)
@@ -66,13 +78,29 @@ def run(
     output = (bytearray(), bytearray())
     with child:
         try:
+            _tell_guardian(f"+ {child.pid}")
             timed_out, flooded = _follow(child, output, None if timeout is None else started + timeout)
         finally:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
+            _tell_guardian(f"- {child.pid}")
     status = child.returncode if child.returncode >= 0 else 128 - child.returncode
     stdout, stderr = (data.decode("utf-8", "backslashreplace") for data in output)
     return Outcome(status, stdout, stderr, time.monotonic() - started, timed_out, flooded)
+
+
+@functools.cache
+def _guardian() -> "subprocess.Popen[bytes]":
+    """A shell that outlives this process, even a killed one, to kill the process groups that it leaves."""
+    quiet = subprocess.DEVNULL
+    command = ["/bin/sh", "-c", _GUARDIAN]
+    return subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
+
+
+def _tell_guardian(message: str) -> None:
+    with _guardian_lock, contextlib.suppress(OSError):
+        if pipe := _guardian().stdin:
+            pipe.write(f"{message}\n".encode())
 
 
 def interrupt_all() -> None:

@@ -134,6 +134,12 @@ def require_projects(root: Path) -> list[Path]:
     return found
 
 
+def cuda_projects(found: list[Path]) -> list[Path]:
+    """In a suite of `*-cuda` directories, a `foo-omp` is no CUDA project even if there is no `foo-cuda`."""
+    variants = [split_variant(project.name)[1] for project in found]
+    return [p for p, variant in zip(found, variants, strict=True) if variant in ("", "cuda") or "cuda" not in variants]
+
+
 def normalized(path: Path) -> Path:
     """`path` with `.` and `..` folded away, without a look at the disk."""
     return Path(os.path.normpath(path))

@@ -1,10 +1,14 @@
 """Build a project in a scratch copy, through its own build files."""
 
+import contextlib
 import functools
 import hashlib
 import os
 import re
 import shlex
+import shutil
+import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,12 +21,16 @@ from xlate.build.systems.base import BuildSystem, Executable, Shell
 from xlate.build.systems.make import Make
 from xlate.build.tracing.instrument import Instrumentation, instrument
 from xlate.config import Settings
-from xlate.locations import cache_dir, locked, product_fingerprint
+from xlate.locations import PACKAGE, cache_dir, locked, product_fingerprint
 from xlate.toolchains.model import Toolchain
 
 _ERROR_LINE = re.compile(
     r"error\b|undefined (reference|symbol)|cannot find|No rule to make|not found|fatal", re.IGNORECASE
 )
+_STAMP = "built"
+_KEY_LENGTH = 16
+_KEPT_BUILDS = 3
+_IN_USE_SECONDS = 86400
 
 
 @dataclass(frozen=True)
@@ -70,10 +78,20 @@ class Build:
         return [path for path in files if is_program(path) and path.stat().st_mtime > 1]
 
 
-def scratch_dir(kind: str, project: Path, variant: str) -> Path:
-    """A directory that is the same for the same project and variant. Its name is safe in a Makefile."""
-    key = hashlib.sha256(os.fsencode(project) + variant.encode()).hexdigest()[:12]
-    return cache_dir() / kind / re.sub(r"[^\w.+-]", "_", f"{project.name}-{variant}-{key}")
+def scratch_dir(kind: str, name: str, identity: str) -> Path:
+    """A directory that is the same for the same name and identity. Its name is safe in a Makefile."""
+    key = hashlib.sha256(os.fsencode(identity)).hexdigest()[:_KEY_LENGTH]
+    return cache_dir() / kind / re.sub(r"[^\w.+-]", "_", f"{name[-150:]}-{key}", flags=re.ASCII)
+
+
+def _evict_others(root: Path) -> None:
+    """Of a project's builds for one toolchain, only the latest few stay, and any that may still be in use."""
+    with contextlib.suppress(OSError):
+        others = root.parent.glob(root.name[:-_KEY_LENGTH] + "[0-9a-f]" * _KEY_LENGTH)
+        for used, other in sorted(((other.stat().st_mtime, other) for other in others), reverse=True)[_KEPT_BUILDS:]:
+            if used < time.time() - _IN_USE_SECONDS:
+                (other / _STAMP).unlink(missing_ok=True)
+                shutil.rmtree(other)
 
 
 def build(
@@ -90,25 +108,29 @@ def build(
 ) -> Build:
     """`runs` are the arguments that the program will get, so that the files they name can be put in place.
 
-    `script` stands in for the project's build system. A build in `root` whose inputs have not changed is reused. Of a
+    `script` stands in for the project's build system. Builds are kept under a hash of their inputs, and reused. Of a
     project with several programs, the build is good if it made the one that the settings name.
     """
     toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
     special = "configured" if only_configure else script and hashlib.sha256(script.encode()).hexdigest()[:8]
     variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, special]))
-    root = root or scratch_dir("builds", project, variant)
-    stage, variables = Stage(project, root, runs or (), data_home), environment.variables(toolchain, root)
+    stage = Stage(project, runs or (), data_home)
+    compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
+    given = stage.fingerprint(), environment.relevant(stage.files.values(), for_build=True), arguments
+    inputs = ascii((given, toolchain, compiler.st_mtime_ns, sys.executable, str(PACKAGE), product_fingerprint()))
+    root = stage.root = root or scratch_dir("builds", f"{project.name}-{variant}", inputs)
+    variables = environment.variables(toolchain, root)
     shell = Shell(stage.directory, variables, settings, toolchain)
     shell.require("make", "Install GNU make.")
     system = system_of(project, shell) if script is None else Make(shell)
-    compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
-    inputs = repr((stage.fingerprint(), toolchain, compiler.st_mtime_ns, arguments, product_fingerprint()))
-    stamp, partial, log = root / "built", root / "built-in-part", root / "build.log"
+    stamp, partial, log = root / _STAMP, root / "built-in-part", root / "build.log"
     built = Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation, system)
     with locked(root):
-        if stamp.is_file() and stamp.read_text() == inputs:
+        if stamp.is_file():
+            os.utime(root)
             return built
-        if not (settings.program and partial.is_file() and partial.read_text() == inputs):
+        if not (settings.program and partial.is_file()):
+            _evict_others(root)
             stage.fill()
             if instrumentation:
                 instrument(stage.tree, toolchain.kind.language, instrumentation)
@@ -118,7 +140,7 @@ def build(
             built = replace(built, seconds=seconds)
             stage.remember()
             if ok or built.executables:
-                (stamp if ok else partial).write_text(inputs)
+                (stamp if ok else partial).touch()
             if ok:
                 return built
         wanted = built.executable() if settings.program else None

@@ -1,18 +1,39 @@
 """The environment in which a project's Makefile and programs run."""
 
 import os
+import re
 import shlex
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
+from xlate import projects
 from xlate.build import emulator
 from xlate.locations import PACKAGE
 from xlate.toolchains import search
 from xlate.toolchains.model import Toolchain
 
 COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
+_READ_BY_COMPILERS = re.compile(rb"CC|CXX|\w*FLAGS|LDLIBS|(C|LIBRARY_|C\w*_INCLUDE_)PATH|(NVCC|HIPCC)_\w+")
+_READ_BY_RUNTIMES = re.compile(rb"LD_LIBRARY_PATH|LD_PRELOAD|LANG|LC_\w+|(XLATE|CUDA|HIP|HSA|ROCM|SYCL|ONEAPI|OMP)_\w+")
+# These say where things are, or which of several like devices a worker has.
+_IRRELEVANT = re.compile(rb"XLATE_(CACHE|HISTORY)|\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|M(AKE)?FLAGS|PWD|PATH|HOME|_")
+_NAMED_IN_BUILD = re.compile(rb"(?:\$(?:ENV)?[({]?|ifn?def\s+)(\w+)")
+_NAMED_IN_SOURCE = re.compile(rb'getenv\s*\(\s*"(\w+)')
+
+
+def relevant(files: Iterable[Path], *, for_build: bool = False) -> list[tuple[bytes, bytes]]:
+    """The variables that a project with these files may depend on: those that it names, and those that tools read."""
+    names = set(filter(_READ_BY_COMPILERS.fullmatch, os.environb))
+    names.update(() if for_build else filter(_READ_BY_RUNTIMES.fullmatch, os.environb))
+    for path in filter(Path.is_file, files):
+        if projects.is_make_file(path) or projects.is_cmake_file(path) or path.suffix in (".sh", ".ac"):
+            names.update(_NAMED_IN_BUILD.findall(path.read_bytes()))
+        elif projects.is_source(path) and not for_build:
+            names.update(_NAMED_IN_SOURCE.findall(path.read_bytes()))
+    return [(name, os.environb[name]) for name in sorted(names & os.environb.keys()) if not _IRRELEVANT.fullmatch(name)]
 
 
 def install_wrappers(toolchain: Toolchain, root: Path) -> None:

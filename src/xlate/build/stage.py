@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from xlate import projects
-from xlate.locations import cache_dir
+from xlate.locations import cache_dir, fingerprint
 from xlate.syntax import makefile
 from xlate.syntax.tokens import read_source
 from xlate.translate.nvcc_usage import is_toolkit_path
@@ -20,14 +20,14 @@ _STATE = "files.json"
 
 
 class Stage:
-    def __init__(
-        self, project: Path, root: Path, runs: Iterable[Iterable[str]] = (), data_home: Path | None = None
-    ) -> None:
+    root: Path
+    """Where the copy goes. It can be chosen once the fingerprint is known."""
+
+    def __init__(self, project: Path, runs: Iterable[Iterable[str]] = (), data_home: Path | None = None) -> None:
         """`runs` are the program's arguments, which may name files outside the project.
 
         For a port, `data_home` is the original: the paths in the program's strings and arguments start from there.
         """
-        self.root, self.tree = root, root / "tree"
         self._found = ProjectFiles(project, projects.walk(project, frozenset([cache_dir()])))
         home = data_home or project
         spellings = [os.path.relpath(path, project) for path in self._found.named_in_strings()]
@@ -44,7 +44,15 @@ class Stage:
                 self._files[Path(os.path.relpath(path, project))] = path
         # As many of the project's parents as the `../` paths climb, under their own names.
         climbed = max((path.parts.count("..") for path in self._files), default=0)
-        self.directory = self.tree.joinpath(*project.parts[max(len(project.parts) - climbed - 1, 1) :])
+        self._place = Path(*project.parts[max(len(project.parts) - climbed - 1, 1) :])
+
+    @property
+    def tree(self) -> Path:
+        return self.root / "tree"
+
+    @property
+    def directory(self) -> Path:
+        return self.tree / self._place
 
     @property
     def files(self) -> Mapping[Path, Path]:
@@ -52,9 +60,13 @@ class Stage:
         return self._files
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(os.fsencode(self._place))
         for name, path in sorted(self._files.items()):
             digest.update(os.fsencode(name) + b"\0")
+            if path.is_symlink() and path.is_dir():
+                target = path.resolve()
+                is_near = self._found.directory.is_relative_to(target) or target.is_relative_to(self._found.directory)
+                digest.update(os.fsencode(os.path.relpath(target, path) if is_near else fingerprint([target])))
             if path.is_file():
                 with path.open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest() + bytes([os.access(path, os.X_OK)]))

@@ -1,35 +1,29 @@
-"""What `verify` and `record` share: their options, and the way from a list of verifications to an exit status."""
+"""What `verify`, `record` and `merge` share: their options, and the way from results to files and an exit status."""
 
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-import msgspec
 
-from xlate import config, projects
-from xlate.build import programs
+from xlate import atomic
 from xlate.cli import options
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
 from xlate.report.json_results import to_json
+from xlate.report.junit import to_junit
+from xlate.report.summaries import job_summary, results_csv
 from xlate.report.verdicts import print_verdicts
-from xlate.verify.result import Verdict
+from xlate.suite.shards import Shard
+from xlate.verify.result import Result, Verdict
 from xlate.verify.timing.sampling import CLOCKS
-from xlate.verify.verifier import Verification
-from xlate.verify.workshop import Benchmark
 
-_Command = TypeVar("_Command", bound=Callable[..., int])
 _COUNT = click.IntRange(min=0)
-_SHARED = (
+_FORMATS = {"json": "JSON", "junit": "JUnit XML", "csv": "CSV", "markdown": "a Markdown job summary"}
+
+shared_options = options.together(
     click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.DIRECTORY),
-    click.option(
-        "--json",
-        "json_file",
-        type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-        help="Write the verdicts there; - prints them instead of the table.",
-    ),
     click.option("--data-check/--no-data-check", default=None, help="Look at device data too. Default: on."),
     click.option("--timeout", type=options.SECONDS, help="Seconds allowed for one run. Default: 300."),
     click.option("--repeat", type=_COUNT, help="Timed runs of each side. Default: up to 5 on a GPU, else 1."),
@@ -40,6 +34,7 @@ _SHARED = (
     click.option(
         "--runs-per-gpu", type=click.IntRange(min=1), default=1, help="Untimed runs that may share a GPU. Default: 1."
     ),
+    options.only,
     options.program,
     options.arch,
     options.config,
@@ -47,52 +42,41 @@ _SHARED = (
 )
 
 
-def shared_options(command: _Command) -> _Command:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+@dataclass(frozen=True)
+class Outputs:
+    files: dict[str, Path]
+    """By format."""
 
-
-def benchmarks(sources: Iterable[Path], config_file: Path | None, overrides: Mapping[str, Any]) -> list[Benchmark]:
-    found = dict.fromkeys(project for source in sources for project in projects.require_projects(source))
-    given = {name: value for name, value in overrides.items() if value is not None}
-
-    def settings(project: Path, program: str = "") -> config.Settings:
-        loaded = msgspec.structs.replace(config.load(project, config_file, program), **given)
-        return msgspec.structs.replace(loaded, program=program or loaded.program)
-
-    return [
-        Benchmark(project, settings(project, program), label=label)
-        for project in found
-        for label, program in programs.several_of(project, settings(project)).items() or [("", "")]
-    ]
-
-
-def carry_out(work: Sequence[Verification], jobs: int, json_file: Path | None) -> int:
-    """Timed runs come last, when no build competes with them."""
-    if json_file and not json_file.absolute().parent.is_dir():
-        raise InputError(f"{json_file.parent} is not a directory, so {json_file.name} cannot be written there")
-    with ThreadPoolExecutor(jobs) as pool:
-        futures = [pool.submit(each.check) for each in work]
+    def deliver(self, results: Sequence[Result], shard: Shard | None = None) -> int:
+        """Returns the exit status."""
+        writers: dict[str, Callable[[Sequence[Result]], str]] = {
+            "json": functools.partial(to_json, shard=shard),
+            "junit": to_junit,
+            "csv": results_csv,
+            "markdown": job_summary,
+        }
         try:
-            for done, future in enumerate(as_completed(futures), 1):
-                result = future.result()
-                for diagnostic in result.diagnostics:
-                    click.echo(diagnostic, err=True)
-                click.echo(f"[{done}/{len(futures)}] {result.benchmark}: {result.verdict}", err=True)
+            for name, path in self.files.items():
+                atomic.write_text(path, writers[name](results))
         finally:
-            pool.shutdown(cancel_futures=True)
-    timed = [each for each in work if each.is_to_be_timed]
-    for number, each in enumerate(timed, 1):
-        click.echo(f"[{number}/{len(timed)}] timing {each.result.benchmark}", err=True)
-        each.time()
-    results = [each.result for each in work]
-    if json_file == Path("-"):
-        sys.stdout.write(to_json(results))
-    else:
-        print_verdicts(results)
-        if json_file:
-            json_file.write_text(to_json(results))
-    if any(result.verdict is Verdict.ENV_FAILED for result in results):
-        return EXIT_ENVIRONMENT
-    return EXIT_FINDINGS if any(result.failed for result in results) else 0
+            if atomic.STDOUT not in self.files.values():
+                print_verdicts(results)
+        if any(result.verdict is Verdict.ENV_FAILED for result in results):
+            return EXIT_ENVIRONMENT
+        return EXIT_FINDINGS if any(result.failed for result in results) else 0
+
+
+def with_outputs(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds an option for each format, and passes them on as `outputs`."""
+
+    @functools.wraps(command)
+    def gather(**given: Any) -> int:
+        files = {name: path for name in _FORMATS if (path := given.pop(f"{name}_file"))}
+        if len(set(files.values())) < len(files):
+            raise InputError("each format needs a file of its own")
+        atomic.require_place(*files.values())
+        return command(outputs=Outputs(files), **given)
+
+    helps = {name: f"Write {title} there; - prints it instead of the table." for name, title in _FORMATS.items()}
+    added = (click.option(f"--{name}", f"{name}_file", type=options.OUTPUT, help=text) for name, text in helps.items())
+    return options.together(*added)(gather)

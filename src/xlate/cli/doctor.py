@@ -14,9 +14,7 @@ from xlate.verify import canary
 
 
 @click.command("doctor")
-@click.option(
-    "--toolchain", "named", multiple=True, metavar="T,..", callback=options.listed(KINDS), help="Default: all."
-)
+@options.toolchains("all")
 @options.arch
 @options.wave
 @options.device

@@ -11,7 +11,9 @@ import click
 from xlate import __version__, process
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
 
-_COMMANDS = ("hipify", "syclify", "modernize", "verify", "record", "build", "run", "doctor", "toolchain")
+_COMMANDS = (
+    "hipify syclify modernize scan explain verify record suite merge report microbench build run doctor toolchain"
+).split()
 
 
 class _LazyGroup(click.Group):

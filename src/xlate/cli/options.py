@@ -1,17 +1,23 @@
 """Options that several commands share."""
 
+import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from xlate.process import cpu_count
+from xlate.report.text import printable
+from xlate.rewrite.rules import TARGETS
 from xlate.toolchains import devices
 from xlate.toolchains.model import KINDS
 
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)
 DIRECTORY = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 SECONDS = click.FloatRange(min=0, min_open=True)
 _PROGRAM_ARGUMENTS = "xlate.program_arguments"
 
@@ -21,6 +27,13 @@ wave = click.option("--wave", type=click.Choice([32, 64]), help="Lanes in a wave
 config = click.option("--config", "config_file", type=FILE, help="Settings that override every xlate.toml.")
 rules = click.option("--rules", "rule_files", multiple=True, type=EXISTING, help="Your own rules: a file or directory.")
 jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), default=cpu_count, help="Default: one per core.")
+only = click.option("--only", type=FILE, help="Only the benchmarks in this list, such as `suite select` writes.")
+history = click.option(
+    "--history",
+    "history_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The database of earlier runs. Default: XLATE_HISTORY, or else history.sqlite in the cache.",
+)
 
 
 def _device_choice(ctx: click.Context, parameter: click.Parameter, value: str | None) -> devices.DeviceChoice | None:
@@ -43,6 +56,25 @@ def listed(choices: Iterable[str]) -> Callable[[click.Context, click.Parameter, 
     return lambda ctx, parameter, values: list(
         dict.fromkeys(choice.convert(name, parameter, ctx) for value in values for name in value.split(","))
     )
+
+
+def targets(default: str) -> Decorator:
+    callback, text = listed(TARGETS), f"Default: {default}."
+    return click.option("--target", "targets", multiple=True, metavar="hip,sycl", callback=callback, help=text)
+
+
+def toolchains(default: str) -> Decorator:
+    callback, text = listed(KINDS), f"Default: {default}."
+    return click.option("--toolchain", "named", multiple=True, metavar="T,..", callback=callback, help=text)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda command: functools.reduce(lambda inner, each: each(inner), reversed(decorators), command)
+
+
+def announce(message: str) -> None:
+    """Progress and warnings."""
+    click.echo(printable(message), err=True)
 
 
 class WithProgramArguments(click.Command):

@@ -1,6 +1,7 @@
 """`xlate record`."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,12 @@ import click
 from xlate.build.runs import chosen_runs
 from xlate.cli import checking, options
 from xlate.errors import EXIT_FINDINGS, BrokenEnvironmentError, InputError
-from xlate.rewrite.rules import RuleSet
+from xlate.suite import runner, tasks
 from xlate.toolchains.model import KINDS
 from xlate.verify import recording
 from xlate.verify.pairing import best_baseline
 from xlate.verify.recorder import Recorder
 from xlate.verify.result import ConcludedError, Side
-from xlate.verify.verifier import Verification
-from xlate.verify.workshop import Request, Workshop
 
 
 def _record(recorders: list[Recorder], jobs: int) -> int:
@@ -51,11 +50,13 @@ def _record(recorders: list[Recorder], jobs: int) -> int:
 )
 @click.option("--check", is_flag=True, help="Write nothing: compare the original with its recording.")
 @checking.shared_options
+@checking.with_outputs
 def command(
     sources: tuple[Path, ...],
     toolchain: str | None,
     check: bool,
-    json_file: Path | None,
+    only: Path | None,
+    outputs: checking.Outputs,
     clocks: list[str],
     runs_per_gpu: int,
     arch: str | None,
@@ -67,14 +68,16 @@ def command(
 
     `verify` uses that file where there is no NVIDIA GPU.
     """
-    if json_file and not check:
-        raise InputError("--json goes with --check")
+    if outputs.files and not check:
+        raise InputError(f"--{next(iter(outputs.files))} goes with --check")
     name, arguments = toolchain or best_baseline(), options.program_arguments()
-    found = checking.benchmarks(sources, config_file, overrides)
-    request = Request({"hip": RuleSet("hip")}, [name], arch, None, arguments, None, clocks, runs_per_gpu)
-    workshop = Workshop(request)
+    found = tasks.benchmarks(tasks.find_projects(sources), config_file, overrides, only)
+    chosen = tasks.Options(["hip"], [name], arch, arguments=arguments, clocks=clocks, runs_per_gpu=runs_per_gpu)
+    local = runner.Runner(replace(chosen, reuse_passes=False, reuse_failures=False))
     if check:
-        return checking.carry_out([Verification(workshop, each, name, name) for each in found], jobs, json_file)
+        work = [runner.Work(local, tasks.Task(each, "cuda"), (name, name)) for each in found]
+        return outputs.deliver(runner.carry_out(work, jobs, options.announce))
+    workshop = local.workshop
     try:
         tools = workshop.toolchain(Side(name))
     except ConcludedError as error:

@@ -1,1 +1,1 @@
-"""Results as terminal text and JSON."""
+"""Results in each format: the terminal, JSON, CSV, JUnit, Markdown, SARIF and HTML."""

@@ -3,39 +3,34 @@
 import dataclasses
 import json
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from xlate import __version__
+from xlate.errors import InputError
 from xlate.report.means import means
+from xlate.suite.shards import Shard
+from xlate.tables import read_json
+from xlate.verify import stored
 from xlate.verify.result import Result
 
 SCHEMA = 1
 
 
-def _entry(result: Result) -> dict[str, object]:
-    diagnostics = [
-        {**dataclasses.asdict(found), "code": found.code.value, "severity": found.code.severity}
-        for found in result.diagnostics
-    ]
-    return {
-        "benchmark": result.benchmark,
-        "path": result.path,
-        "target": result.target,
-        "toolchain": result.port.toolchain,
-        "verdict": result.verdict.value,
-        "failed": result.failed,
-        "reason": result.reason,
-        "details": result.details,
-        "evidence": result.evidence and dataclasses.asdict(result.evidence),
-        "original": dataclasses.asdict(result.original),
-        "port": dataclasses.asdict(result.port),
-        "diagnostics": diagnostics,
-        "notes": result.notes,
-        "first_difference": result.first_difference and dataclasses.asdict(result.first_difference),
-        "timings": result.timings and dataclasses.asdict(result.timings),
-        "variants": list(map(dataclasses.asdict, result.variants)),
-    }
+def to_json(results: Sequence[Result], shard: Shard | None = None) -> str:
+    report: dict[str, Any] = {"schema": SCHEMA, "xlate": __version__, "results": list(map(stored.encode, results))}
+    report["geometric_means"] = list(map(dataclasses.asdict, means(results)))
+    return json.dumps(report | {"shard": shard and dataclasses.asdict(shard)}, indent=2) + "\n"
 
 
-def to_json(results: Sequence[Result]) -> str:
-    report = {"schema": SCHEMA, "xlate": __version__, "results": list(map(_entry, results))}
-    return json.dumps(report | {"geometric_means": list(map(dataclasses.asdict, means(results)))}, indent=2) + "\n"
+def load(path: Path) -> tuple[Shard | None, list[Result]]:
+    report = read_json(path, SCHEMA)
+    if not isinstance(report.get("results"), list):
+        raise InputError(f"{path} has no `results`, so it is not from `xlate verify --json`")
+    try:
+        shard: Shard | None = msgspec.convert(report.get("shard"), Shard | None)
+        return shard, list(map(stored.decode, report["results"]))
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from error

@@ -8,6 +8,12 @@ from dataclasses import dataclass
 from xlate.verify.result import Result
 from xlate.verify.timing.sampling import CLOCKS
 
+CAVEATS = {
+    "emulator": "Times of the emulator are CPU times, and say nothing about a GPU.",
+    "different devices": "A ratio across different devices compares the devices more than the programs.",
+    "recording": "Recorded times were taken on another day, and perhaps another machine.",
+}
+
 
 @dataclass(frozen=True)
 class Mean:
@@ -16,6 +22,10 @@ class Mean:
     clock: str
     slowdown: float
     benchmarks: int
+
+    def __str__(self) -> str:
+        label = f"{self.toolchain}, {self.clock} time" + f" ({self.caveat})" * bool(self.caveat)
+        return f"Geometric mean of {self.benchmarks} slowdowns, {label}: {self.slowdown:.3f}"
 
 
 def means(results: Sequence[Result]) -> list[Mean]:

@@ -4,10 +4,7 @@ import sys
 from pathlib import Path
 
 from xlate.translate.port import Port, shown_path
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+from xlate.words import counted
 
 
 def print_findings(port: Port, written_to: Path | None) -> None:

@@ -1,8 +1,6 @@
 """Verdicts and timings for the terminal."""
 
-import re
 import statistics
-from collections import Counter
 from collections.abc import Sequence
 
 from rich import box
@@ -10,24 +8,19 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from xlate.report.means import means
+from xlate.report.means import CAVEATS, means
+from xlate.report.summaries import tally
+from xlate.report.text import printable
 from xlate.verify.result import Result, Side, Verdict
 from xlate.verify.timing.ratios import Measure
 
-_COLOURS = {Verdict.MATCH: "green", Verdict.BUILDS: "yellow", Verdict.INCONCLUSIVE: "yellow"}
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SHOWN_MEASURES = 5
-_CAVEATS = {
-    "emulator": "Times of the emulator are CPU times, and say nothing about a GPU.",
-    "different devices": "A ratio across different devices compares the devices more than the programs.",
-    "recording": "Recorded times were taken on another day, and perhaps another machine.",
-}
 
 
 def _plain(text: str, style: str = "") -> Text:
     """A program's output is text: neither markup nor commands for the terminal."""
-    return Text(_CONTROL.sub(lambda found: repr(found[0])[1:-1], text), style)
+    return Text(printable(text), style)
 
 
 def _place(side: Side) -> str:
@@ -47,9 +40,9 @@ def _print_table(console: Console, titles: Sequence[str], rows: Sequence[Sequenc
 
 
 def _verdict_row(result: Result) -> list[Text]:
-    colour = "red" if result.timings and result.timings.too_slow else _COLOURS.get(result.verdict, "red")
+    colour = "red" if result.failed else "green" if result.verdict is Verdict.MATCH and not result.flaky else "yellow"
     reason = "\n".join([result.reason[:300], *(f"note: {note}" for note in result.notes)])
-    return [_plain(result.benchmark), Text(result.port.toolchain), Text(result.verdict, colour), _plain(reason)]
+    return [_plain(result.benchmark), Text(result.port.toolchain), Text(result.summary, colour), _plain(reason)]
 
 
 def _timing_rows(result: Result) -> list[list[Text]]:
@@ -76,7 +69,7 @@ def print_verdicts(results: Sequence[Result]) -> None:
     if not console.is_terminal:
         console.width = 400
     for result in results:
-        if result.details:
+        if result.details and (result.failed or result.flaky):
             console.print(_plain(f"{result.benchmark} ({result.port.toolchain}): {result.verdict}", "bold"))
             for line in result.details.splitlines():
                 style = _DIFF_COLOURS.get(line[:1], "") if result.verdict is Verdict.MISMATCH else ""
@@ -91,10 +84,8 @@ def print_verdicts(results: Sequence[Result]) -> None:
         console.print(_plain(f"Original: {original}. Port: {port}."), soft_wrap=True)
     for mean in means(results):
         if mean.benchmarks > 1:
-            label = f"{mean.toolchain}, {mean.clock} time" + f" ({mean.caveat})" * bool(mean.caveat)
-            print(f"Geometric mean of {mean.benchmarks} slowdowns, {label}: {mean.slowdown:.3f}")
+            print(mean)
     for caveat in dict.fromkeys(result.timings.caveat for result in results if result.timings):
         if caveat:
-            print(_CAVEATS[caveat])
-    counts = Counter(result.verdict for result in results)
-    print(", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]))
+            print(CAVEATS[caveat])
+    print(tally(results))

@@ -113,6 +113,7 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
         reason = f"`{name}::{tokens.at(index + 2)}` is not among the parts of this library that ports have"
         unit.report(span[0], Code.UNSUPPORTED_API, reason, rule.advice or "Rewrite this use.")
         unit.families.add(rule.family)
+        unit.note_use(span[0], f"{name}::{tokens.at(index + 2)}", rule.family, "unsupported")
         return
     unit.use(span[0], f"{scope}::{name}" if scope else name, rule)
     if rule.status == "unsupported":

@@ -7,12 +7,13 @@ from typing import Literal
 
 import msgspec
 
-from xlate.config import read_versioned
+from xlate import settings_files
 from xlate.errors import InputError
 from xlate.locations import INCLUDE, RULES
 from xlate.tables import table_rows
 
 VERSION = 1
+TARGETS = ("hip", "sycl")
 Match = Literal["name", "call", "template", "member", "namespace", "include", "declaration", "defined"]
 Status = Literal["ported", "caveat", "unsupported"]
 PLACEHOLDER = re.compile(r"\$(\d+|\*)")
@@ -93,6 +94,7 @@ class RuleSet:
             for file in sorted(path.glob("*.t[so][vm]*")) if path.is_dir() else [path]:
                 self._load(file, overrides=True)
         self.names = frozenset(self._entries)
+        self.headers = sorted(self._includes)
         reserved = built_in / "reserved.tsv"
         self.reserved = frozenset(row[0] for row in table_rows(reserved)) if reserved.exists() else frozenset()
         """Global names that the target's headers declare and CUDA's do not."""
@@ -123,10 +125,7 @@ class RuleSet:
             yield row[0], [path.stem, *row]
 
     def _rules(self, path: Path) -> Iterable[tuple[str, Rule | list[str]]]:
-        try:
-            rules = msgspec.convert(read_versioned(path, VERSION), _RuleFile, str_keys=True).rule
-        except msgspec.ValidationError as error:
-            raise InputError(f"{path}: {error}") from error
+        rules = settings_files.convert(settings_files.read(path, VERSION), _RuleFile, path).rule
         for rule in rules:
             if rule.header and (".." in rule.header or not (INCLUDE / rule.header).is_file()):
                 raise InputError(f"{path}: rule `{rule.id}`: there is no support header `{rule.header}`")

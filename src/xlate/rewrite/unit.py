@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, Part
 from xlate.rewrite.ownership import ProgramNames
-from xlate.rewrite.rules import Rule, RuleSet
+from xlate.rewrite.rules import Rule, RuleSet, Status
 from xlate.syntax.structure import Declaration, Structure
 from xlate.syntax.tokens import Span, Tokens
+
+ApiUse = tuple[int, str, str, Status]
+"""An offset, and the name, family and status of what is used there."""
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Unit:
     """Support headers that stand in for what nvcc supplies unasked: the including `.cu` file brings them."""
     families: set[str] = field(default_factory=set)
     """The API families that this file uses."""
+    uses: list[ApiUse] = field(default_factory=list)
     settled: set[int] = field(default_factory=set)
     """Tokens that a pass has dealt with, which no rule may touch."""
     device_code: list[Span] = field(default_factory=list)
@@ -53,8 +57,12 @@ class Unit:
 
     def report(self, index: int, code: Code, reason: str, advice: str) -> None:
         if not self.is_dead(index):
-            tokens = self.tokens
-            self.diagnostics.append(Diagnostic.at(self.path, tokens.source, tokens.start[index], code, reason, advice))
+            line, column = self.tokens.position(self.tokens.start[index])
+            self.diagnostics.append(Diagnostic(self.path, line, column, code, reason, advice))
+
+    def note_use(self, index: int, name: str, family: str, status: Status) -> None:
+        if not (self.dead and self.is_dead(index)):
+            self.uses.append((self.tokens.start[index], name, family, status))
 
     def use(self, index: int, name: str, rule: Rule) -> None:
         """Record that `rule` applies at a token: its header, its family and its diagnostic."""
@@ -62,6 +70,7 @@ class Unit:
             (self.root_headers if rule.incidental else self.headers).add(rule.header)
         if not rule.incidental:
             self.families.add(rule.family)
+            self.note_use(index, name, rule.family, rule.status)
         if rule.status == "unsupported":
             code = Code.UNSUPPORTED_HEADER if rule.match == "include" else Code.UNSUPPORTED_API
             self.report(index, code, f"`{name}` {rule.note}", rule.advice or "Rewrite this use, or add a rule for it.")

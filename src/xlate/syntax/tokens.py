@@ -4,6 +4,8 @@ Sources are decoded as Latin-1, so an offset is a byte offset and any ASCII-comp
 point into the source; what lies between them (blanks, comments, continued lines) is never touched.
 """
 
+import functools
+import itertools
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
@@ -114,6 +116,15 @@ class Tokens:
     def source_of(self, span: Span) -> str:
         start, end = self.extent(span)
         return self.source[start:end]
+
+    @functools.cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *itertools.accumulate(len(line) + 1 for line in self.source.split("\n"))]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column, each from 1."""
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
 
     def index_at(self, offset: int) -> int:
         """The first token that starts at or after `offset`."""

@@ -1,6 +1,7 @@
 """The devices of this machine, and the choice among them."""
 
 import functools
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -64,6 +65,16 @@ def gpu_arch(vendor: Runner) -> str | None:
             version = int(found[1])
             return f"gfx{version // 10000}{version // 100 % 100}{version % 100:x}"
     return None
+
+
+@functools.cache
+def identity(device: Device | None) -> str:
+    """What tells `device` from another of the same architecture, as far as that is known without running on it."""
+    if device and device.vendor == "nvidia":
+        answer = process.run(["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"], timeout=60)
+        return "; ".join(sorted(set(answer.stdout.splitlines())))
+    names = _AMD_NODES.glob("*/name") if device and device.vendor == "amd" else ()
+    return "; ".join(sorted({path.read_text() for path in names if os.access(path, os.R_OK)}))
 
 
 def devices_for(runs_on: Runner) -> list[Device]:

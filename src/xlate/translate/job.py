@@ -7,7 +7,7 @@ from pathlib import Path
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, EditConflictError, apply_edits
 from xlate.rewrite.rules import RuleSet
-from xlate.rewrite.unit import Unit
+from xlate.rewrite.unit import ApiUse, Unit
 from xlate.syntax.tokens import Tokens, read_source
 from xlate.translate.facts import FileFacts
 from xlate.translate.program import Program
@@ -49,6 +49,7 @@ class Rewritten:
     families: set[str] = field(default_factory=set)
     untouched: bool = True
     """Whether the passes left the file out, because it is unreadable or a port already."""
+    uses: Sequence[ApiUse] = ()
 
 
 def begin(job: Job, rules: RuleSet) -> Unit | Rewritten:
@@ -79,4 +80,5 @@ def finish(unit: Unit, split_at: int, has_runtime: bool = False) -> Rewritten:
         advice = "The file was copied as it is. Simplify this code, or change one of the rules."
         conflict = Diagnostic.at(unit.path, source, error.offset, Code.UNREADABLE_SOURCE, str(error), advice)
         return Rewritten("", source, [conflict])
-    return Rewritten(head, tail, unit.diagnostics, has_runtime, unit.headers, unit.root_headers, unit.families, False)
+    needs = unit.headers, unit.root_headers, unit.families
+    return Rewritten(head, tail, unit.diagnostics, has_runtime, *needs, untouched=False, uses=unit.uses)

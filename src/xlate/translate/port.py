@@ -1,10 +1,12 @@
 """A port in memory."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from xlate.diagnostics import Diagnostic
+from xlate.rewrite.unit import ApiUse
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Port:
     """By path under the output directory."""
     diagnostics: list[Diagnostic] = field(default_factory=list)
     families: set[str] = field(default_factory=set)
+    uses: dict[Path, Sequence[ApiUse]] = field(default_factory=dict)
+    """For each source that is part of a program."""
+    defines: set[str] = field(default_factory=set)
+    """The macros that the build files may define."""
     spellings: dict[str, str] = field(default_factory=dict)
     """The original spelling of each path that the port spells differently."""
     left_out: list[Path] = field(default_factory=list)

@@ -62,6 +62,7 @@ class _Translation:
         work = []
         for project in layout.projects:
             program = target.programs[project] = summarize(project, facts, self._rules)
+            self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
             files = [
                 Job(
                     path,
@@ -81,6 +82,7 @@ class _Translation:
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
                 self._port.families |= result.families
+                self._port.uses[path] = result.uses
             progress(done, 2 * len(sources))
 
         renamed = layout.renamed_directories()

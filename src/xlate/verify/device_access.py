@@ -1,11 +1,19 @@
 """Who may use a GPU when. Checked runs can share one; a timed run has it to itself, also among several xlates."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 
 from xlate.locations import cache_dir, locked
 from xlate.toolchains.model import Toolchain
+
+
+def _lock_of_gpu() -> Path:
+    """The nodes of a cluster share the cache, and each worker on a node sees a GPU of its own."""
+    visible = (os.environ.get(f"{name}_VISIBLE_DEVICES", "").partition(",")[0] for name in ("CUDA", "ROCR", "HIP"))
+    return cache_dir() / "gpus" / f"{os.uname().nodename}-{next(filter(None, visible), '0')}".replace("/", "_")
 
 
 class DeviceAccess:
@@ -17,5 +25,5 @@ class DeviceAccess:
         if toolchain.on_cpu:
             yield
             return
-        with self._places, locked(cache_dir() / "gpu", shared=not alone):
+        with self._places, locked(_lock_of_gpu(), shared=not alone):
             yield

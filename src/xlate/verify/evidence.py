@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from xlate.verify.compare import Comparison
 from xlate.verify.data.check import DataComparison
 from xlate.verify.output import RESULT_WORD, Kind, Line
+from xlate.words import counted
 
 _SETTING_WORD = re.compile(
     r"size|thread|block|grid|group|iterat|repeat|dimension|element|device|gpu|length|width|height|number of|steps"
@@ -33,16 +34,12 @@ class Evidence:
     device_data_suffices: bool = False
 
     def __str__(self) -> str:
-        data = f"device data ({_counted(self.device_values, 'element')} in {_counted(self.buffers, 'buffer')})"
+        data = f"device data ({counted(self.device_values, 'element')} in {counted(self.buffers, 'buffer')})"
         counts = (self.files, "file"), (self.values, "value"), (self.pass_lines, "PASS line")
-        parts = [data] * self.device_data_suffices + [_counted(count, noun) for count, noun in counts if count]
+        parts = [data] * self.device_data_suffices + [counted(count, noun) for count, noun in counts if count]
         masks = (self.masked_timings, "timed"), (self.masked_varying + self.masked_device_values, "varying")
         masked = ", ".join(f"{count} {what}" for count, what in masks if count)
-        return (", ".join(parts) or f"{_counted(self.lines, 'line')} of text") + f"; masked {masked}" * bool(masked)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+        return (", ".join(parts) or f"{counted(self.lines, 'line')} of text") + f"; masked {masked}" * bool(masked)
 
 
 def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataComparison, files: int) -> Evidence:

@@ -69,5 +69,5 @@ class Original:
 
     def adapts_to_device(self) -> bool:
         project = self._benchmark.project
-        sources = filter(projects.is_source, Stage(project, project).files.values())
+        sources = filter(projects.is_source, Stage(project).files.values())
         return any(_DEVICE_QUERY.search(read_source(path)) for path in sources if path.is_file())

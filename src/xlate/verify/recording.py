@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from xlate import config, projects
+from xlate import atomic, config, projects
 from xlate.build.stage import Stage, is_program
 from xlate.errors import InputError
 from xlate.process import Outcome
@@ -137,7 +137,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
 def source_hashes(project: Path, arguments: list[list[str]] | None) -> dict[str, str]:
     """Of all that a build copies, within the project and outside it, except what no program reads."""
     hashes = {}
-    for name, path in sorted(Stage(project, project, arguments or ()).files.items()):
+    for name, path in sorted(Stage(project, arguments or ()).files.items()):
         unread = name.name in (FILE_NAME, config.FILE_NAME) or _NO_INPUT.fullmatch(name.name)
         if path.is_file() and not (unread and not projects.is_source(path)) and not is_program(path):
             with path.open("rb") as file:
@@ -164,11 +164,6 @@ def load(project: Path) -> list[Entry]:
 def store(project: Path, entry: Entry) -> None:
     """Entries for other programs or arguments are kept."""
     others = [old for old in load(project) if old.key != entry.key]
-    new = project / f".{FILE_NAME}.new"
-    try:
-        new.write_bytes(
-            msgspec.json.format(msgspec.json.encode(_Recording(VERSION, [*others, entry])), indent=1) + b"\n"
-        )
-        new.replace(project / FILE_NAME)
-    finally:
-        new.unlink(missing_ok=True)
+    content = msgspec.json.format(msgspec.json.encode(_Recording(VERSION, [*others, entry])), indent=1)
+    with atomic.replacing(project / FILE_NAME) as new:
+        new.write_bytes(content + b"\n")

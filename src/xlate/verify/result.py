@@ -54,6 +54,34 @@ class Side:
 
 
 @dataclass
+class Cost:
+    """The seconds that a verification took."""
+
+    build: float = 0
+    check: float = 0
+    """Translating, running and comparing."""
+    timing: float = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.build + other.build, self.check + other.check, self.timing + other.timing)
+
+    @property
+    def seconds(self) -> float:
+        return self.build + self.check + self.timing
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The lines around `line` of a source file."""
+
+    title: str
+    path: str
+    line: int
+    first_line: int
+    lines: list[str]
+
+
+@dataclass
 class Result:
     benchmark: str
     path: str
@@ -73,10 +101,33 @@ class Result:
     first_difference: FirstDifference | None = None
     timings: Timings | None = None
     variants: list[VariantTimings] = field(default_factory=list)
+    lockstep: bool = False
+    """Whether the emulator had to keep warps in lockstep."""
+    log: str = ""
+    excerpts: list[Excerpt] = field(default_factory=list)
+    cost: Cost = field(default_factory=Cost)
+    cached: bool = False
+    attempts: int = 1
+    flaky: bool = False
+    expected_to_fail: bool = False
+
+    @property
+    def passed(self) -> bool:
+        """Only a match passes, or a build where no more was asked for: a check that compared nothing is no pass."""
+        if self.timings and self.timings.too_slow:
+            return False
+        return self.verdict is Verdict.MATCH or (self.verdict is Verdict.BUILDS and not self.run_expected)
 
     @property
     def failed(self) -> bool:
-        """Only a match passes, or a build where no more was asked for: a check that compared nothing is no pass."""
-        if self.timings and self.timings.too_slow:
-            return True
-        return self.verdict is not Verdict.MATCH and (self.run_expected or self.verdict is not Verdict.BUILDS)
+        """Whether it fails the run, as an unexpected pass does too."""
+        return self.passed == self.expected_to_fail
+
+    @property
+    def marks(self) -> list[str]:
+        expectation = "unexpected pass" if self.passed else "expected"
+        return [expectation] * self.expected_to_fail + ["flaky"] * self.flaky + ["cached"] * self.cached
+
+    @property
+    def summary(self) -> str:
+        return self.verdict.value + f" ({', '.join(self.marks)})" * bool(self.marks)

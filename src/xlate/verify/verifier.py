@@ -1,6 +1,7 @@
 """Take a benchmark from source to verdict."""
 
 import functools
+import re
 import traceback
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ import msgspec
 from xlate.build import emulator, runs
 from xlate.build.driver import Build
 from xlate.build.tracing.instrument import Instrumentation
-from xlate.errors import InputError
+from xlate.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
 from xlate.toolchains.model import KINDS
@@ -20,6 +21,7 @@ from xlate.translate.port import Port
 from xlate.verify import recording
 from xlate.verify.baseline import Baseline, RecordedBaseline
 from xlate.verify.data.limits import LIVE
+from xlate.verify.excerpts import add_excerpts
 from xlate.verify.judge import Judge
 from xlate.verify.original import NotBuiltError, Original
 from xlate.verify.program import Program
@@ -28,6 +30,8 @@ from xlate.verify.timing import comparison
 from xlate.verify.timing.figures import patterns_for
 from xlate.verify.variants import add_variants
 from xlate.verify.workshop import Benchmark, Workshop, write_scratch_port
+
+_NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 
 
 class Verification:
@@ -39,7 +43,7 @@ class Verification:
 
     def __init__(self, workshop: Workshop, benchmark: Benchmark, baseline: str, port: str) -> None:
         self._workshop, self._request, self._benchmark = workshop, workshop.request, benchmark
-        self._toolchains = baseline, port
+        self._toolchains, self._judging = (baseline, port), True
         self._patterns = patterns_for(benchmark.project, benchmark.settings)
         self._entries = recording.load(benchmark.project) if self._wants_recording() else []
         self._start()
@@ -50,6 +54,7 @@ class Verification:
         self._runs: list[list[str]] | None = None
         self._entry: recording.Entry | None = None
         self._programs: Sequence[Program] = ()
+        self._directory: Path | None = None
 
     def _wants_recording(self) -> bool:
         baseline, port = self._toolchains
@@ -59,14 +64,25 @@ class Verification:
         return not named if KINDS[baseline].runs_on == "emulator" else not devices_for(KINDS[baseline].runs_on)
 
     def check(self) -> Result:
+        result = self._check()
+        if not result.passed:
+            add_excerpts(result, self._directory)
+        return result
+
+    def _in_lockstep(self) -> None:
+        settings = msgspec.structs.replace(self._benchmark.settings, lockstep=True)
+        self._benchmark = replace(self._benchmark, settings=settings)
+        self._start()
+        self.result.lockstep = True
+
+    def _check(self) -> Result:
         first, benchmark = self._attempt(), self._benchmark
         emulated = first.port if first.original.recording else first.original
         faults = (Verdict.MISMATCH, Verdict.RUN_FAILED) if first.original.recording else (Verdict.BASELINE_FAILED,)
         ran = emulated.run_seconds is not None and KINDS[emulated.toolchain].runs_on == "emulator"
         if first.verdict in faults and ran and not benchmark.settings.lockstep and not self._passes_as_it_is():
             # The original may count on a warp's lanes keeping step without saying so, as they do on most GPUs.
-            self._benchmark = replace(benchmark, settings=msgspec.structs.replace(benchmark.settings, lockstep=True))
-            self._start()
+            self._in_lockstep()
             second = self._attempt()
             if second.port.run_seconds is not None and not (first.original.recording and second.failed):
                 second.reason += "; the original needs its warps in lockstep"
@@ -87,7 +103,18 @@ class Verification:
         wanted = settings.repeat != 0 or settings.max_slowdown is not None
         return wanted and self.result.verdict in (Verdict.MATCH, Verdict.INCONCLUSIVE)
 
-    def time(self) -> None:
+    def time(self, checked: Result | None = None) -> None:
+        """`checked` may be the result of an earlier run's check. Then the programs are only built."""
+        if checked and checked is not self.result:
+            if checked.lockstep:
+                self._in_lockstep()
+            self._judging = False
+            rebuilt, self.result = self._attempt(), checked
+            if not self._programs:
+                checked.notes.append(f"no timings: {rebuilt.reason}")
+                return
+            for program, side in zip(reversed(self._programs), (checked.port, checked.original), strict=False):
+                program.side = side
         with self._benchmark.reserved():
             comparison.add_timings(self.result, self._programs, self._entry, self._request.clocks, self._patterns)
             add_variants(self.result, self._programs[-1], self._benchmark.project, self._patterns)
@@ -99,6 +126,8 @@ class Verification:
                 self._stages(scratch)
         except ConcludedError as end:
             result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
+        except BrokenEnvironmentError as error:
+            result.verdict, result.reason = Verdict.ENV_FAILED, str(error)
         except (InputError, OSError) as error:
             result.verdict = Verdict.BUILD_FAILED if result.original.commands else Verdict.BASELINE_FAILED
             result.reason = str(error)
@@ -106,6 +135,8 @@ class Verification:
             place = traceback.extract_tb(error.__traceback__)[-1]
             result.verdict, result.reason = Verdict.ENV_FAILED, f"xlate itself failed: {error!r}"
             result.details = f"in {place.name}, {Path(place.filename).name}:{place.lineno}"
+        if not result.passed and _NO_ROOM.search(f"{result.reason}\n{result.details}"):
+            result.verdict, result.reason = Verdict.ENV_FAILED, f"the disk is full: {result.reason}"
         for side in (result.original, result.port):
             result.notes += [f"{side.toolchain} builds the original only after `xlate modernize`"] * side.modernized
         return result
@@ -116,6 +147,7 @@ class Verification:
         self._choose_recording(tools.on_cpu)
         port = self._workshop.port(benchmark, result.target)
         directory = benchmark.project if result.target == "cuda" else benchmark.port or self._write(port)
+        self._directory = directory
         has_baseline = self._entry or devices_for(KINDS[result.original.toolchain].runs_on)
         if tools.device is None or not has_baseline:
             name = result.port.toolchain if tools.device is None else result.original.toolchain
@@ -165,16 +197,18 @@ class Verification:
         if settings.data_check and (why or not limits):
             result.notes.append(f"device data was not compared: {why or 'the recording has none'}")
             limits = None
-        baseline: Baseline
-        if live:
-            live.limits = live.limits and limits
-            baseline, limits = original.baseline(live), live.limits
-        elif entry:
-            emulated = functools.partial(original.emulated, limits)
-            baseline = RecordedBaseline(*entry.observations(self._benchmark.project, settings), emulated)
         spellings = {} if self._benchmark.port or result.target == "cuda" else port.spellings
         ported = Program(built, result.port, self._workshop.access, scratch, limits, spellings)
         self._programs = [live, ported] if live else [ported]
+        if not self._judging:
+            return
+        baseline: Baseline
+        if live:
+            live.limits = live.limits and limits
+            baseline, ported.limits = original.baseline(live), live.limits
+        elif entry:
+            emulated = functools.partial(original.emulated, limits)
+            baseline = RecordedBaseline(*entry.observations(self._benchmark.project, settings), emulated)
         Judge(baseline, ported, result, original.adapts_to_device()).decide()
 
     def _write(self, port: Port) -> Path:

@@ -1,6 +1,7 @@
 """Toolchains that have passed their canary, and builds with as many probes as the project will take."""
 
 import contextlib
+import functools
 import shutil
 import tempfile
 import threading
@@ -41,8 +42,8 @@ class Benchmark:
 
     @contextlib.contextmanager
     def reserved(self) -> Iterator[Path]:
-        """Keeps others out of this benchmark's builds. Yields a directory that lasts as long."""
-        place = scratch_dir("runs", self.project, "")
+        """Keeps others out of this benchmark's builds, which its copies share. Yields a directory for as long."""
+        place = scratch_dir("runs", self.project.name, "")
         with locked(place), tempfile.TemporaryDirectory(dir=place.parent, prefix=place.name) as name:
             yield Path(name)
 
@@ -72,20 +73,27 @@ class Workshop:
 
     def __init__(self, request: Request) -> None:
         self.request, self.access = request, DeviceAccess(request.runs_per_gpu)
+        self._found: dict[str, Toolchain] = {}
         self._checked: dict[str, Checked] = {}
         self._ports: dict[tuple[Path, str], Port] = {}
         self._locks = {name: threading.Lock() for name in KINDS}
 
+    def find(self, name: str) -> Toolchain:
+        """Without its canary. Raises BrokenEnvironmentError."""
+        if name not in self._found:
+            request, kind = self.request, KINDS[name]
+            # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
+            concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
+            wave = request.wave if kind.language == "hip" else None
+            device = request.device if kind.language != "cuda" else None
+            self._found[name] = find.toolchain(name, request.arch if concerned else None, wave, device)
+        return self._found[name]
+
     def check(self, name: str) -> Checked:
         with self._locks[name]:
             if name not in self._checked:
-                request, kind = self.request, KINDS[name]
-                # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
-                concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
                 try:
-                    wave = request.wave if kind.language == "hip" else None
-                    device = request.device if kind.language != "cuda" else None
-                    tools = find.toolchain(name, request.arch if concerned else None, wave, device)
+                    tools = self.find(name)
                     self._checked[name] = Checked(tools, canary.check(tools))
                 except BrokenEnvironmentError as error:
                     self._checked[name] = Checked(None, canary.Health("broken", problem=str(error)))
@@ -114,10 +122,12 @@ class Workshop:
             settings, home = benchmark.settings, benchmark.project
             return build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
 
+        modernized = functools.cache(functools.partial(_modernized, project))
+
         def attempt(level: Instrumentation) -> Build:
             built = build_from(project, level)
             may_be_old = not built.ok and toolchain.kind.language == "cuda" and not toolchain.emulated
-            if may_be_old and (modern := _modernized(project)) and (second := build_from(modern, level)).ok:
+            if may_be_old and (modern := modernized()) and (second := build_from(modern, level)).ok:
                 side.modernized = True
                 return second
             return built
@@ -141,7 +151,9 @@ def _modernized(project: Path) -> Path | None:
 
 
 def write_scratch_port(port: Port, project: Path, target: str) -> Path:
-    directory = scratch_dir("ports", project, target) / projects.ported_name(project.name, target)
+    directory = scratch_dir("ports", f"{project.name}-{target}", str(project)) / projects.ported_name(
+        project.name, target
+    )
     shutil.rmtree(directory, ignore_errors=True)
     write_port(port, directory, force=True)
     return directory

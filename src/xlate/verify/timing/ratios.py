@@ -11,7 +11,7 @@ _MAX_WIDTH = 1.5
 _FIRST_QUANTILES = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}
 
 
-def _student(degrees: int) -> float:
+def student(degrees: int) -> float:
     """The 97.5% quantile of Student's t."""
     return _FIRST_QUANTILES.get(degrees) or 1.96 + 2.37 / degrees + 3.2 / degrees**2
 
@@ -37,7 +37,7 @@ class Measure:
         mean = statistics.fmean(logs)
         if len(logs) < _MIN_PAIRS:
             return cls(name, unit, original, port, math.exp(mean), None, False)
-        half = _student(len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
+        half = student(len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
         interval = math.exp(mean - half), math.exp(mean + half)
         return cls(name, unit, original, port, math.exp(mean), interval, 2 * half <= math.log(_MAX_WIDTH))
 

@@ -1,0 +1,49 @@
+"""Files that appear whole or not at all."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from xlate.errors import InputError
+
+STDOUT = Path("-")
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a name beside `path`. What is written there takes the place of `path` if the block ends well."""
+    temporary = path.with_name(f".xlate-{os.urandom(6).hex()}.tmp")
+    try:
+        yield temporary
+        temporary.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(temporary)):
+            error.filename = str(path)
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """`-` is standard output. A file name that is not UTF-8 shows with escapes."""
+    content = text.encode("utf-8", "backslashreplace")
+    if path == STDOUT:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)
+    elif path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
+        with path.open("ab") as stream:
+            stream.write(content)
+    else:
+        with replacing(path.resolve()) as temporary:
+            temporary.write_bytes(content)
+
+
+def require_place(*paths: Path | None) -> None:
+    """Fail before long work, rather than after it, if its result could not be written."""
+    for path in filter(None, paths):
+        if not path.absolute().parent.is_dir():
+            raise InputError(f"{path.parent} is not a directory, so {path.name} cannot be written there")
+        if path != STDOUT and not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
+            raise InputError(f"{path} cannot be written: permission denied")

@@ -1,0 +1,49 @@
+"""Users' text stays text, in each format."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without what would command a terminal, or what XML cannot hold. Such characters show as escapes."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def to_csv(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A text that a spreadsheet would take for a formula gets an apostrophe."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, bool):
+            return str(value).lower()
+        is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+        return "'" * is_formula + printable(value) if isinstance(value, str) else value
+
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n").writerows([titles, *(list(map(cell, row)) for row in rows)])
+    return stream.getvalue()
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$@#!]|(?<=\w):(?=[/\w])", r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def markdown_table(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [titles, ["---"] * len(titles), *([markdown(str(cell)) for cell in row] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def columns(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table in plain text. Numbers stand to the right."""
+    listed = list(rows)
+    cells = [list(titles), *([printable(str(cell)).replace("\n", " ") for cell in row] for row in listed)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    numeric = [all(isinstance(row[n], int | float) for row in listed) for n in range(len(titles))]
+    lines = (
+        "  ".join(c.rjust(w) if right else c.ljust(w) for c, w, right in zip(row, widths, numeric, strict=True))
+        for row in cells
+    )
+    return "".join(f"{line.rstrip()}\n" for line in lines)

@@ -1,0 +1,1 @@
+"""What will fail to port, and why, with no compiler."""

@@ -1,0 +1,1 @@
+"""Many benchmarks at once: what there is, which to take, where they run, and what became of them before."""

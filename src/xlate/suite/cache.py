@@ -1,0 +1,87 @@
+"""Results, stored under a hash of all that they depend on."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from xlate import atomic, projects
+from xlate.build import environment, runs
+from xlate.build.stage import Stage
+from xlate.errors import XlateError
+from xlate.locations import PACKAGE, RULES, cache_dir, fingerprint
+from xlate.suite.tasks import Options
+from xlate.toolchains import devices
+from xlate.verify import stored
+from xlate.verify.result import Result
+from xlate.verify.timing.figures import patterns_for
+from xlate.verify.workshop import Benchmark, Workshop
+
+
+@functools.cache
+def _product() -> str:
+    return fingerprint([PACKAGE, RULES])
+
+
+def _stamp(path: str | None) -> object:
+    found = Path(path).stat() if path and os.path.exists(path) else None  # noqa: PTH110
+    return found and (path, found.st_size, found.st_mtime_ns)
+
+
+def _inputs(directory: Path, benchmark: Benchmark, arguments: list[list[str]]) -> object:
+    stage = Stage(directory, arguments, benchmark.project)
+    return stage.fingerprint(), environment.relevant(stage.files.values())
+
+
+class ResultCache:
+    def __init__(self, workshop: Workshop, options: Options) -> None:
+        self._workshop, self._options = workshop, options
+        unimportant = {"rule_files", "runs_per_gpu", "reuse_passes", "reuse_failures", "targets"}
+        self._common = (
+            _product(),
+            [value for name, value in dataclasses.asdict(options).items() if name not in unimportant],
+            fingerprint(options.rule_files),
+            [_stamp(shutil.which(name)) for name in ("g++", "cc", "make", "cmake")],
+        )
+
+    def place(self, benchmark: Benchmark, pair: tuple[str, str]) -> Path | None:
+        """Where the result belongs. None if that cannot be told; the verification itself will say why."""
+        settings = msgspec.structs.replace(benchmark.settings, expected_failure=False)
+        chosen = (runs.chosen_runs(self._options.arguments, settings, on_cpu) for on_cpu in (True, False))
+        arguments = [run for each in chosen for run in each or ()]
+        arguments += [variant.run.split() for variant in settings.variants.values()]
+        variants = (projects.normalized(benchmark.project / each.directory) for each in settings.variants.values())
+        try:
+            tools = [self._workshop.find(name) for name in pair]
+            directories = filter(Path.is_dir, [benchmark.project, *filter(None, [benchmark.port]), *variants])
+            facts = (
+                self._common,
+                (benchmark.name, settings, patterns_for(benchmark.project, settings), bool(benchmark.port)),
+                [(each, _stamp(each.compiler[0]), devices.identity(each.device)) for each in tools],
+                [_inputs(directory, benchmark, arguments) for directory in directories],
+                [_stamp(path) for run in arguments for word in run for path in re.findall(r"(?:^|=)(/.*)", word)],
+            )
+        except (XlateError, OSError):
+            return None
+        return cache_dir() / "results" / f"{hashlib.sha256(ascii(facts).encode()).hexdigest()}.json"
+
+    def load(self, place: Path | None) -> tuple[Result, bool] | None:
+        """With the result comes whether it is complete, or has yet to be timed."""
+        try:
+            content = json.loads(place.read_bytes()) if place else {}
+            result, complete = stored.decode(content["result"]), bool(content["complete"])
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+        wanted = self._options.reuse_passes if result.passed else self._options.reuse_failures
+        return (result, complete) if wanted else None
+
+    @staticmethod
+    def store(place: Path, result: Result, complete: bool) -> None:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        atomic.write_text(place, json.dumps({"complete": complete, "result": stored.encode(result)}))

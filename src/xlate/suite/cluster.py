@@ -1,0 +1,144 @@
+"""Carry out tasks with Parsl: on this machine, or on the nodes that Slurm or PBS grants.
+
+A task is a whole verification, so an original and its port run on one worker, and a worker has one GPU.
+"""
+
+import functools
+import importlib.util
+import logging
+import os
+import pickle
+import shlex
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import as_completed
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from xlate import settings_files
+from xlate.errors import BrokenEnvironmentError, XlateError
+from xlate.locations import cache_dir
+from xlate.suite.runner import Announce, Runner, Work, announce_result
+from xlate.suite.tasks import Options, Task
+from xlate.verify.result import Result, Side, Verdict
+
+VERSION = 1
+_LOST_WORKER_RETRIES = 2
+_Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Cluster(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """docs/suites.md describes the keys."""
+
+    scheduler: Literal["local", "slurm", "pbs"] = "local"
+    nodes: _Count = 1
+    gpus_per_node: _Count | None = None
+    workers_per_node: _Count | None = None
+    queue: str | None = None
+    account: str | None = None
+    walltime: Annotated[str, msgspec.Meta(pattern=r"^\d+:\d\d:\d\d$")] = "01:00:00"
+    directives: tuple[str, ...] = ()
+    worker_init: str = ""
+    address: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.gpus_per_node and self.workers_per_node:
+            raise ValueError("give `gpus_per_node` or `workers_per_node`, not both: each GPU has one worker")
+
+
+def load(path: Path) -> Cluster:
+    return settings_files.convert(settings_files.read(path, VERSION), Cluster, path)
+
+
+def _provider(cluster: Cluster) -> Any:
+    from parsl.launchers import SrunLauncher
+    from parsl.providers import LocalProvider, PBSProProvider, SlurmProvider
+
+    # A job of the scheduler's is one node, so that work starts as soon as any is free.
+    blocks = cluster.nodes if cluster.scheduler != "local" else 1
+    common: dict[str, Any] = {"init_blocks": blocks, "min_blocks": 0, "max_blocks": blocks}
+    common["worker_init"] = f"export XLATE_CACHE={shlex.quote(str(cache_dir()))}\n{cluster.worker_init}"
+    if cluster.scheduler == "local":
+        return LocalProvider(**common)  # type: ignore[no-untyped-call]
+    prefix = "#SBATCH" if cluster.scheduler == "slurm" else "#PBS"
+    common |= {"account": cluster.account, "walltime": cluster.walltime}
+    common["scheduler_options"] = "\n".join(f"{prefix} {line}" for line in cluster.directives)
+    if cluster.scheduler == "pbs":
+        gpus = f"ngpus={cluster.gpus_per_node}" if cluster.gpus_per_node else ""
+        return PBSProProvider(queue=cluster.queue, select_options=gpus, **common)  # type: ignore[no-untyped-call]
+    common["scheduler_options"] += f"\n#SBATCH --gpus-per-node={cluster.gpus_per_node}" * bool(cluster.gpus_per_node)
+    return SlurmProvider(partition=cluster.queue, launcher=SrunLauncher(), **common)
+
+
+def configuration(cluster: Cluster, run_dir: str) -> Any:
+    from parsl.config import Config
+    from parsl.executors.high_throughput.executor import DEFAULT_LAUNCH_CMD, HighThroughputExecutor
+
+    # Parsl's scripts are not on PATH unless the environment that has them is active.
+    python, package = [sys.executable, "-m"], "parsl.executors.high_throughput"
+    pool = shlex.join([*python, f"{package}.process_worker_pool"]).replace("{", "{{").replace("}", "}}")
+    executor = HighThroughputExecutor(
+        label="xlate",
+        provider=_provider(cluster),
+        address=cluster.address or ("127.0.0.1" if cluster.scheduler == "local" else None),
+        available_accelerators=cluster.gpus_per_node or 0,
+        max_workers_per_node=cluster.gpus_per_node or cluster.workers_per_node or 1,
+        cores_per_worker=1e-3,
+        launch_cmd=DEFAULT_LAUNCH_CMD.replace("process_worker_pool.py", pool),
+        interchange_launch_cmd=[*python, f"{package}.interchange"],
+        encrypted=True,
+    )
+    return Config([executor], run_dir=run_dir, retries=_LOST_WORKER_RETRIES, usage_tracking=0)
+
+
+@functools.cache
+def _runner(options: bytes) -> Runner:
+    return Runner(pickle.loads(options))
+
+
+def _on_worker(task: Task, options: bytes, directory: Path) -> Result | XlateError:
+    """An error that is the user's is returned, since Parsl would retry one that was raised."""
+    os.chdir(directory)
+    try:
+        work = Work(_runner(options), task)
+        work.check()
+        if not work.is_complete:
+            work.time()
+    except XlateError as error:
+        return error
+    return work.result
+
+
+def _lost(task: Task, error: BaseException) -> Result:
+    benchmark, reason = task.benchmark, f"no worker finished it: {' '.join(str(error).split())[:500]}"
+    sides = Side("unknown"), Side(task.toolchain or "unknown")
+    return Result(benchmark.name, str(benchmark.project), task.target, *sides, Verdict.ENV_FAILED, reason)
+
+
+def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announce: Announce) -> list[Result]:
+    if importlib.util.find_spec("parsl") is None:
+        raise BrokenEnvironmentError("--cluster needs Parsl: install xlate with its `cluster` extra")
+    import parsl
+
+    logging.getLogger("parsl").addHandler(logging.NullHandler())
+    (cache_dir() / "parsl").mkdir(parents=True, exist_ok=True)
+    run_dir = tempfile.mkdtemp(dir=cache_dir() / "parsl")
+    announce(f"waiting for workers; Parsl's logs are in {run_dir}")
+    results: dict[int, Result] = {}
+    kernel = parsl.DataFlowKernel(configuration(cluster, run_dir))
+    try:
+        app, packed = parsl.python_app(_on_worker, data_flow_kernel=kernel), pickle.dumps(options)
+        futures = {app(task, packed, Path.cwd()): place for place, task in enumerate(tasks)}
+        for future in as_completed(futures):
+            place, error = futures[future], future.exception()
+            result = _lost(tasks[place], error) if error else future.result()
+            if isinstance(result, XlateError):
+                raise result
+            results[place] = result
+            announce_result(announce, result, len(results), len(tasks))
+    finally:
+        kernel.cleanup()
+    return [results[place] for place in range(len(tasks))]

@@ -1,0 +1,60 @@
+"""Expected failures. One that passes fails the run, so that the list cannot rot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.errors import InputError
+from xlate.suite import lists
+from xlate.toolchains.model import KINDS
+from xlate.verify.result import Result, Verdict
+from xlate.verify.workshop import Benchmark
+from xlate.words import suggestion
+
+_PORTS = frozenset({*KINDS, *(kind.language for kind in KINDS.values())})
+# A broken machine is never excused, and a match is no failure unless it is too slow.
+_VERDICTS = frozenset(map(str, Verdict)) - {Verdict.ENV_FAILED}
+
+
+@dataclass(frozen=True)
+class Expectation:
+    ports: frozenset[str]
+    """Targets and toolchains. Empty for all."""
+    verdicts: frozenset[str]
+
+    @classmethod
+    def of(cls, words: Sequence[str], place: str) -> "Expectation":
+        for word in words:
+            if word not in _PORTS | _VERDICTS:
+                hint = suggestion(word, _PORTS | _VERDICTS)
+                raise InputError(f"{place}: `{word}` is no target, toolchain or verdict that can be expected.{hint}")
+        return cls(_PORTS.intersection(words), _VERDICTS.intersection(words) or _VERDICTS)
+
+    def covers(self, result: Result) -> bool:
+        concerned = not self.ports or not self.ports.isdisjoint({result.target, result.port.toolchain})
+        return concerned and (result.passed or result.verdict in self.verdicts)
+
+
+def for_benchmark(benchmark: Benchmark, listed: Sequence[lists.Entry]) -> tuple[Expectation, ...]:
+    """Those of xlate.toml, and those of the list."""
+    stated = benchmark.settings.expected_failure
+    texts = [""] * stated if isinstance(stated, bool) else [stated] if isinstance(stated, str) else stated
+    own = [Expectation.of(text.split(), f"`expected_failure` of {benchmark.name}") for text in texts]
+    named = (entry for entry in listed if entry.names(benchmark.project, benchmark.label))
+    return (*own, *(Expectation.of(entry.words, entry.place) for entry in named))
+
+
+def read(path: Path) -> list[lists.Entry]:
+    entries = lists.read(path)
+    for entry in entries:
+        Expectation.of(entry.words, entry.place)
+    return entries
+
+
+def likely_typos(listed: Sequence[lists.Entry], found: Sequence[Path]) -> Iterator[str]:
+    """A name that is not here is no error, since one list serves every subset of a suite."""
+    for entry in listed:
+        if not any(entry.names(project, entry.name.rpartition("/")[2]) for project in found):
+            names = {name for project in found for name in (project.name, project.name.removesuffix("-cuda"))}
+            if hint := suggestion(entry.name, names, 0.85):
+                yield f"{entry.place}: there is no benchmark `{entry.name}` here.{hint}"

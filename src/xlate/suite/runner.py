@@ -1,0 +1,109 @@
+"""Carry out tasks on this machine, with the cache, retries and expected failures."""
+
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from xlate.build.tracing.library import library
+from xlate.errors import XlateError
+from xlate.suite.cache import ResultCache
+from xlate.suite.tasks import Options, Task
+from xlate.verify.result import Cost, Result, Verdict
+from xlate.verify.verifier import Verification
+from xlate.verify.workshop import Workshop
+
+Announce = Callable[[str], None]
+_MAY_VARY = (Verdict.MISMATCH, Verdict.RUN_FAILED, Verdict.TIMEOUT, Verdict.BASELINE_FAILED)
+
+
+class Runner:
+    def __init__(self, options: Options) -> None:
+        self.options, self.workshop = options, Workshop(options.request())
+        self.cache = ResultCache(self.workshop, options)
+
+
+class Work:
+    """One task. Each of its two steps is stored as it ends, so an interrupted run goes on where it was."""
+
+    def __init__(self, runner: Runner, task: Task, pair: tuple[str, str] | None = None) -> None:
+        self._runner, self._task, self._pair = runner, task, pair or task.pair(runner.options)
+        self._verification = self._new_verification()
+        self.result, self.is_complete = self._verification.result, False
+
+    def _new_verification(self) -> Verification:
+        return Verification(self._runner.workshop, self._task.benchmark, *self._pair)
+
+    def check(self) -> Result:
+        self._place = self._runner.cache.place(self._task.benchmark, self._pair)
+        if earlier := self._runner.cache.load(self._place):
+            self.result, self.is_complete = earlier
+            self.result.cached, self.result.path = True, str(self._task.benchmark.project)
+        else:
+            self._check_with_retries()
+            self.is_complete = not self._verification.is_to_be_timed
+            self._store()
+        self.result.expected_to_fail = self._is_expected(self.result)
+        return self.result
+
+    def time(self) -> None:
+        started = time.monotonic()
+        self._verification.time(self.result)
+        self.result.cost.timing, self.is_complete = time.monotonic() - started, True
+        self._store()
+        self.result.expected_to_fail = self._is_expected(self.result)
+
+    def _is_expected(self, result: Result) -> bool:
+        return any(expectation.covers(result) for expectation in self._task.expected)
+
+    def _check_with_retries(self) -> None:
+        # No benchmark is charged for what all of them share.
+        runs = self._runner.workshop.check(self._pair[1]).health.state == "runs"
+        with contextlib.suppress(XlateError, OSError):
+            if runs and self._task.benchmark.settings.data_check:
+                library()
+        started, failures = time.monotonic(), list[Result]()
+        result = first = self._verification.check()
+        while result.verdict in _MAY_VARY and len(failures) < self._runner.options.retries:
+            if self._is_expected(result):
+                break
+            failures.append(result)
+            self._verification = self._new_verification()
+            result = self._verification.check()
+        result.attempts, result.flaky = len(failures) + 1, bool(failures) and result.passed
+        if result.flaky:
+            result.notes[:0] = [f"flaky: attempt {n} gave {r.verdict}: {r.reason}" for n, r in enumerate(failures, 1)]
+            result.details, result.excerpts, result.log = first.details, first.excerpts, first.log
+        built = (first.original.build_seconds or 0) + (first.port.build_seconds or 0)
+        result.cost = Cost(built, max(time.monotonic() - started - built, 0))
+        self.result = result
+
+    def _store(self) -> None:
+        result = self.result
+        # Files that changed meanwhile would leave a result under the hash of others.
+        unchanged = self._place == self._runner.cache.place(self._task.benchmark, self._pair)
+        if self._place and unchanged and result.verdict is not Verdict.ENV_FAILED:
+            with contextlib.suppress(OSError):
+                self._runner.cache.store(self._place, result, self.is_complete)
+
+
+def announce_result(announce: Announce, result: Result, done: int, total: int) -> None:
+    for diagnostic in result.diagnostics:
+        announce(str(diagnostic))
+    announce(f"[{done}/{total}] {result.benchmark}: {result.summary}")
+
+
+def carry_out(work: Sequence[Work], jobs: int, announce: Announce) -> list[Result]:
+    """Timed runs come last, when no build competes with them."""
+    with ThreadPoolExecutor(jobs) as pool:
+        futures = [pool.submit(each.check) for each in work]
+        try:
+            for done, future in enumerate(as_completed(futures), 1):
+                announce_result(announce, future.result(), done, len(futures))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    timed = [each for each in work if not each.is_complete]
+    for number, each in enumerate(timed, 1):
+        announce(f"[{number}/{len(timed)}] timing {each.result.benchmark}")
+        each.time()
+    return [each.result for each in work]
