@@ -1,17 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 DEMO = corpus/tiled-gemm corpus/scan corpus/n-body corpus/warp-ballot
 
-.PHONY: demo test test-all lint toolchains format clean
+.PHONY: demo test test-all lint toolchains browser format clean
 
 demo: $(VENV)/base
 	$(BIN)/xlate verify $(DEMO) --target hip --toolchain hip-emu
 
-test: lint toolchains
+test: lint toolchains browser
 	$(BIN)/pytest -n auto --dist worksteal -m 'not exhaustive' $(PYTEST_ARGS)
 
-test-all: lint toolchains
+test-all: lint toolchains browser
 	$(BIN)/pytest -n auto --dist worksteal $(PYTEST_ARGS)
 
 lint: $(VENV)/dev
@@ -22,6 +23,9 @@ lint: $(VENV)/dev
 
 toolchains: $(VENV)/dev
 	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia sycl sycl-nvidia
+
+browser:
+	command -v chromium || command -v chromium-browser || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -qy chromium; }
 
 format: $(VENV)/dev
 	$(BIN)/ruff format .

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -169,3 +170,42 @@ def scene(workshop, faulty):
         return Verification(workshop, benchmark, "cuda-emu", "hip-emu").check()
 
     return run
+
+
+def tiny(name, before="", result="value"):
+    """The files of a project that builds in a second. `before` is host code that runs first."""
+    source = f"""\
+        #include <cstdio>
+        #include <cstdlib>
+        #include <unistd.h>
+        __global__ void twice(int *p) {{ *p = 2 * 21; }}
+        int main(int argc, char **argv) {{
+          {before}
+          int value, *p;
+          cudaMalloc(&p, sizeof value);
+          twice<<<1, 1>>>(p);
+          cudaMemcpy(&value, p, sizeof value, cudaMemcpyDeviceToHost);
+          printf("result %d\\n", {result});
+        }}
+        """
+    return {f"{name}/main.cu": source, f"{name}/Makefile": MAKEFILE}
+
+
+def results(*arguments, **more):
+    """The exit status of a command that prints verdicts, and its results by benchmark."""
+    done = xlate(*arguments, "--json", "-", **more)
+    assert done.stdout, done.stderr
+    return done.returncode, {each["benchmark"]: each for each in json.loads(done.stdout)["results"]}
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return found
+
+
+def is_running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"

@@ -55,6 +55,7 @@ def mappings(name: str, rules: RuleSet) -> list[Mapping]:
         new = rule.replacement(last)
         renamed = new if new is not None else (plain and plain.replacement(last)) or name
         to = renamed if rule.template is None else rule.template.replace("$0", renamed)
+        to += "".join(f" with {text.replace('$', f'${number}')}" for number, text in rule.wrap.items())
         found.append(
             Mapping(rule.status, "" if rule.status == "unsupported" else to or "(removed)", _condition(rule), rule)
         )

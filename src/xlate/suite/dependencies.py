@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from xlate import config, projects
+from xlate import config, process, projects
 from xlate.translate.references import ProjectFiles, upward_paths
 
 
@@ -26,11 +26,16 @@ def _referred(project: Path, config_file: Path | None) -> Iterator[Path]:
     yield from (Path(os.path.realpath(path)) for path in (*files.own, *files.outside) if path.is_symlink())
 
 
+def _tracked_directories(top: Path) -> set[Path]:
+    """A sparse checkout lacks some of them."""
+    listed = process.run(["git", "-C", top, "ls-tree", "-r", "-d", "-z", "--name-only", "HEAD"], timeout=120)
+    return {top / name for name in listed.stdout.split("\0")} if listed.ok else set()
+
+
 def closure(chosen: Iterable[Path], top: Path, config_file: Path | None) -> tuple[list[Path], list[Path]]:
     """The fewest directories under `top` that hold all that is needed, and the needed paths that they cannot hold.
 
-    Those are outside `top`, or files directly in a directory above a project. What does not exist is named too, since
-    a sparse checkout may lack it.
+    Those are outside `top`, or files directly in a directory above a project.
     """
     directories, loose = set(), set()
     for project in chosen:
@@ -44,6 +49,8 @@ def closure(chosen: Iterable[Path], top: Path, config_file: Path | None) -> tupl
                 directories.add(path if is_directory else path.parent)
             elif os.path.exists(path):  # noqa: PTH110
                 loose.add(path)
+    absent = {each for each in directories if not os.path.isdir(each)}  # noqa: PTH112
+    directories -= absent - _tracked_directories(top) if absent else set()
     fewest = (each for each in directories if directories.isdisjoint(each.parents))
     return sorted(each.relative_to(top) for each in fewest), sorted(loose)
 
