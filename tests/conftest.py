@@ -68,7 +68,7 @@ def xlate(*arguments, env=None, cwd=None):
     command = [sys.executable, "-m", "xlate", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=600)
     done.raw, done.stdout, done.stderr = done.stdout, done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
-    assert "Traceback" not in done.stderr, done.stderr
+    assert "Traceback" not in done.stderr and "xlate itself failed" not in done.stderr, done.stderr
     return done
 
 

@@ -13,7 +13,7 @@ import yaml
 from conftest import CORPUS, xlate
 from playwright.sync_api import sync_playwright
 
-from xlate.cli.main import _xlate
+from xlate.cli.commands import group
 from xlate.locations import locked, toolchains_dir
 from xlate.report import json_results
 from xlate.report.junit import to_junit
@@ -137,6 +137,6 @@ def test_the_examples_use_options_that_exist(name):
     lines = [line.split("xlate ")[1].split() for line in text.splitlines() if " xlate " in line]
     assert yaml.safe_load(text) and len(lines) >= 4
     for words in lines:
-        command = _xlate.get_command(None, words[0])
+        command = group.get_command(None, words[0])
         command = command.commands[words[1]] if words[0] == "suite" else command
         assert {word for word in words if word[0] == "-"} <= {flag for each in command.params for flag in each.opts}

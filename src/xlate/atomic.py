@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xlate.errors import InputError
+from xlate.projects import UNFINISHED
 
 STDOUT = Path("-")
 
@@ -14,7 +15,7 @@ STDOUT = Path("-")
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a name beside `path`. What is written there takes the place of `path` if the block ends well."""
-    temporary = path.with_name(f".xlate-{os.urandom(6).hex()}.tmp")
+    temporary = path.with_name(f".{os.urandom(6).hex()}{UNFINISHED}")
     try:
         yield temporary
         temporary.replace(path)

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(os.path.realpath(__file__)).parent
 INCLUDE = PACKAGE / "include"
 # A wheel carries the rules inside the package; a checkout keeps them at its top.
 RULES = PACKAGE / "rules" if (PACKAGE / "rules").is_dir() else PACKAGE.parents[1] / "rules"
@@ -57,3 +57,8 @@ def product_fingerprint() -> str:
     headers = (INCLUDE / part for part in ("cmake", "common", "emu", "nvidia", "trace"))
     code = (PACKAGE / part for part in ("build", "syntax", "toolchains", "rewrite", "translate/builds"))
     return fingerprint([*headers, *sorted(RULES.glob("*.tsv")), *code])
+
+
+def cpu_count() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from xlate.errors import InputError
@@ -18,10 +18,14 @@ EXTERNAL = "_external"
 SCRATCH_BUILD = "xlate-build"
 """CMake's build directory in a scratch copy."""
 
-VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
-_MAKE_FRAGMENT = re.compile(r"(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make|am)(\.in)?", re.IGNORECASE)
-_AUTOTOOLS_FILE = re.compile(r"configure(\.ac|\.in)?|.*\.(m4|am|in)")
-_CMAKE_PROJECT = re.compile(rb"^\s*project\s*\(", re.IGNORECASE | re.MULTILINE)
+UNFINISHED = ".xlate-tmp"
+"""How the names end of what xlate is still writing."""
+MAX_DEPTH = 200
+
+_VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
+_MAKE_FRAGMENT = r"(?i)(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make|am)(\.in)?"
+_AUTOTOOLS_FILE = r"configure(\.ac|\.in)?|.*\.(m4|am|in)"
+_CMAKE_PROJECT = rb"(?im)^(\xef\xbb\xbf)?[ \t]*project\s*\("
 _VARIANT = re.compile(r"(.+)[-_](cuda|hip|sycl|omp|acc|opencl|ocl)")
 
 
@@ -31,7 +35,7 @@ def is_source(path: Path) -> bool:
 
 def is_make_file(path: Path) -> bool:
     """Whether `path` is named like a Makefile or a fragment that one includes."""
-    return _MAKE_FRAGMENT.fullmatch(path.name) is not None and (not is_source(path) or path.stem.lower() != "make")
+    return re.fullmatch(_MAKE_FRAGMENT, path.name) is not None and (not is_source(path) or path.stem.lower() != "make")
 
 
 def makefile_of(directory: Path) -> Path | None:
@@ -46,22 +50,26 @@ def compiles_separately(cmake_source: str) -> bool:
     return re.search(r"CUDA_SEPARABLE_COMPILATION\s+(?i:ON|TRUE|YES|1)\b|-rdc[ =]true", cmake_source) is not None
 
 
-def build_system(directory: Path) -> str | None:
-    """`autoconf`, `make` or `cmake`, the first that there is. A generated Makefile does not count."""
-    scripts = any((directory / name).is_file() for name in ("configure", "configure.ac", "configure.in"))
-    if scripts and any((directory / name).is_file() for name in ("Makefile.in", "Makefile.am")):
+def build_system(directory: Path, names: Collection[str] | None = None) -> str | None:
+    """`autoconf`, `make` or `cmake`, the first that there is. A generated Makefile does not count.
+
+    `names` are those in the directory, if they are at hand.
+    """
+
+    def has(*wanted: str) -> bool:
+        return any((names is None or name in names) and (directory / name).is_file() for name in wanted)
+
+    if has("configure", "configure.ac", "configure.in") and has("Makefile.in", "Makefile.am"):
         return "autoconf"
-    lists = directory / "CMakeLists.txt"
-    if makefile_of(directory) and not (lists.is_file() and (directory / "CMakeFiles").is_dir()):
+    if has(*MAKEFILES) and not (has("CMakeLists.txt") and (directory / "CMakeFiles").is_dir()):
         return "make"
-    return "cmake" if lists.is_file() and _CMAKE_PROJECT.search(lists.read_bytes()) else None
+    is_cmake = has("CMakeLists.txt") and re.search(_CMAKE_PROJECT, (directory / "CMakeLists.txt").read_bytes())
+    return "cmake" if is_cmake else None
 
 
 def level_times(paths: Iterable[Path]) -> None:
     """Give autotools' inputs and outputs one time, or make would try to run the autotools again on a fresh copy."""
-    files = [
-        path for path in paths if _AUTOTOOLS_FILE.fullmatch(path.name) and path.is_file() and not path.is_symlink()
-    ]
+    files = [p for p in paths if re.fullmatch(_AUTOTOOLS_FILE, p.name) and p.is_file() and not p.is_symlink()]
     if any(path.name == "configure" for path in files):
         newest = max(path.stat().st_mtime_ns for path in files)
         for path in files:
@@ -85,18 +93,28 @@ def is_other_variant(directory: Path) -> bool:
     return variant not in ("", "cuda") and directory.with_name(f"{directory.name[: len(stem) + 1]}cuda").is_dir()
 
 
+def is_ignored(name: str) -> bool:
+    return name in _VERSION_CONTROL or name.endswith(UNFINISHED)
+
+
+def _check_depth(directory: Path) -> None:
+    if len(directory.parts) > MAX_DEPTH:
+        raise InputError(f"{directory} is over {MAX_DEPTH} directories deep")
+
+
 def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """Every file, symbolic link and empty directory under `root`, in order.
 
     Links are not followed, and CMake's build directories are left out, apart from xlate's own.
     """
+    _check_depth(root)
     with os.scandir(root) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
     if not entries:
         yield root
     for entry in entries:
         path = root / entry.name
-        if entry.name in VERSION_CONTROL or path in skip:
+        if is_ignored(entry.name) or path in skip:
             continue
         if entry.is_dir(follow_symlinks=False):
             is_build = (path / "CMakeCache.txt").is_file() and not (path / "CMakeLists.txt").is_file()
@@ -106,24 +124,37 @@ def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
             yield path
 
 
-def find_projects(root: Path) -> list[Path]:
+def walk_linked(root: Path, skip: frozenset[Path], within: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """As `walk`, but a link to a directory elsewhere that has sources counts as that directory: they need porting."""
+    for path in walk(root, skip):
+        if os.path.islink(path) and os.path.isdir(path):
+            target, visited = path.resolve(), (*within, root.resolve())
+            loops = any(target.is_relative_to(each) or each.is_relative_to(target) for each in (*visited, *skip))
+            if not loops and any(map(is_source, walk(target))):
+                yield from walk_linked(path, skip, visited)
+                continue
+        yield path
+
+
+def find_projects(root: Path, skip: frozenset[Path] = frozenset()) -> list[Path]:
     """The projects at or under `root`: the topmost directories that have a build system.
 
     One with no source beside it, over several `*-cuda` directories, only drives a suite.
     """
-    children = sorted(
-        child for child in root.iterdir() if child.is_dir() and not child.is_symlink() and child.name[0] != "."
-    )
-    system = build_system(root)
+    _check_depth(root)
+    with os.scandir(root) as scan:
+        names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+    children = [root / name for name in sorted(names) if names[name] and name[0] != "." and root / name not in skip]
+    system = build_system(root, names)
     members = children if system != "cmake" else list(filter(build_system, [*children, *root.glob("*/*cuda")]))
     drives_suite = system != "autoconf" and sum(split_variant(child.name)[1] == "cuda" for child in members) > 1
-    if system and (not drives_suite or any(map(is_source, root.iterdir()))):
+    if system and (not drives_suite or any(is_source(Path(name)) for name in names)):
         return [root]
     return [
         project
         for child in children
         if child.name != EXTERNAL and not is_other_variant(child)
-        for project in find_projects(child)
+        for project in find_projects(child, skip)
     ]
 
 

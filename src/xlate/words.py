@@ -1,5 +1,6 @@
 """Small pieces of messages."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -17,3 +18,10 @@ def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
+
+
+def printable(text: str) -> str:
+    """Without what would command a terminal, or what XML cannot hold. Such characters show as escapes."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)

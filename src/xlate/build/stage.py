@@ -13,7 +13,7 @@ from xlate.locations import cache_dir, fingerprint
 from xlate.syntax import makefile
 from xlate.syntax.tokens import read_source
 from xlate.translate.nvcc_usage import is_toolkit_path
-from xlate.translate.references import ProjectFiles, upward_paths
+from xlate.translate.references import ProjectFiles, named_by
 
 _COMPILERS = ("nvcc", "hipcc", "icpx")
 _STATE = "files.json"
@@ -31,13 +31,11 @@ class Stage:
         self._found = ProjectFiles(project, projects.walk(project, frozenset([cache_dir()])))
         home = data_home or project
         spellings = [os.path.relpath(path, project) for path in self._found.named_in_strings()]
-        spellings += [
-            os.path.relpath(found.target, home) for run in runs for word in run for found in upward_paths(word, home)
-        ]
+        spellings += [os.path.relpath(path, home) for run in runs for word in run for path in named_by(word, home)]
         self._files: dict[Path, Path] = {}
         for base, spelling in itertools.product((project, home), spellings):
             path = projects.normalized(base / spelling)
-            if os.path.exists(path) and not base.is_relative_to(path):  # noqa: PTH110
+            if os.path.exists(path) and not base.is_relative_to(path):
                 self._files |= {Path(os.path.relpath(file, base)): file for file in _files(path)}
         for path in (*self._found.own, *self._found.outside):
             if not projects.is_build_product(path):
@@ -117,7 +115,7 @@ class Stage:
             os.utime(copy, ns=(built[name], built[name]))
 
     def _link(self, link: Path, copy: Path) -> None:
-        target = link.resolve() if link.exists() else None
+        target = link.resolve() if os.path.exists(link) else None
         if target and target.is_relative_to(self._found.directory):
             copy.symlink_to(os.path.relpath(target, link.parent))
         elif target and not self._found.directory.is_relative_to(target):

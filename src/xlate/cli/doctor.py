@@ -6,7 +6,7 @@ import click
 
 from xlate.cli import options
 from xlate.errors import EXIT_ENVIRONMENT, BrokenEnvironmentError
-from xlate.process import cpu_count
+from xlate.locations import cpu_count
 from xlate.toolchains import find
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS

@@ -2,4 +2,4 @@
 
 from xlate.cli.porting import porting_command
 
-command = porting_command("hipify", "hip")
+command = porting_command("hipify")

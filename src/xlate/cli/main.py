@@ -1,59 +1,63 @@
-"""The `xlate` command."""
+"""The start of xlate's programs, and their end: an exit status and perhaps a message, but never a traceback."""
 
-import importlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 from types import FrameType
 
-import click
-
-from xlate import __version__, process
 from xlate.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
 
-_COMMANDS = (
-    "hipify syclify modernize scan explain verify record suite merge report microbench build run doctor toolchain"
-).split()
-
-
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"xlate.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
-
-
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="xlate")
-def _xlate() -> None:
-    """Port CUDA projects to HIP or SYCL, then check that the port computes the same thing.
-
-    Exit status: 0 all is well, 1 findings, 2 wrong usage or bad input, 3 broken environment.
-    """
+_BAD_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError, FileExistsError)
 
 
 def _stop(number: int, frame: FrameType | None) -> None:
-    process.interrupt_all()
+    if process := sys.modules.get("xlate.process"):
+        process.interrupt_all()
     raise KeyboardInterrupt
 
 
-def main() -> None:
+def _explain(error: Exception) -> tuple[str, int]:
+    if isinstance(error, XlateError):
+        return str(error), error.exit_status
+    if isinstance(error, OSError):
+        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
+        return f"{place}{error.strerror or error}", EXIT_USAGE if isinstance(error, _BAD_PATH) else EXIT_ENVIRONMENT
+    if os.environ.get("XLATE_TRACEBACK"):
+        raise error
+    cause = "it ran out of memory" if isinstance(error, MemoryError) else repr(error)
+    return f"xlate itself failed: {cause}. XLATE_TRACEBACK=1 shows where.", EXIT_ENVIRONMENT
+
+
+def guarded(program: str, run: Callable[[], int]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        sys.exit(_xlate.main(prog_name="xlate", standalone_mode=False))
-    except click.ClickException as error:
-        error.show()
-        sys.exit(EXIT_USAGE)
-    except click.Abort:
-        sys.exit(130)
-    except XlateError as error:
-        click.echo(f"xlate: error: {error}", err=True)
-        sys.exit(error.exit_status)
-    except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        click.echo(f"xlate: error: {place}{error.strerror}", err=True)
-        bad_path = PermissionError | FileNotFoundError | NotADirectoryError | IsADirectoryError | FileExistsError
-        sys.exit(EXIT_USAGE if isinstance(error, bad_path) else EXIT_ENVIRONMENT)
+        status = run()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except Exception as error:
+        if isinstance(error, OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail again
+        if isinstance(error, BrokenPipeError):
+            return 128 + signal.SIGPIPE
+        message, status = _explain(error)
+        print(f"{program}: error: {message}", file=sys.stderr)
+    return status
+
+
+def _run() -> int:
+    from xlate.cli import porting
+
+    if plain := porting.plain_form(sys.argv[1:]):
+        return plain()
+    from xlate.cli import commands
+
+    return commands.run()
+
+
+def main() -> None:
+    sys.exit(guarded("xlate", _run))

@@ -1,58 +1,84 @@
 """The command that ports to a target: `xlate hipify`, `syclify` and `modernize` are this."""
 
+from __future__ import annotations
+
+import functools
+import gc
+import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import click
-
-from xlate import projects
-from xlate.cli import options
 from xlate.errors import EXIT_FINDINGS, InputError
-from xlate.report.progress import progress_bar
-from xlate.report.translation import print_findings
-from xlate.rewrite.rules import RuleSet
-from xlate.translate.output import unified_diff, write_port
-from xlate.translate.tree import translate
+from xlate.locations import cpu_count
+
+if TYPE_CHECKING:
+    import click
+
+_TARGETS = {"hipify": "hip", "syclify": "sycl", "modernize": "cuda"}
 
 
-def porting_command(name: str, target: str, summary: str = "") -> click.Command:
-    @click.command(name, help=summary or f"Port a file, a project or a suite to {target.upper()}.")
-    @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.EXISTING)
-    @click.option("-o", "--output", type=click.Path(resolve_path=True, path_type=Path), help="Where the port goes.")
-    @click.option("--diff", is_flag=True, help="Print the changes. Without -o, nothing is written.")
-    @click.option("--dry-run", is_flag=True, help="Translate and report, but write nothing.")
-    @click.option("--force", is_flag=True, help="Overwrite files that were edited, or that xlate did not write.")
-    @options.rules
-    @options.jobs
-    def command(
-        sources: tuple[Path, ...],
-        output: Path | None,
-        diff: bool,
-        dry_run: bool,
-        force: bool,
-        rule_files: tuple[Path, ...],
-        jobs: int,
-    ) -> int:
-        if output is None and not (diff or dry_run):
-            raise click.UsageError("Say where the port goes with -o, or ask for --diff or --dry-run.")
-        if output in sources:
-            raise InputError(f"{output} is also a source; xlate does not translate in place")
-        directory, file_name = output, None
-        if output and len(sources) == 1 and sources[0].is_file() and projects.is_source(output) and not output.is_dir():
-            directory, file_name = output.parent, output.name
-        elif output and output.is_file():
-            raise InputError(f"{output} is a file, and this port needs a directory")
+def _port(
+    target: str,
+    sources: Sequence[Path],
+    output: Path | None,
+    jobs: int,
+    rule_files: Sequence[Path] = (),
+    diff: bool = False,
+    dry_run: bool = False,
+    force: bool = False,
+) -> int:
+    if output is None and not (diff or dry_run):
+        raise InputError("say where the port goes with -o, or ask for --diff or --dry-run")
+    # A translation makes millions of objects and hardly a cycle.
+    gc.set_threshold(200_000)
+    from xlate.report.progress import progress_bar
+    from xlate.report.translation import print_findings
+    from xlate.rewrite.rules import RuleSet
+    from xlate.translate.output import write_port
+    from xlate.translate.tree import destination, translate
 
-        with progress_bar("translating") as progress:
-            rules = RuleSet(target, rule_files)
-            port = translate(
-                list(dict.fromkeys(sources)), rules, output=directory, file_name=file_name, jobs=jobs, progress=progress
-            )
-        if diff:
-            sys.stdout.buffer.writelines(unified_diff(port, directory or Path(target)))
-        if directory and not dry_run:
-            write_port(port, directory, force=force)
-        print_findings(port, None if dry_run else output)
-        return EXIT_FINDINGS if any(found.unsupported for found in port.diagnostics) else 0
+    directory, file_name = destination(sources, output)
+    with progress_bar("translating") as progress:
+        rules = RuleSet(target, rule_files)
+        port = translate(sources, rules, output=directory, file_name=file_name, jobs=jobs, progress=progress)
+    if diff:
+        from xlate.report.differences import unified_diff
 
-    return command
+        sys.stdout.buffer.writelines(unified_diff(port, directory or Path(target)))
+    if directory and not dry_run:
+        write_port(port, directory, force=force)
+    print_findings(port, None if dry_run else output)
+    gc.freeze()
+    return EXIT_FINDINGS if any(found.unsupported for found in port.diagnostics) else 0
+
+
+def plain_form(words: Sequence[str]) -> Callable[[], int] | None:
+    """`COMMAND SRC... -o DST` and no more. Importing click takes longer than porting a file, so this goes without."""
+    if len(words) < 4 or words[0] not in _TARGETS or words[-2] != "-o":
+        return None
+    *sources, output = (*words[1:-2], words[-1])
+    if any(word[:1] in "-" for word in (*sources, output)) or not all(os.access(each, os.R_OK) for each in sources):
+        return None
+    *paths, destination = (Path(os.path.realpath(each)) for each in (*sources, output))
+    return functools.partial(_port, _TARGETS[words[0]], paths, destination, cpu_count())
+
+
+def porting_command(name: str, summary: str = "") -> click.Command:
+    import click
+
+    from xlate.cli import options
+
+    target = _TARGETS[name]
+    declare = options.together(
+        click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.EXISTING),
+        click.option("-o", "--output", type=click.Path(resolve_path=True, path_type=Path), help="Where the port goes."),
+        click.option("--diff", is_flag=True, help="Print the changes. Without -o, nothing is written."),
+        click.option("--dry-run", is_flag=True, help="Translate and report, but write nothing."),
+        click.option("--force", is_flag=True, help="Overwrite files that were edited, or that xlate did not write."),
+        options.rules,
+        options.jobs,
+    )
+    summary = summary or f"Port a file, a project or a suite to {target.upper()}."
+    return click.command(name, help=summary)(declare(lambda **given: _port(target, **given)))

@@ -13,12 +13,12 @@ import click
 from xlate import atomic
 from xlate.cli import options
 from xlate.errors import EXIT_FINDINGS, InputError
-from xlate.report.text import columns, printable, to_csv
+from xlate.report.text import columns, to_csv
 from xlate.rewrite.rules import RuleSet
 from xlate.suite import dependencies, discover, history, lists, selection, tasks
 from xlate.toolchains.model import KINDS
 from xlate.verify.pairing import choose_pairs
-from xlate.words import counted, duration
+from xlate.words import counted, duration, printable
 
 _UNITS = {"h": 3600, "m": 60, "s": 1, "": 1}
 _PART = r"(\d+(?:\.\d+)?) ?(?:(h|m|s)(?:in|ec)?|$) ?"

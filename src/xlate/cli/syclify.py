@@ -2,4 +2,4 @@
 
 from xlate.cli.porting import porting_command
 
-command = porting_command("syclify", "sycl")
+command = porting_command("syclify")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from xlate.report.text import printable
 from xlate.verify.result import Result, Verdict
+from xlate.words import printable
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 

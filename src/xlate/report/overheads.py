@@ -12,9 +12,9 @@ from pathlib import Path
 
 from xlate import __version__
 from xlate.errors import InputError
+from xlate.locations import cpu_count
 from xlate.microbench.measure import Case
 from xlate.microbench.regressions import Change
-from xlate.process import cpu_count
 from xlate.report.means import CAVEATS
 from xlate.report.text import columns, to_csv
 from xlate.tables import read_text

@@ -12,10 +12,10 @@ from xlate import __version__
 from xlate.report import plot
 from xlate.report.means import CAVEATS, means
 from xlate.report.summaries import tally
-from xlate.report.text import printable
 from xlate.study.model import Study
 from xlate.suite.history import Record
 from xlate.verify.result import Result, Verdict
+from xlate.words import printable
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SHOWN_RUNS = 20

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from xlate import __version__
+from xlate import __version__, diagnostics
 from xlate.errors import InputError
 from xlate.report.text import columns, to_csv
 from xlate.study.model import Study, Tally
@@ -92,7 +92,7 @@ def study_json(study: Study) -> str:
 
 def load(path: Path) -> Study:
     try:
-        study = msgspec.convert(read_json(path, SCHEMA), Study)
+        study = msgspec.convert(diagnostics.from_fields(read_json(path, SCHEMA)), Study)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(
             f"{path} is from neither `xlate verify --json` nor `xlate scan --format json`: {error}"

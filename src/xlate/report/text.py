@@ -5,12 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Without what would command a terminal, or what XML cannot hold. Such characters show as escapes."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+from xlate.words import printable
 
 
 def to_csv(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from xlate.translate.port import Port, shown_path
-from xlate.words import counted
+from xlate.words import counted, printable
 
 
 def print_findings(port: Port, written_to: Path | None) -> None:
@@ -17,4 +17,4 @@ def print_findings(port: Port, written_to: Path | None) -> None:
     lines.append(
         f"{changed} of {counted(len(port.files), 'file')} translated, {unsupported} unsupported, {caveats}; {where}"
     )
-    print(*lines, sep="\n", file=sys.stderr)
+    print(printable("\n".join(lines)), file=sys.stderr)

@@ -10,9 +10,9 @@ from rich.text import Text
 
 from xlate.report.means import CAVEATS, means
 from xlate.report.summaries import tally
-from xlate.report.text import printable
 from xlate.verify.result import Result, Side, Verdict
 from xlate.verify.timing.ratios import Measure
+from xlate.words import printable
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 _SHOWN_MEASURES = 5

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.errors import XlateError
 from xlate.syntax.tokens import Span
@@ -11,8 +11,7 @@ Part = str | Span
 """New text, or a range of the source to keep, with the edits inside it applied."""
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     start: int
     end: int
     parts: tuple[Part, ...]
@@ -56,4 +55,4 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> str:
 
 def line_end(source: str) -> str:
     """The line end that `source` uses first."""
-    return "\r\n" if source.partition("\n")[0].endswith("\r") else "\n"
+    return "\r\n" if source.endswith("\r", 0, max(source.find("\n"), 0)) else "\n"

@@ -4,6 +4,8 @@ A name that the program declares for itself is left alone wherever scope tells i
 meet (a global overload, a stand-in under `#if`), both are renamed alike, which keeps every use's meaning.
 """
 
+import re
+
 from xlate.diagnostics import Code
 from xlate.rewrite.edits import Edit, Part
 from xlate.rewrite.rules import PLACEHOLDER, Rule
@@ -12,9 +14,8 @@ from xlate.syntax.tokens import Span, Tokens, is_identifier
 
 
 def apply_rules(unit: Unit) -> None:
-    known = unit.rules.names
     # From right to left, so that a rule for `scope::name` goes before one for `scope`.
-    for index in reversed([index for index, text in enumerate(unit.tokens.text) if text in known]):
+    for index in reversed(unit.tokens.find_any(unit.rules.names)):
         if index not in unit.settled:
             _rewrite_name(unit, index, unit.tokens.text[index])
 
@@ -34,9 +35,9 @@ def qualifier(tokens: Tokens, index: int) -> tuple[str, int]:
 
 
 def _rewrite_name(unit: Unit, index: int, name: str) -> None:
-    tokens = unit.tokens
-    member = tokens.at(index - 1) in (".", "->")
-    written, first = qualifier(tokens, index)
+    tokens, before = unit.tokens, unit.tokens.at(index - 1)
+    member = before in (".", "->")
+    written, first = qualifier(tokens, index) if before == "::" else ("", index)
     directive = tokens.directive_of(index)
     if directive and directive.name in ("include", "error", "warning"):
         return
@@ -66,7 +67,7 @@ def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:
         return False
     if rule.incidental and (not unit.compiled_as_cuda or name in unit.names.macros):
         return False
-    if rule.only_on_host and unit.structure.context(index).space == "device":
+    if rule.only_on_host and unit.structure.space(index) == "device":
         return False
     if rule.only_on_device and (name in unit.names.functions or not unit.is_device_code(index)):
         return False
@@ -93,8 +94,7 @@ def _is_own(unit: Unit, index: int, name: str, written: str, scope: str, rule: R
     if written or unit.tokens.at(index - 1) == "::":
         return False
     offset = unit.tokens.start[index]
-    local = any(d.name == name and d.reach and d.reach[0] <= offset < d.reach[1] for d in unit.declarations)
-    if local:
+    if name in names.locals and unit.locals[name].holds(offset):
         # A macro that uses the name may be expanded here, and its body is renamed. No local can have a scope.
         return name not in names.in_macros or rule.status == "unsupported" or "::" in (rule.to or "")
     return name in names.owners and names.is_member(name, unit.structure.context(index).owners)
@@ -173,7 +173,7 @@ def _adjust_arguments(unit: Unit, rule: Rule, arguments: list[Span], closer: int
 
 def _fill(tokens: Tokens, template: str, opener: int, arguments: list[Span], closer: int) -> list[Part]:
     parts: list[Part] = []
-    for place, piece in enumerate(PLACEHOLDER.split(template)):
+    for place, piece in enumerate(re.split(PLACEHOLDER, template)):
         if place % 2 == 0:
             parts.append(piece)
         elif piece == "*":

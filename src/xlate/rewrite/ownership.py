@@ -2,31 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from xlate.syntax.structure import Declaration
 
 
-@dataclass
 class ProgramNames:
     """What the files of one program declare and use, among the names that rules care about."""
 
-    used: set[str] = field(default_factory=set)
-    in_macros: set[str] = field(default_factory=set)
-    macros: set[str] = field(default_factory=set)
-    list_macros: set[str] = field(default_factory=set)
-    """The macros that have a comma in them."""
-    globals: set[str] = field(default_factory=set)
-    locals: set[str] = field(default_factory=set)
-    functions: set[str] = field(default_factory=set)
-    """The global names that are functions."""
-    owners: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """For each member name, the classes and namespaces that have it."""
-    bases: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    opened: set[str] = field(default_factory=set)
-    """The namespaces that a `using` opens."""
-    families: set[str] = field(default_factory=lambda: {"runtime", "device"})
-    """The API families whose headers are included."""
+    def __init__(self, used: Iterable[str] = ()) -> None:
+        self.used = set(used)
+        self.in_macros: set[str] = set()
+        self.macros: set[str] = set()
+        self.list_macros: set[str] = set()
+        """The macros that have a comma in them."""
+        self.globals: set[str] = set()
+        self.locals: set[str] = set()
+        self.functions: set[str] = set()
+        """The global names that are functions."""
+        self.owners: dict[str, set[str]] = defaultdict(set)
+        """For each member name, the classes and namespaces that have it."""
+        self.bases: dict[str, set[str]] = defaultdict(set)
+        self.opened: set[str] = set()
+        """The namespaces that a `using` opens."""
+        self.families = {"runtime", "device"}
+        """The API families whose headers are included."""
 
     def declare(self, declarations: Iterable[Declaration]) -> None:
         for declaration in declarations:

@@ -1,45 +1,53 @@
 """One source file while it is rewritten."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, Part
 from xlate.rewrite.ownership import ProgramNames
 from xlate.rewrite.rules import Rule, RuleSet, Status
+from xlate.syntax.ranges import Ranges
 from xlate.syntax.structure import Declaration, Structure
-from xlate.syntax.tokens import Span, Tokens
+from xlate.syntax.tokens import Span
 
 ApiUse = tuple[int, str, str, Status]
 """An offset, and the name, family and status of what is used there."""
 
 
-@dataclass
 class Unit:
-    path: str
-    tokens: Tokens
-    rules: RuleSet
-    names: ProgramNames
-    declarations: Sequence[Declaration] = ()
-    dead: Sequence[Span] = ()
-    compiled_as_cuda: bool = True
+    def __init__(
+        self,
+        path: str,
+        structure: Structure,
+        rules: RuleSet,
+        names: ProgramNames,
+        declarations: Sequence[Declaration] = (),
+        dead: Sequence[Span] = (),
+        compiled_as_cuda: bool = True,
+    ) -> None:
+        self.path, self.structure, self.tokens, self.rules, self.names = path, structure, structure.tokens, rules, names
+        self.declarations, self.dead, self.compiled_as_cuda = declarations, dead, compiled_as_cuda
+        self._dead = Ranges(dead)
+        self.locals: dict[str, Ranges] = defaultdict(Ranges)
+        """By name, the offsets in which one of the program's own is visible."""
+        for found in declarations:
+            if found.reach:
+                self.locals[found.name].add(found.reach)
 
-    edits: list[Edit] = field(default_factory=list)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    headers: set[str] = field(default_factory=set)
-    """The support headers that this file needs."""
-    root_headers: set[str] = field(default_factory=set)
-    """Support headers that stand in for what nvcc supplies unasked: the including `.cu` file brings them."""
-    families: set[str] = field(default_factory=set)
-    """The API families that this file uses."""
-    uses: list[ApiUse] = field(default_factory=list)
-    settled: set[int] = field(default_factory=set)
-    """Tokens that a pass has dealt with, which no rule may touch."""
-    device_code: list[Span] = field(default_factory=list)
-    """The tokens that kernels may run, if a pass has worked that out."""
-
-    def __post_init__(self) -> None:
-        self.structure = Structure(self.tokens)
+        self.edits: list[Edit] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.headers: set[str] = set()
+        """The support headers that this file needs."""
+        self.root_headers: set[str] = set()
+        """Support headers that stand in for what nvcc supplies unasked: the including `.cu` file brings them."""
+        self.families: set[str] = set()
+        """The API families that this file uses."""
+        self.uses: list[ApiUse] = []
+        self.settled: set[int] = set()
+        """Tokens that a pass has dealt with, which no rule may touch."""
+        self.device_code = Ranges()
+        """The tokens that kernels may run, if a pass has worked that out."""
 
     def replace(self, span: Span, rule: str, *parts: Part) -> None:
         self.edits.append(Edit(*self.tokens.extent(span), parts, rule))
@@ -48,12 +56,12 @@ class Unit:
         self.edits.append(Edit(offset, offset, (text,), rule))
 
     def is_dead(self, index: int) -> bool:
-        return any(start <= self.tokens.start[index] < end for start, end in self.dead)
+        return self._dead.holds(self.tokens.start[index])
 
     def is_device_code(self, index: int) -> bool:
         if self.device_code:
-            return any(first <= index < stop for first, stop in self.device_code)
-        return self.structure.context(index).space in ("device", "both")
+            return self.device_code.holds(index)
+        return self.structure.space(index) is not None
 
     def report(self, index: int, code: Code, reason: str, advice: str) -> None:
         if not self.is_dead(index):

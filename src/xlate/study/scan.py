@@ -40,7 +40,9 @@ def scan(
     namesakes = Counter(path.name for path in found)
     surveys: dict[str, Survey] = {}
     programs = []
-    for path, each in zip(found, parallel_map(survey, list(found.values()), rule_sets, jobs, 2), strict=True):
+    for path, each in zip(
+        found, parallel_map(survey, list(found.values()), rule_sets, min(jobs, len(found) // 4)), strict=True
+    ):
         name = path.name if namesakes[path.name] == 1 else shown_path(path)
         surveys[name] = each
         programs.append(Program(name, shown_path(path), each.targets))

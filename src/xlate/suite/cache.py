@@ -30,7 +30,7 @@ def _product() -> str:
 
 
 def _stamp(path: str | None) -> object:
-    found = Path(path).stat() if path and os.path.exists(path) else None  # noqa: PTH110
+    found = Path(path).stat() if path and os.path.exists(path) else None
     return found and (path, found.st_size, found.st_mtime_ns)
 
 

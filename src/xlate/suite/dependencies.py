@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from xlate import config, process, projects
-from xlate.translate.references import ProjectFiles, upward_paths
+from xlate.translate.references import ProjectFiles, named_by
 
 
 def repository_of(root: Path) -> Path:
@@ -22,7 +22,7 @@ def _referred(project: Path, config_file: Path | None) -> Iterator[Path]:
     words += [word for each in settings.variants.values() for word in (each.directory, *each.run.split())]
     yield from (*files.own, *files.outside, *files.include_dirs)
     yield from (reference.target for listed in files.references.values() for reference in listed)
-    yield from (reference.target for word in words for reference in upward_paths(word, project))
+    yield from (path for word in words for path in named_by(word, project))
     yield from (Path(os.path.realpath(path)) for path in (*files.own, *files.outside) if path.is_symlink())
 
 
@@ -44,12 +44,12 @@ def closure(chosen: Iterable[Path], top: Path, config_file: Path | None) -> tupl
             if path.is_relative_to(project) or project.is_relative_to(path):
                 continue
             beside = project.is_relative_to(path.parent)
-            is_directory = os.path.isdir(path) or (beside and not path.suffix and not os.path.exists(path))  # noqa: PTH110, PTH112
+            is_directory = os.path.isdir(path) or (beside and not path.suffix and not os.path.exists(path))
             if path.is_relative_to(top) and (is_directory or not beside):
                 directories.add(path if is_directory else path.parent)
-            elif os.path.exists(path):  # noqa: PTH110
+            elif os.path.exists(path):
                 loose.add(path)
-    absent = {each for each in directories if not os.path.isdir(each)}  # noqa: PTH112
+    absent = {each for each in directories if not os.path.isdir(each)}
     directories -= absent - _tracked_directories(top) if absent else set()
     fewest = (each for each in directories if directories.isdisjoint(each.parents))
     return sorted(each.relative_to(top) for each in fewest), sorted(loose)

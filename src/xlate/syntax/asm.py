@@ -1,7 +1,7 @@
 """GNU-style inline assembly statements, and the PTX instructions inside them."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.syntax.tokens import Span, Tokens
 
@@ -15,14 +15,12 @@ _PIECE = re.compile(r"\s*(?:(?P<brace>[{}])|(?P<guard>@!?[%\w]+\s+)?(?P<opcode>[
 _OPERAND = re.compile(r"\{[^}]*\}|[^,\s][^,]*")
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(NamedTuple):
     constraint: str
     expression: Span
 
 
-@dataclass(frozen=True)
-class Asm:
+class Asm(NamedTuple):
     span: Span
     """The tokens from the keyword to the closing parenthesis."""
     template: str
@@ -35,8 +33,7 @@ class Asm:
         return _LOOKS_LIKE_PTX.search(self.template) is not None
 
 
-@dataclass(frozen=True)
-class Instruction:
+class Instruction(NamedTuple):
     """One instruction or declaration; a brace that opens or closes a scope has that brace as its opcode."""
 
     opcode: str
@@ -45,9 +42,7 @@ class Instruction:
 
 
 def asm_statements(tokens: Tokens) -> list[Asm]:
-    if "asm" not in tokens.source:
-        return []
-    found = (_statement(tokens, index) for index, text in enumerate(tokens.text) if text in _KEYWORDS)
+    found = (_statement(tokens, index) for index in tokens.find_any(_KEYWORDS))
     return [statement for statement in found if statement]
 
 

@@ -1,12 +1,11 @@
 """Includes and macro definitions."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.syntax.tokens import BOM, Tokens, is_identifier
 
 
-@dataclass(frozen=True)
-class Include:
+class Include(NamedTuple):
     name: str
     angled: bool
     token: int
@@ -14,8 +13,7 @@ class Include:
     conditional: bool
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None
     """None for an object-like macro. The parameter of a bare `...` is `__VA_ARGS__`."""

@@ -1,14 +1,13 @@
 """Kernel launches, found from tokens alone."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.syntax.tokens import END, Span, Tokens, is_identifier
 
 _BEFORE_EXPRESSION = frozenset("if while for switch else do return constexpr".split())
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(NamedTuple):
     """Token ranges of `callee<<<configuration>>>(...)`, with the chevrons as written, blanks and all."""
 
     callee: Span
@@ -20,9 +19,12 @@ class Launch:
 
 def launches(tokens: Tokens) -> list[Launch]:
     found = []
-    for index, text in enumerate(tokens.text):
-        if text == "<<<" or (text == "<<" and tokens.at(index + 1) == "<"):
-            opening = (index, index + (1 if text == "<<<" else 2))
+    for index in tokens.find_any(("<<<", "<<")):
+        # Blanks or a continued line may come between the chevrons.
+        opening = (index - 1, index + 1) if tokens.at(index - 1) == "<" else (index, index + 1)
+        opening = (index, index + 2) if tokens.at(index + 1) == "<" and tokens.text[index] == "<<" else opening
+        if "".join(tokens.text[slice(*opening)]) == "<<<":
+            index = opening[0]
             closing = _closing(tokens, opening[1]) if tokens.at(index - 1) != "operator" else None
             if closing:
                 end = tokens.partner(closing[1]) if tokens.at(closing[1]) == "(" else None

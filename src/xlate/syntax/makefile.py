@@ -1,11 +1,15 @@
 """A static reading of Makefiles: logical lines, words and variables. Nothing is executed."""
 
+import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-_LINE = re.compile(r"(?:\\\r?\n|[^\n])+")
+from xlate.syntax.tokens import BOM
+
+_LINE = re.compile(r"(?:[^\n\\]++|\\\r?\n|\\)+")
+_PLAIN_WORD = re.compile(r"(?:[^ \t\r\n\\]++|\\(?![\r\n]))+")
+_NEEDS_CARE = re.compile(r"""["']|\$[({](?![\w.-]*[)}])""")
 _ASSIGNMENT = re.compile(r"\s*(?:[^:=#]+:\s*)?(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,2}=|[+?!]=)")
 _CONDITION = re.compile(r"\s*(?:else\s+)?ifn?(?:eq|def)\b")
 _COMMENT = re.compile(r"(?<!\\)#")
@@ -14,8 +18,7 @@ _MAX_VALUES = 32
 _MAX_DEPTH = 8
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     text: str
     start: int
 
@@ -24,8 +27,7 @@ class Word:
         return self.start + len(self.text)
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A logical line without its comment. The words of an assignment are those of its value."""
 
     kind: Literal["assignment", "recipe", "condition", "other"]
@@ -33,10 +35,13 @@ class Line:
     variable: str = ""
 
 
-def parse(source: str) -> list[Line]:
+@functools.lru_cache(maxsize=256)
+def parse(source: str) -> tuple[Line, ...]:
     lines = []
-    for found in _LINE.finditer(source):
+    for found in _LINE.finditer(source, len(BOM) * source.startswith(BOM)):
         start, end = found.span()
+        if source[start] == "#":
+            continue
         assignment = _ASSIGNMENT.match(source, start, end)
         # An indented assignment inside `ifeq` is not a recipe, though it starts with a tab.
         if source[start] == "\t" and not (assignment and source[assignment.start(2) - 1] in " \t"):
@@ -51,11 +56,13 @@ def parse(source: str) -> list[Line]:
             lines.append(Line("assignment", _words(source, assignment.end(), end), assignment[1]))
         elif words := _words(source, start, end):
             lines.append(Line("other", words))
-    return lines
+    return tuple(lines)
 
 
 def _words(source: str, start: int, end: int) -> tuple[Word, ...]:
     """Split at blanks, except inside quotes and `$(...)`."""
+    if not _NEEDS_CARE.search(source, start, end):
+        return tuple([Word(found[0], found.start()) for found in _PLAIN_WORD.finditer(source, start, end)])
     words = []
     first, depth, quote = start, 0, ""
     for place in range(start, end + 1):
@@ -78,7 +85,7 @@ def _words(source: str, start: int, end: int) -> tuple[Word, ...]:
 
 def references(text: str) -> list[str]:
     """The variables that `text` names as `$(NAME)` or `${NAME}`."""
-    return [round_ or curly for round_, curly in _REFERENCE.findall(text)]
+    return [round_ or curly for round_, curly in _REFERENCE.findall(text)] if "$" in text else []
 
 
 def sole_reference(text: str) -> str | None:
@@ -91,12 +98,20 @@ class Variables:
 
     def __init__(self, lines: Iterable[Line]) -> None:
         self.values: dict[str, list[str]] = {}
+        self._expanded: dict[tuple[str, int], list[str]] = {}
         for line in lines:
             if line.kind == "assignment":
                 self.values.setdefault(line.variable, []).extend(word.text for word in line.words)
 
     def expand(self, text: str, depth: int = 0) -> list[str]:
         """The words that `text` can stand for. References to unknown variables stay as they are."""
+        if "$" not in text:
+            return [text]
+        if (text, depth) not in self._expanded:
+            self._expanded[text, depth] = self._expand(text, depth)
+        return self._expanded[text, depth]
+
+    def _expand(self, text: str, depth: int) -> list[str]:
         found = next((r for r in _REFERENCE.finditer(text) if self.values.get(r[1] or r[2])), None)
         if found is None or depth > _MAX_DEPTH:
             return [text]

@@ -1,14 +1,16 @@
 """Declarations and scopes, from tree-sitter-cuda. A parse error costs only the construct that it is in."""
 
 import functools
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import tree_sitter_cuda
 from tree_sitter import Language, Node, Parser
 
-from xlate.syntax.tokens import Span, Tokens
+from xlate.syntax import shapes
+from xlate.syntax.encodings import hide_trail_bytes
+from xlate.syntax.tokens import Span, Tokens, is_identifier
 
 Space = Literal["host", "device", "both"]
 
@@ -28,8 +30,7 @@ _LOCAL_SCOPES = frozenset(
 _MAX_DEPTH = 200
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(NamedTuple):
     """One of the program's own names.
 
     A local name has `reach`, the offsets in which it is visible. A member of a class or namespace has `owner`.
@@ -43,8 +44,7 @@ class Declaration:
     reach: Span | None = None
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """What surrounds a place in a source file."""
 
     owners: frozenset[str]
@@ -92,36 +92,35 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 class Structure:
     def __init__(self, tokens: Tokens) -> None:
-        self._tokens = tokens
+        self.tokens = tokens
 
     @functools.cached_property
     def _root(self) -> Node:
-        return Parser(_language()).parse(self._tokens.source.encode("latin-1")).root_node
+        return Parser(_language()).parse(hide_trail_bytes(self.tokens.source).encode("latin-1")).root_node
 
     def _node(self, index: int) -> Node:
-        return self._root.descendant_for_byte_range(self._tokens.start[index], self._tokens.end(index)) or self._root
+        return self._root.descendant_for_byte_range(self.tokens.start[index], self.tokens.end(index)) or self._root
 
     def declarations(self, names: Collection[str]) -> list[Declaration]:
         """The declarations of any of `names`, outside macros."""
-        tokens = self._tokens
-        candidates = (index for index, text in enumerate(tokens.text) if text in names)
-        found = (self._declaration(index) for index in candidates if self._may_declare(index))
-        return [declaration for declaration in found if declaration]
+        candidates = (index for index in self.tokens.find_any(names) if shapes.may_declare(self.tokens, index))
+        return list(filter(None, map(self._declaration, candidates)))
 
-    def _may_declare(self, index: int) -> bool:
-        if self._tokens.text[index].endswith("__"):
-            return False  # an attribute such as __launch_bounds__(64), which reads like a function
-        before = self._tokens.at(index - 1)
-        follows_type = before[-1:].isalnum() or before[-1:] in ("_", "*", "&", ">", ",", "{", "}", "[", "\n")
-        return (
-            follows_type
-            and before not in ("return", "case", "else", "operator")
-            and not self._tokens.directive_of(index)
-        )
+    @functools.cached_property
+    def _device_bodies(self) -> list[Span]:
+        return shapes.device_bodies(self.tokens)
+
+    def space(self, index: int) -> Space | None:
+        """That of the context, but None for host code too. The file is parsed only if the place may be device code."""
+        place = bisect_right(self._device_bodies, (index, len(self.tokens)))
+        if place == 0 or self._device_bodies[place - 1][1] < index:
+            return None
+        space = self.context(index).space
+        return None if space == "host" else space
 
     def _declaration(self, index: int) -> Declaration | None:
         node = self._node(index)
-        name, function = self._tokens.text[index], False
+        name, function = self.tokens.text[index], False
         while (parent := node.parent) and parent.type in _WRAPPERS:
             if parent.child_by_field_name("declarator") not in (node, None):
                 return None
@@ -129,7 +128,7 @@ class Structure:
             node = parent
         if parent is None or not self._declares(parent, node):
             return None
-        offset = self._tokens.start[index]
+        offset = self.tokens.start[index]
         if parent.type == "for_range_loop":
             return Declaration(name, offset, False, reach=(offset, parent.end_byte))
         if "parameter" in parent.type:
@@ -139,7 +138,7 @@ class Structure:
         for outer in _ancestors(parent):
             if outer.type in _LOCAL_SCOPES:
                 # No one declares a function inside a function: that is a variable, or a call after a macro.
-                called = function and self._tokens.at(index + 1) == "(" and self._tokens.at(index - 1) != "dim3"
+                called = function and self.tokens.at(index + 1) == "(" and self.tokens.at(index - 1) != "dim3"
                 return None if called else Declaration(name, offset, False, reach=(offset, outer.end_byte))
             if owners := _owner_names(outer):
                 return Declaration(name, offset, function, owner=owners[-1])
@@ -170,7 +169,7 @@ class Structure:
         return Context(frozenset(owners), space, body)
 
     def _space(self, function: Node, block: Node) -> Space | None:
-        tokens = self._tokens
+        tokens = self.tokens
         head = tokens.text[tokens.index_at(function.start_byte) : tokens.index_at(block.start_byte)]
         if "__device__" in head or "__global__" in head:
             return "both" if "__host__" in head else "device"
@@ -188,12 +187,18 @@ class Structure:
 
     def base_classes(self) -> list[tuple[str, str]]:
         """(class, direct base) pairs."""
-        pairs = []
-        tokens = self._tokens
-        for index in tokens.find_all(":"):
-            if {"class", "struct"} & {tokens.at(index - 2), tokens.at(index - 3)}:
-                clause = self._node(index).parent
-                if clause and clause.type == "base_class_clause" and clause.parent:
-                    derived = _plain_name(clause.parent.child_by_field_name("name"))
-                    pairs += [(derived, _plain_name(base)) for base in clause.named_children]
+        tokens, pairs = self.tokens, []
+        for keyword in tokens.find_any(("class", "struct")):
+            colon = keyword + 2 + (tokens.at(keyword + 2) == "final")
+            if tokens.at(colon) != ":" or tokens.at(keyword - 1) == "enum" or tokens.directive_of(keyword):
+                continue
+            place, base = colon + 1, ""
+            while (text := tokens.at(place)) not in ("", ";", ")"):
+                if text in (",", "{"):
+                    pairs.append((tokens.text[keyword + 1], base))
+                if text == "{":
+                    break
+                base = text if is_identifier(text) else base
+                place = (text == "<" and tokens.angle_partner(place)) or place
+                place += 1
         return pairs

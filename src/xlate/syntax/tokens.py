@@ -8,8 +8,11 @@ import functools
 import itertools
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable, KeysView
 from pathlib import Path
+from typing import NamedTuple
+
+from xlate.syntax.encodings import hide_trail_bytes
 
 BOM = "\xef\xbb\xbf"
 END = "\n"
@@ -18,36 +21,46 @@ END = "\n"
 Span = tuple[int, int]
 """A half-open range, of tokens or of offsets."""
 
-_TOKEN = re.compile(
-    r"""
-    (?: [ \t\r\f\v]+ | \\[ \t]*\r?\n | //(?:\\\r?\n|[^\n])* | /\*.*?(?:\*/|\Z) )*+
-    ( \n
-    | (?:u8|[uUL])?R"(?P<delimiter>[^\s()\\]{0,16})\(.*?\)(?P=delimiter)"
-    | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\\r?\n|\\.)*+" | '(?:[^'\\\n]|\\.){1,10}' )
-    | [A-Za-z_$\x80-\xff][A-Za-z0-9_$\x80-\xff]*
-    | \.?[0-9](?:[eEpP][-+]|'?[A-Za-z0-9_]|\.)*
-    | <<<|>>>|<<=|>>=|\.\.\.|->|::|\#\#|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=
-    | .
-    | \Z
-    )""",
-    re.VERBOSE | re.DOTALL,
+_IGNORED = r"//[^\n\\]*+(?:\\\r?\n?[^\n\\]*+)*+|/\*.*?(?:\*/|\Z)|\\[ \t]*\r?\n"
+_GAP = rf"[ \t-\r]*+(?:(?:{_IGNORED})[ \t-\r]*+)*"
+_NAME = r"[A-Za-z_$\x80-\xff][A-Za-z0-9_$\x80-\xff]*+"
+_RAW_STRING = r"""(?:u8|[uUL])?R"([^\s()\\]{0,16})\(.*?(?:\)\3"|\Z)"""
+_OTHER = (
+    r"""(?:u8|[uUL])?(?:"(?:[^"\\\n]++|\\\r\n|\\.)*"|'(?:[^'\\\n]|\\.){1,10}')"""
+    r"|\.?[0-9](?:[eEpP][-+]|'?[A-Za-z0-9_]|\.)*"
+    r"|<<<|>>>|<<=|>>=|\.\.\.|->|::|##|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]="
 )
-_HEADER_NAME = re.compile(r"<[^>\n]*>")
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _OPENER = {closer: opener for opener, closer in _CLOSER.items()}
 _ANGLES = {"<": 1, ">": -1, ">>": -2, ">>>": -3}
+_NEAR = 24
+"""A bracket's partner is looked for among this many tokens, before all brackets are paired."""
+
+
+@functools.cache
+def _pattern(raw_strings: bool) -> re.Pattern[str]:
+    """A gap and a token. The commonest kinds come first, and the last kind is the end of the text."""
+    raw = f"{_RAW_STRING}|" * raw_strings
+    return re.compile(rf"""({_GAP})([;,(){{}}\[\]]|{_NAME}(?!["'])|{raw}{_OTHER}|{_NAME}|.|\Z)""", re.DOTALL)
+
+
+def _line_end(gap: str) -> int | None:
+    """Where a line ends in the gap between two tokens. One that is continued, or inside a comment, does not count."""
+    if "/" not in gap and "\\" not in gap:
+        return gap.index("\n") if "\n" in gap else None
+    return next((found.start() for found in re.finditer(rf"(?s){_IGNORED}|\n", gap) if found[0] == "\n"), None)
 
 
 def read_source(path: Path) -> str:
-    return path.read_bytes().decode("latin-1")
+    with open(path, "rb", buffering=0) as file:
+        return file.readall().decode("latin-1")
 
 
 def is_identifier(text: str) -> bool:
     return text != "" and (text[0].isalpha() or text[0] in "_$") and text[-1] not in "\"'"
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     """A preprocessor line: `first` is the index of its `#`, `last` that of its END token."""
 
     name: str
@@ -67,36 +80,63 @@ class Tokens:
         self._directive_starts = [directive.first for directive in self.directives]
 
     def _scan(self) -> None:
-        source, texts, starts = self.source, self.text, self.start
-        position = len(BOM) if source.startswith(BOM) else 0
-        line_start, opened, text = True, -1, END
-        while text:
-            found = _TOKEN.match(source, position)
-            assert found  # the pattern matches any character, and the end
-            text, position = found[1], found.end()
-            if text == END or not text:
-                if opened >= 0:
-                    texts.append(END)
-                    starts.append(found.start(1) - source.endswith("\r", 0, found.start(1)))
-                    self.directives.append(Directive(texts[opened + 1].strip(), opened, len(texts) - 1))
-                line_start, opened = True, -1
-                continue
-            if line_start and text == "#":
-                opened = len(texts)
-            elif text == "<" and opened >= 0 and texts[-1] == "include":
-                header = _HEADER_NAME.match(source, found.start(1))
-                if header:
-                    text, position = header[0], header.end()
-            line_start = False
-            texts.append(text)
-            starts.append(found.start(1))
+        """One call splits the whole text, so that Python itself visits the tokens of directives only."""
+        source, skipped = hide_trail_bytes(self.source), len(BOM) * self.source.startswith(BOM)
+        pattern = _pattern('R"' in source)
+        parts, step = pattern.split(source[skipped:]), pattern.groups + 1
+        if step > 3:
+            del parts[3::step]
+        gaps, texts = parts[1::3], parts[2::3]
+        starts = list(itertools.islice(itertools.accumulate(map(len, parts), initial=skipped), 2, None, 3))
+        if source is not self.source:
+            texts = [self.source[start : start + len(text)] for start, text in zip(starts, texts, strict=True)]
+        count = len(texts) - 1 - (len(texts) > 1 and not texts[-2])
+        texts.append("#")
+        copied, first = 0, texts.index("#")
+        while first < count:
+            stop = first + 1
+            if first == 0 or _line_end(gaps[first]) is not None:
+                while (end := _line_end(gaps[stop]) if "\n" in gaps[stop] else None) is None and stop < count:
+                    stop += 1
+                self.text += texts[copied:stop]
+                self.start += starts[copied:stop]
+                self._end_directive(stop - first, starts[stop] - (0 if end is None else len(gaps[stop]) - end))
+                copied = stop
+            first = texts.index("#", stop)
+        self.text += texts[copied:count]
+        self.start += starts[copied:count]
+
+    def _end_directive(self, length: int, end: int) -> None:
+        """The last `length` tokens are a directive, which ends at the offset `end`."""
+        texts, starts, first = self.text, self.start, len(self.text) - length
+        if length > 2 and texts[first + 1] == "include" and texts[first + 2] == "<":
+            stop = self.source.find(">", starts[first + 2], end) + 1
+            if stop:
+                rest = bisect_left(starts, stop, first + 3)
+                texts[first + 2 : rest] = [self.source[starts[first + 2] : stop]]
+                del starts[first + 3 : rest]
+        texts.append(END)
+        starts.append(end - self.source.endswith("\r", 0, end))
+        self.directives.append(Directive(texts[first + 1].strip(), first, len(texts) - 1))
 
     def drop_directives(self) -> "Tokens":
-        """Treat the directives as comments, which suits preprocessed source."""
+        """Treat the directives as comments, which suits preprocessed source. Call this before anything else."""
         for directive in reversed(self.directives):
             del self.text[directive.first : directive.last + 1], self.start[directive.first : directive.last + 1]
         self.directives, self._directive_starts = [], []
         return self
+
+    @functools.cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {text: [] for text in set(self.text)}
+        for index, text in enumerate(self.text):
+            places[text].append(index)
+        return places
+
+    @property
+    def words(self) -> KeysView[str]:
+        """The texts that occur."""
+        return self._places.keys()
 
     def __len__(self) -> int:
         return len(self.text)
@@ -131,7 +171,13 @@ class Tokens:
         return bisect_left(self.start, offset)
 
     def find_all(self, text: str) -> list[int]:
-        return [index for index, token in enumerate(self.text) if token == text] if text in self.source else []
+        return self._places.get(text, [])[:]
+
+    def find_any(self, texts: Iterable[str]) -> list[int]:
+        """In order. `texts` may be a large set."""
+        places = self._places
+        present = texts.intersection(places) if isinstance(texts, set | frozenset) else places.keys() & texts
+        return sorted(itertools.chain.from_iterable(map(places.__getitem__, present)))
 
     def directive_of(self, index: int) -> Directive | None:
         """The directive that a token belongs to."""
@@ -144,18 +190,31 @@ class Tokens:
         other = _CLOSER.get(bracket) or _OPENER.get(bracket)
         if other is None:
             return None
-        directive = self.directive_of(index)
-        low, high = (directive.first, directive.last) if directive else (-1, len(self.text))
-        depth = 0
-        for place in range(index, high) if bracket in _CLOSER else range(index, low, -1):
-            text = self.text[place]
-            if text == bracket:
+        step, depth, texts = 1 if bracket in _CLOSER else -1, 0, self.text
+        found = None
+        for place in range(index, max(min(index + step * _NEAR, len(texts)), -1), step):
+            if texts[place] == bracket:
                 depth += 1
-            elif text == other:
-                depth -= 1
-                if depth == 0:
-                    return place
-        return None
+            elif texts[place] == other and not (depth := depth - 1):
+                found = place
+                break
+        else:
+            found = self._partners.get(index)
+        directive = None if found is None else self.directive_of(index)
+        return None if directive and found is not None and not directive.first < found < directive.last else found
+
+    @functools.cached_property
+    def _partners(self) -> dict[int, int]:
+        partners = {}
+        for opener, closer in _CLOSER.items():
+            pending = []
+            for place in self.find_any((opener, closer)):
+                if self.text[place] == opener:
+                    pending.append(place)
+                elif pending:
+                    partners[place] = first = pending.pop()
+                    partners[first] = place
+        return partners
 
     def angle_partner(self, index: int) -> int | None:
         """The other end of the template argument list that opens or closes at `index`."""

@@ -48,7 +48,7 @@ def _filled(spelling: str, value: str) -> list[str]:
     return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Use:
     """`count` words from `index` on: a flag of the table with its value, or one other word."""
 

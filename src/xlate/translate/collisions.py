@@ -11,14 +11,14 @@ def rename_collisions(unit: Unit) -> None:
     clashing = {name for name in names.used & unit.rules.reserved if _clashes(unit, name)}
     reported = set()
     declared = {declaration.offset for declaration in unit.declarations}
-    for index, text in enumerate(tokens.text) if clashing else ():
-        if text in clashing:
-            unit.replace((index, index + 1), "name-collision", f"{text}_")
-            unit.settled.add(index)
-            if text not in reported and (tokens.start[index] in declared or tokens.at(index - 1) == "define"):
-                reported.add(text)
-                reason = f"{unit.rules.target.upper()} also has a `{text}`, so the program's own is now `{text}_`"
-                unit.report(index, Code.NAME_COLLISION, reason, "Update any code outside the project that uses it.")
+    for index in tokens.find_any(clashing):
+        text = tokens.text[index]
+        unit.replace((index, index + 1), "name-collision", f"{text}_")
+        unit.settled.add(index)
+        if text not in reported and (tokens.start[index] in declared or tokens.at(index - 1) == "define"):
+            reported.add(text)
+            reason = f"{unit.rules.target.upper()} also has a `{text}`, so the program's own is now `{text}_`"
+            unit.report(index, Code.NAME_COLLISION, reason, "Update any code outside the project that uses it.")
 
 
 def _clashes(unit: Unit, name: str) -> bool:
@@ -34,9 +34,10 @@ def _clashes(unit: Unit, name: str) -> bool:
 
 def report_unknown_calls(unit: Unit) -> None:
     names, tokens = unit.names, unit.tokens
-    own = names.globals | names.macros | set(names.owners) | names.locals
-    unknown = set(filter(CUDA_LOOKING.fullmatch, names.used - unit.rules.names - own))
-    for index, text in enumerate(tokens.text) if unknown else ():
+    unknown = set(filter(CUDA_LOOKING.fullmatch, names.used - unit.rules.names))
+    unknown = unknown.difference(names.globals, names.macros, names.owners, names.locals)
+    for index in tokens.find_any(unknown):
+        text = tokens.text[index]
         called = tokens.at(index + 1) == "(" and tokens.at(index - 1) not in (".", "->", "::", "##", "define")
         if text in unknown and called and index not in unit.settled:
             unknown.remove(text)

@@ -1,15 +1,18 @@
 """What one source file contributes to the knowledge of its program."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from xlate.rewrite.rules import RuleSet
-from xlate.syntax import directives, textures
+from xlate.syntax import directives
 from xlate.syntax.conditions import Macros, dead_code
 from xlate.syntax.directives import Include, Macro
+from xlate.syntax.ranges import Ranges
 from xlate.syntax.structure import Declaration, Structure
 from xlate.syntax.tokens import Span, Tokens, read_source
+from xlate.translate import limits
 
 CUDA_LOOKING = re.compile(r"(cuda|cublas|curand|cufft|cusparse|cusolver)[A-Z]\w+")
 HIP_COMPILER_MACROS = frozenset(
@@ -24,19 +27,19 @@ _VERSIONS = {
     "__CUDACC_VER_MINOR__": 0,
     **dict.fromkeys(HIP_COMPILER_MACROS),
 }
-_PLAIN_TEXEL = re.compile(r"(unsigned |u)?(char|short|int|float)[124]?")
+_PLAIN_TEXEL = r"(unsigned |u)?(char|short|int|float)[124]?"
 _PASSES: list[Macros] = [{**_VERSIONS, "__CUDA_ARCH__": None}, {**_VERSIONS, "__CUDA_ARCH__": 900}]
-_VERSION_GUARD = re.compile(r"__CUDA_ARCH__|_VER|__HIP|__AMD|#\s*(el)?if\s+[(01]")
+_DECIDED = frozenset({*_PASSES[0], "0", "1"})
 
 
-@dataclass
 class References:
     """Texture and surface references."""
 
-    texels: dict[str, str] = field(default_factory=dict)
-    """By name, the type that a read gives, where that is a built-in one."""
-    external: set[str] = field(default_factory=set)
-    own_kinds: set[str] = field(default_factory=set)
+    def __init__(self, texels: dict[str, str] | None = None) -> None:
+        self.texels = texels or {}
+        """By name, the type that a read gives, where that is a built-in one."""
+        self.external: set[str] = set()
+        self.own_kinds: set[str] = set()
 
     def update(self, other: "References") -> None:
         self.texels |= {name: texel * (self.texels.get(name, texel) == texel) for name, texel in other.texels.items()}
@@ -44,56 +47,60 @@ class References:
         self.own_kinds |= other.own_kinds
 
 
-@dataclass
-class FileFacts:
-    includes: list[Include] = field(default_factory=list)
-    live_includes: list[Include] = field(default_factory=list)
-    macros: list[Macro] = field(default_factory=list)
-    declarations: list[Declaration] = field(default_factory=list)
-    bases: list[tuple[str, str]] = field(default_factory=list)
-    opened: set[str] = field(default_factory=set)
-    aliases: list[tuple[str, str]] = field(default_factory=list)
+class FileFacts(NamedTuple):
+    live_includes: Sequence[Include] = ()
+    macros: Sequence[Macro] = ()
+    declarations: Sequence[Declaration] = ()
+    bases: Sequence[tuple[str, str]] = ()
+    opened: frozenset[str] = frozenset()
+    aliases: Sequence[tuple[str, str]] = ()
     """(new name, old name) of plain type aliases."""
-    used: set[str] = field(default_factory=set)
-    dead: list[Span] = field(default_factory=list)
-    references: References = field(default_factory=References)
+    used: frozenset[str] = frozenset()
+    dead: Sequence[Span] = ()
+    references: References | None = None
+    refusal: limits.Refusal | None = None
 
 
-def gather(path: Path, rules: RuleSet) -> FileFacts:
-    source = read_source(path)
-    if "\0" in source:
-        return FileFacts()
+def parse(path: Path) -> Structure | limits.Refusal:
+    source = read_source(path) if path.stat().st_size <= limits.MAX_BYTES else None
+    if source is None:
+        return limits.TOO_LARGE
+    if refusal := limits.refuse_text(source):
+        return refusal
     tokens = Tokens(source)
-    dead = dead_code(tokens, _PASSES) if _VERSION_GUARD.search(source) else []
+    return limits.TOO_DEEP if limits.is_too_deep(tokens) else Structure(tokens)
 
-    def alive(offset: int) -> bool:
-        return not any(start <= offset < end for start, end in dead)
 
-    words = set(tokens.text)
-    used = (words & rules.names) | (words & rules.reserved) | set(filter(CUDA_LOOKING.fullmatch, words))
-    structure = Structure(tokens)
-    includes = directives.includes(tokens)
+def gather(structure: Structure, rules: RuleSet) -> FileFacts:
+    tokens, words = structure.tokens, structure.tokens.words
+    conditions = (tokens.text[each.first : each.last] for each in tokens.directives if "if" in each.name)
+    dead = [] if all(map(_DECIDED.isdisjoint, conditions)) else dead_code(tokens, _PASSES)
+    is_dead = Ranges(dead).holds
+    looking = (word for word in words if word[:2] == "cu" and CUDA_LOOKING.fullmatch(word))
+    used = rules.names.intersection(words).union(rules.reserved.intersection(words), looking)
     return FileFacts(
-        includes=includes,
-        live_includes=[include for include in includes if alive(tokens.start[include.token])],
-        macros=[macro for macro in directives.macros(tokens) if alive(tokens.start[macro.first])],
-        declarations=[found for found in structure.declarations(used) if alive(found.offset)],
+        live_includes=[include for include in directives.includes(tokens) if not is_dead(tokens.start[include.token])],
+        macros=[macro for macro in directives.macros(tokens) if not is_dead(tokens.start[macro.first])],
+        declarations=[found for found in structure.declarations(used) if not is_dead(found.offset)],
         bases=structure.base_classes(),
-        opened=_opened_namespaces(tokens),
+        opened=frozenset(_opened_namespaces(tokens)),
         aliases=_type_aliases(tokens),
         used=used,
         dead=dead,
-        references=References() if words.isdisjoint(textures.KINDS) else _references(tokens),
+        references=_references(tokens) if "texture" in words or "surface" in words else None,
     )
 
 
 def _references(tokens: Tokens) -> References:
-    found = References(own_kinds=textures.defined_kinds(tokens))
+    from xlate.syntax import textures
+
+    found = References()
+    found.own_kinds = textures.defined_kinds(tokens)
     for written in textures.reference_types(tokens):
         element, *rest = map(
             tokens.source_of, tokens.split(written.index + 1, written.closer, templates=True) or [(0, 0)]
         )
-        as_stored = _PLAIN_TEXEL.fullmatch(element) and rest[1:] in ([], ["cudaReadModeElementType"])
+        as_stored = re.fullmatch(_PLAIN_TEXEL, element) and rest[1:] in ([], ["cudaReadModeElementType"])
         names = [tokens.text[first] for first, _ in written.declarators] or [""]
         found.update(References(dict.fromkeys(names, element if as_stored else "")))
         found.external.update(names * ("extern" in written.specifiers))

@@ -1,10 +1,11 @@
 """Which files a port holds, and where each goes."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from xlate import projects
 from xlate.errors import InputError
@@ -12,8 +13,8 @@ from xlate.locations import cache_dir
 from xlate.translate.references import ProjectFiles
 
 
-@dataclass(frozen=True)
-class _Root:
+class _Root(NamedTuple):
+    rank: int
     directory: Path
     destination: Path
 
@@ -30,22 +31,34 @@ class Layout:
         self.suffixes: dict[Path, str] = {}
         """The files that get another suffix, and which."""
         loose: dict[Path, list[Path]] = defaultdict(list)
+        skip = frozenset({cache_dir(), *([output] if output else [])})
         for source in sources:
             if source.is_dir():
                 name = projects.ported_name(source.name, target) if len(sources) > 1 else ""
-                self._add_tree(source, Path(name), frozenset({cache_dir(), *([output] if output else [])}))
+                self._add_tree(source, Path(name), skip)
+            elif not source.is_file():
+                raise InputError(f"{source} is neither a file nor a directory")
             else:
                 loose[source.parent].append(source)
         for directory, files in loose.items():
-            self._roots.append(_Root(directory, Path()))
+            self._roots.append(_Root(len(self._roots), directory, Path()))
             self._project_dirs.add(directory)
             self.projects.append(ProjectFiles(directory, files))
 
+        self._roots_at: dict[str, list[_Root]] = defaultdict(list)
+        for root in self._roots:
+            self._roots_at[str(root.directory)].append(root)
+        self._above: dict[str, list[_Root]] = {}
+        self._places: dict[Path, Path] = {}
+        self._project_names = set(map(str, self._project_dirs))
+        self._parents = {parent for root in self._roots for parent in root.directory.parents}
         self.bystanders = self._add_bystanders()
         """Sources that came along in a directory, and that no build uses."""
 
         needed = {path for project in self.projects for path in project.outside}
-        referred = (r.target for p in self.projects for rs in p.references.values() for r in rs if r.target.is_dir())
+        referred = (
+            r.target for p in self.projects for rs in p.references.values() for r in rs if os.path.isdir(r.target)
+        )
         self._anchor = Path(os.path.commonpath([*(root.directory.parent for root in self._roots), *needed, *referred]))
         self.owner = {path: project for project in self.projects for path in project.own}
         """The project in whose light each file is translated."""
@@ -56,28 +69,29 @@ class Layout:
         self._check_distinct()
 
     def _add_tree(self, root: Path, destination: Path, skip: frozenset[Path]) -> None:
-        self._roots.append(_Root(root, destination))
-        found = {project for project in projects.find_projects(root) if project not in skip}
+        self._roots.append(_Root(len(self._roots), root, destination))
+        found = set(projects.find_projects(root, skip))
+        above = {parent for project in found for parent in project.parents}
         self._project_dirs |= found
         groups: dict[Path, list[Path]] = defaultdict(list)
 
         def visit(directory: Path) -> None:
             for child in sorted(directory.iterdir()):
-                if child in skip or child.name in projects.VERSION_CONTROL:
+                if child in skip or projects.is_ignored(child.name):
                     continue
                 if child.is_symlink() or not child.is_dir():
                     groups[directory].append(child)
                 elif projects.is_other_variant(child):
                     continue
-                elif child in found or not any(project.is_relative_to(child) for project in found):
-                    groups[child] += projects.walk(child, skip)
+                elif child in found or child not in above:
+                    groups[child] += projects.walk_linked(child, skip)
                 else:
                     visit(child)
 
         if found - {root}:
             visit(root)
         else:
-            groups[root] += projects.walk(root, skip)
+            groups[root] += projects.walk_linked(root, skip)
         self.projects += [ProjectFiles(directory, files) for directory, files in groups.items()]
 
     def _add_bystanders(self) -> set[Path]:
@@ -102,29 +116,44 @@ class Layout:
 
     def holds(self, path: Path) -> bool:
         """Whether `path` is under one of the directories that are ported."""
-        return any(path.is_relative_to(root.directory) for root in self._roots)
+        return bool(self._roots_above(str(path)))
+
+    def _roots_above(self, path: str) -> list[_Root]:
+        if path not in self._above:
+            above = self._roots_above(os.path.dirname(path)) if path.strip("/") else []
+            self._above[path] = sorted([*above, *self._roots_at.get(path, ())])
+        return self._above[path]
 
     def place(self, path: Path) -> Path:
         if path in self._named:
             return self._named[path]
         path = path.with_suffix(self.suffixes[path]) if path in self.suffixes else path
-        for root in self._roots:
-            if path.is_relative_to(root.directory) and (inner := self._inside(root.directory, path)) is not None:
-                return root.destination / inner
-        return projects.EXTERNAL / path.relative_to(self._anchor)
+        if path not in self._places:
+            inside = (self._inside(root, path) for root in self._roots_above(str(path)))
+            self._places[path] = next(filter(None, inside), None) or self._outside(path)
+        return self._places[path]
 
-    def _inside(self, directory: Path, path: Path) -> Path | None:
+    def _inside(self, root: _Root, path: Path) -> Path | None:
         """Rename the directories down to the project. None for an existing port, whose name ours takes."""
-        parts = list(path.relative_to(directory).parts)
+        directory, parts = str(root.directory), list(path.parts[len(root.directory.parts) :])
         for depth, part in enumerate(parts):
-            if directory in self._project_dirs:
+            if directory in self._project_names:
                 break
-            directory /= part
-            if projects.split_variant(part)[1] == self.target and projects.is_other_variant(directory):
+            directory = os.path.join(directory, part)
+            variant = projects.split_variant(part)[1]
+            if variant == self.target and projects.is_other_variant(Path(directory)):
                 return None
-            if directory.is_dir():
+            if variant == "cuda" and (directory in self._project_names or os.path.isdir(directory)):
                 parts[depth] = projects.ported_name(part, self.target)
-        return Path(*parts)
+        return Path(*root.destination.parts, *parts)
+
+    def _outside(self, path: Path) -> Path:
+        """No build file has had to spell the directories above a project, so their names may be unfit for one."""
+        parts, directory = [], self._anchor
+        for part in path.relative_to(self._anchor).parts:
+            directory /= part
+            parts.append(re.sub(r"[^\w.+@-]", "_", part) if directory in self._parents else part)
+        return Path(projects.EXTERNAL, *parts)
 
     def relative(self, target: Path, base: Path) -> str:
         """How the port spells `target` from `base`."""

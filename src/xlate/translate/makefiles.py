@@ -9,7 +9,9 @@ from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, line_end
 from xlate.syntax import makefile
 from xlate.syntax.makefile import Line, Word
+from xlate.syntax.tokens import BOM
 from xlate.toolchains import flags
+from xlate.translate.builds.compiler import BuildEdits
 from xlate.translate.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path
 
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
@@ -18,7 +20,7 @@ _GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")
 _NVCC_IN_FUNCTION = re.compile(r"(?<![\w/.-])nvcc(?![\w/.-])")
 
 
-class MakefileRewriter(ABC):
+class MakefileRewriter(BuildEdits, ABC):
     compiler: str
     flags_variable: str
     """The variable that holds the flags which the compiler always needs."""
@@ -27,12 +29,11 @@ class MakefileRewriter(ABC):
     nested_arch: str
     """What stands for an architecture flag inside one of make's functions."""
 
-    def __init__(self, shown: str, source: str, context: Sequence[Line]) -> None:
-        """`context` holds the lines of all the files that make reads together with this one."""
-        self.edits: list[Edit] = []
-        self.diagnostics: list[Diagnostic] = []
+    def __init__(self, shown: str, source: str, usage: NvccUsage) -> None:
+        """`usage` is that of all the files that make reads together with this one."""
+        super().__init__()
         self._shown, self._source = shown, source
-        self._usage = NvccUsage(context)
+        self._usage = usage
         self._rule: Sequence[Word] = ()
         """The targets and prerequisites of the rule whose recipe is being read."""
         for line in makefile.parse(source):
@@ -65,7 +66,7 @@ class MakefileRewriter(ABC):
     def _definitions(self) -> dict[str, str]:
         """The lines that define each variable which edits may use, each before those that it uses."""
 
-    def _arch_variable(self, value: Word) -> None:  # noqa: B027
+    def _arch_variable(self, value: Word) -> None:
         """Rewrite the value of a variable that holds an NVIDIA architecture."""
 
     def _add_variables(self) -> None:
@@ -76,7 +77,8 @@ class MakefileRewriter(ABC):
                 lines[:0] = definition.splitlines()
                 written += definition
         if lines:
-            self.edits.append(Edit(0, 0, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
+            top = len(BOM) * self._source.startswith(BOM)
+            self.edits.append(Edit(top, top, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
 
     def _name_compiler(self, head: Word, prefix: str, name: str) -> None:
         compiler = self.compiler if NVCC.fullmatch(name) else name
@@ -161,6 +163,8 @@ class MakefileRewriter(ABC):
 
     def _nested(self, word: Word) -> None:
         """Flags and the compiler's name inside make's functions and conditions."""
+        if "(" not in word.text and "gencode" not in word.text:
+            return
         text = _HOST_FLAGS_FUNCTION.sub(r"\1", word.text)
         text = _GENCODE.sub(self.nested_arch, text)
         if "(" in text:

@@ -1,26 +1,25 @@
 """The names that a program's macros build with `##`, found by expanding each use of those macros."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from xlate.syntax.directives import Macro
-from xlate.syntax.tokens import Tokens, read_source
+from xlate.syntax.tokens import Tokens
 
 _BUDGET = 200_000
 """Tokens that the expansion of one use may produce."""
 
 
-@dataclass
 class Pastes:
-    built: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """For each macro, the names that it builds."""
-    operands: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    """For each macro, the words that its users hand it for pasting."""
-    sites: dict[Path, set[int]] = field(default_factory=lambda: defaultdict(set))
-    """The tokens of those words. Renaming one would change the name that is built."""
+    def __init__(self) -> None:
+        self.built: dict[str, set[str]] = defaultdict(set)
+        """For each macro, the names that it builds."""
+        self.operands: dict[str, set[str]] = defaultdict(set)
+        """For each macro, the words that its users hand it for pasting."""
+        self.sites: dict[Path, set[int]] = defaultdict(set)
+        """The tokens of those words. Renaming one would change the name that is built."""
 
 
 class _Word(NamedTuple):
@@ -29,23 +28,20 @@ class _Word(NamedTuple):
     """Its token in the file, for a word that is written at the place of use."""
 
 
-def find_pastes(macros: Iterable[Macro], sources: Iterable[Path]) -> Pastes:
+def find_pastes(macros: Iterable[Macro], sources: Iterable[Path], tokens_of: Callable[[Path], Tokens]) -> Pastes:
     definitions: dict[str, list[Macro]] = defaultdict(list)
     for macro in macros:
         definitions[macro.name].append(macro)
     pasting = {name for name, group in definitions.items() if any(_builds_names(macro) for macro in group)}
-    while more := {
+    while more := pasting and {
         name for name, group in definitions.items() if name not in pasting and any(pasting & {*m.body} for m in group)
     }:
         pasting |= more
     pastes = Pastes()
     for path in sources if pasting else ():
-        source = read_source(path)
-        if not any(name in source for name in pasting):
-            continue
-        tokens = Tokens(source)
-        for index, text in enumerate(tokens.text):
-            if text in definitions and not tokens.directive_of(index):
+        tokens = tokens_of(path)
+        for index in () if pasting.isdisjoint(tokens.words) else tokens.find_any(definitions):
+            if not tokens.directive_of(index):
                 stop = (tokens.partner(index + 1) or index) + 1 if tokens.at(index + 1) == "(" else index + 1
                 if not pasting.isdisjoint(tokens.text[index:stop]):
                     words = [_Word(tokens.text[place], place) for place in range(index, stop)]
@@ -54,7 +50,8 @@ def find_pastes(macros: Iterable[Macro], sources: Iterable[Path]) -> Pastes:
 
 
 def _builds_names(macro: Macro) -> bool:
-    return any(word == "##" and before != "," for before, word in zip(macro.body, macro.body[1:], strict=False))
+    pairs = zip(macro.body, macro.body[1:], strict=False)
+    return "##" in macro.body and any(word == "##" and before != "," for before, word in pairs)
 
 
 def _arguments(words: Sequence[_Word], opener: int) -> tuple[list[list[_Word]], int]:

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from xlate.diagnostics import Diagnostic
 from xlate.rewrite.unit import ApiUse
 
 
-@dataclass(frozen=True)
-class PortFile:
+class PortFile(NamedTuple):
     origin: Path
     content: bytes | None = None
     """None for a plain copy of `origin`."""
@@ -20,20 +19,20 @@ class PortFile:
     """Whether `origin` only lends its permissions to a file that the translation made up."""
 
 
-@dataclass
 class Port:
-    files: dict[Path, PortFile] = field(default_factory=dict)
-    """By path under the output directory."""
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    families: set[str] = field(default_factory=set)
-    uses: dict[Path, Sequence[ApiUse]] = field(default_factory=dict)
-    """For each source that is part of a program."""
-    defines: set[str] = field(default_factory=set)
-    """The macros that the build files may define."""
-    spellings: dict[str, str] = field(default_factory=dict)
-    """The original spelling of each path that the port spells differently."""
-    left_out: list[Path] = field(default_factory=list)
-    """Products of earlier builds."""
+    def __init__(self) -> None:
+        self.files: dict[Path, PortFile] = {}
+        """By path under the output directory."""
+        self.diagnostics: list[Diagnostic] = []
+        self.families: set[str] = set()
+        self.uses: dict[Path, Sequence[ApiUse]] = {}
+        """For each source that is part of a program."""
+        self.defines: set[str] = set()
+        """The macros that the build files may define."""
+        self.spellings: dict[str, str] = {}
+        """The original spelling of each path that the port spells differently."""
+        self.left_out: list[Path] = []
+        """Products of earlier builds."""
 
 
 def shown_path(path: Path) -> str:

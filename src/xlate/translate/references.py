@@ -1,71 +1,68 @@
 """What a project's files refer to, inside the project and outside it. Nothing is executed to find out."""
 
+from __future__ import annotations
+
 import functools
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from xlate import projects
-from xlate.projects import normalized
-from xlate.syntax import cmake, makefile
-from xlate.syntax.tokens import read_source
-from xlate.translate import compile_commands
-from xlate.translate.builds import autoconf
-from xlate.translate.builds.cmake import uses_cuda
-from xlate.translate.nvcc_usage import NvccUsage
+from xlate.syntax.tokens import BOM, read_source
+from xlate.translate import limits
 
-_HERE = (
+if TYPE_CHECKING:
+    from xlate.translate.builds.reading import MakeFile
+
+HERE = (
     r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd|CMAKE_CURRENT_(?:SOURCE|LIST)_DIR|CMAKE_SOURCE_DIR|PROJECT_SOURCE_DIR)[)}]/)"
 )
-_UPWARD_PATH = re.compile(rf"(?:(?<=-[IL])|(?<![\w./)}}-])){_HERE}?(\.\.(?![\w.])(?:/[\w.+@~-]*)*)")
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)', re.MULTILINE)
-_SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
-_STRING_PATH = re.compile(r'(?<=")\.\./[^"\\%\n]+')
+_UPWARD_PATH = rf"(?:(?<=-[IL])|(?<![\w./)}}-])){HERE}?(\.\.(?![\w.])(?:/[\w.+@~\x80-\xff-]*)*)"
+_INCLUDE = re.compile(r'#[ \t]*include[ \t]*([<"])([^>"\n\0]+)')
+_STRING_PATH = r'"(\.\./[^"\\%\n\0]+)'
+_DATABASE = "compile_commands.json"
+_is_file = os.path.isfile
+"""Unlike pathlib's, it says no to a name that is too long or has a NUL in it."""
 
 
-@dataclass(frozen=True)
-class Reference:
-    """The text at `start:end` of a file names `target`, relative to the directory `base`."""
+class Reference(NamedTuple):
+    """`text`, at the offset `start` of a file, names `target` relative to the directory `base`."""
 
     start: int
-    end: int
+    text: str
     target: Path
     base: Path
     in_string: bool = False
 
-
-@dataclass(frozen=True)
-class MakeFile:
-    base: Path
-    """The directory in which make reads it."""
-    lines: list[makefile.Line]
-    """Its own lines and those of every file that is read with it."""
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
-def _path(base: Path, text: str) -> Path:
-    return normalized(base / os.fsdecode(text.encode("latin-1")))
+def _joined(base: Path, text: str) -> str:
+    return os.path.normpath(os.path.join(base, os.fsdecode(text.encode("latin-1", "replace"))))
+
+
+def spelled_path(base: Path, text: str) -> Path:
+    return Path(_joined(base, text))
 
 
 def upward_paths(text: str, base: Path, offset: int = 0) -> Iterator[Reference]:
-    """The `../` paths in a Makefile's word or a command's argument, each up to its last literal component."""
-    for found in _UPWARD_PATH.finditer(text):
+    """The `../` paths in a Makefile's word, each up to its last literal component."""
+    for found in re.finditer(_UPWARD_PATH, text):
         literal = found[1]
         if text[found.end() : found.end() + 1] in ("$", "%", "*"):
             literal = literal.rpartition("/")[0] or literal
-        start = offset + found.start(1)
-        yield Reference(start, start + len(literal.rstrip("/")), _path(base, literal), base)
+        yield Reference(offset + found.start(1), literal.rstrip("/"), spelled_path(base, literal), base)
 
 
-def _written_lines(path: Path) -> list[makefile.Line]:
-    """Of a Makefile.in, only the few lines that automake took from its author."""
-    lines, model = makefile.parse(read_source(path)), path.with_suffix(".am")
-    if path.suffix != ".in" or not model.is_file():
-        return lines
-    written = {tuple(word.text for word in line.words) for line in makefile.parse(read_source(model))}
-    return [line for line in lines if tuple(word.text for word in line.words) in written]
+def named_by(argument: str, base: Path) -> list[Path]:
+    """The `../` paths in an argument of a program's."""
+    whole = [projects.normalized(base / argument)] * (argument.startswith("../") and os.path.exists(base / argument))
+    return whole or [found.target for found in upward_paths(os.fsencode(argument).decode("latin-1"), base)]
 
 
 class ProjectFiles:
@@ -95,21 +92,29 @@ class ProjectFiles:
         self.include_dirs = [directory]
         self._by_name: dict[str, list[Path]] = defaultdict(list)
 
-        files = [path for path in self.own if path.is_file()]
-        self._pending = [path for path in files if projects.is_source(path)]
+        self.unreadable: dict[Path, limits.Refusal] = {}
+        """Build files that cannot be read."""
+        self.size = 0
+        """Of the sources, in bytes."""
+
+        files = list(filter(_is_file, self.own))
+        self._pending = list(filter(projects.is_source, files))
         for path in self._pending:
             self._by_name[path.name].append(path)
-        for path in sorted(filter(projects.is_make_file, files), key=lambda path: path.name not in projects.MAKEFILES):
-            if path not in self.make_files:
-                self._read_make(path)
-        if projects.build_system(directory) == "autoconf":
-            self._read_autotools(files)
-        self._read_cmake({path: read_source(path) for path in files if projects.is_cmake_file(path)})
-        for base, words in compile_commands.command_lines(directory):
-            self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
+        databases = self._databases()
+        if databases or len(files) > len(self._pending):
+            from xlate.translate.builds.reading import BuildReader
+
+            BuildReader(self).read(files, databases)
         while self._pending:
             self._read_source(self._pending.pop())
         self.outside = (self.outside | self.sources | set(self.make_files)) - set(self.own)
+
+    def _databases(self) -> list[Path]:
+        """A compilation database is in the project, or in a build directory there."""
+        with os.scandir(self.directory) as entries:
+            homes = [str(self.directory), *(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))]
+        return sorted(Path(home, _DATABASE) for home in homes if _is_file(f"{home}/{_DATABASE}"))
 
     @functools.cached_property
     def build_files(self) -> set[Path]:
@@ -126,80 +131,14 @@ class ProjectFiles:
         )
         return list(dict.fromkeys([*self.include_dirs, *(found if self.cmake_files or self.configure_scripts else ())]))
 
-    def _read_make(self, top: Path) -> None:
-        shared = MakeFile(top.parent, [])
-        pending = [top]
-        while pending:
-            path = pending.pop()
-            lines = _written_lines(path)
-            shared.lines.extend(lines)
-            self.make_files[path] = shared
-            variables = makefile.Variables(shared.lines)
-            for line in lines:
-                texts = [word.text for word in line.words]
-                if "cd" not in texts:
-                    for word in line.words:
-                        self.references[path] += upward_paths(word.text, shared.base, word.start)
-                if line.kind == "other" and texts[0] in ("include", "-include", "sinclude"):
-                    named = (_path(shared.base, name) for text in texts[1:] for name in variables.expand(text))
-                    pending += [file for file in named if os.path.isfile(file) and file not in self.make_files]  # noqa: PTH113
-        variables = makefile.Variables(shared.lines)
-        self.compiles_unnamed |= any(
-            line.variable == "VPATH" or _SEARCH.search(word.text) for line in shared.lines for word in line.words
-        )
-        self.relocatable |= NvccUsage(shared.lines).relocatable
-        for line in shared.lines:
-            self._follow_words([text for word in line.words for text in variables.expand(word.text)], shared.base)
-
-    def _read_autotools(self, files: list[Path]) -> None:
-        """What a Makefile includes depends on configure, so each is read with all fragments."""
-        self.configure_scripts = set(filter(autoconf.is_script, files))
-        fragments = [made for path, made in self.make_files.items() if not path.name.lower().startswith("makefile")]
-        common = [line for made in fragments for line in made.lines]
-        self.make_files = {path: MakeFile(made.base, [*made.lines, *common]) for path, made in self.make_files.items()}
-
-    def _read_cmake(self, sources: dict[Path, str]) -> None:
-        has_project = any(
-            c.name == "project" for c in cmake.commands(sources.get(self.directory / "CMakeLists.txt", ""))
-        )
-        if not (has_project and any(map(uses_cuda, sources.values()))):
-            return
-        self.cmake_files = set(sources)
-        for path, source in sources.items():
-            self.relocatable |= projects.compiles_separately(source)
-            for command in cmake.commands(source):
-                self.compiles_unnamed |= command.name in ("file", "aux_source_directory")
-                prefix = "-I" * command.name.endswith("include_directories") + "-D" * command.name.endswith(
-                    "compile_definitions"
-                )
-                self._follow_words([prefix + text.removeprefix(prefix) for text in command.texts if text], path.parent)
-                for word in command.arguments:
-                    self.references[path] += upward_paths(word.text, path.parent, word.start)
-
-    def _relative(self, word: str, base: Path) -> str:
-        """A compilation database has absolute paths. Those near the project are followed like relative ones."""
-        option, path = ("-I", word[2:]) if word.startswith("-I") else ("", word)
-        near = path.startswith("/") and Path(path).is_relative_to(self.directory.parent)
-        return option + os.path.relpath(path, base) if near else word
-
-    def _follow_words(self, words: list[str], base: Path) -> None:
-        for before, word in zip(["", *words], words, strict=False):
-            self.compiles_all_as_cuda |= f"{before} {word}".endswith(("-x cu", "-x=cu"))
-            if word.startswith("-D") and word not in self.defines:
-                self.defines.append(word)
-            if word.startswith("-I") or before in ("-I", "-isystem"):
-                directory = _path(base, re.sub(f"^(-I)?{_HERE}?", "", word))
-                if word[:3] != "-I/" and word[0] != "/" and directory not in self.include_dirs:
-                    self.include_dirs.append(directory)
-            for reference in upward_paths(word, base):
-                self.take(reference.target)
-
     def take(self, target: Path) -> None:
         """Add a file, or a directory with all it holds. One that holds the project itself is too much to take."""
-        if target.is_file():
+        if _is_file(target):
             (self._pending.append if projects.is_source(target) else self.outside.add)(target)
         elif (
-            target.is_dir() and not self.directory.is_relative_to(target) and not target.is_relative_to(self.directory)
+            os.path.isdir(target)
+            and not self.directory.is_relative_to(target)
+            and not target.is_relative_to(self.directory)
         ):
             self.outside.update(projects.walk(target))
 
@@ -207,26 +146,31 @@ class ProjectFiles:
         if path in self.sources:
             return
         self.sources.add(path)
-        source = read_source(path)
+        source = read_source(path) if path.stat().st_size <= limits.MAX_BYTES else ""
+        self.size += len(source)
         for found in _INCLUDE.finditer(source):
             quoted, name = found[1] == '"', found[2]
-            if name.startswith("/"):
+            before = source[source.rfind("\n", 0, found.start()) + 1 : found.start()].removeprefix(BOM).strip(" \t")
+            if name.startswith("/") or (before and not before.endswith("*/")):
                 continue
             bases = [path.parent, *self.include_dirs] if quoted else self.include_dirs[1:]
-            base = next((base for base in bases if os.path.isfile(_path(base, name))), None)  # noqa: PTH113
+            base = next((base for base in bases if _is_file(_joined(base, name))), None)
             if base is not None:
-                self.included[path][name] = _path(base, name)
-                self.references[path].append(Reference(*found.span(2), _path(base, name), base))
-                self._pending.append(_path(base, name))
+                target = self.included[path][name] = spelled_path(base, name)
+                self._pending.append(target)
+                if "/" in name or base != path.parent or target.suffix.lower() == ".cu":
+                    self.references[path].append(Reference(found.start(2), name, target, base))
             elif quoted or self.cmake_files or self.configure_scripts:
                 # The build adds an include directory that no Makefile shows.
                 namesakes = [f for f in self._by_name.get(name.rpartition("/")[2], []) if str(f).endswith("/" + name)]
                 if namesakes:
                     self.included[path][name] = max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
-        for found in _STRING_PATH.finditer(source):
-            if found[0] not in self.included[path]:
-                target = _path(self.directory, found[0])
-                self.references[path].append(Reference(*found.span(), target, self.directory, in_string=True))
+        for found in re.finditer(_STRING_PATH, source) if '"../' in source else ():
+            if found[1] not in self.included[path]:
+                target = spelled_path(self.directory, found[1])
+                self.references[path].append(
+                    Reference(found.start(1), found[1], target, self.directory, in_string=True)
+                )
 
     def reachable(self, start: Iterable[Path]) -> set[Path]:
         """`start`, and the sources that those include, however indirectly."""

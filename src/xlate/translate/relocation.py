@@ -2,42 +2,43 @@
 
 import os
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit
+from xlate.syntax.tokens import read_source
 from xlate.translate.layout import Layout
+from xlate.translate.port import shown_path
 from xlate.translate.references import Reference
 
 
-@dataclass
-class Relocation:
-    edits: list[Edit] = field(default_factory=list)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    spellings: dict[str, str] = field(default_factory=dict)
+class Relocation(NamedTuple):
+    edits: list[Edit]
+    diagnostics: list[Diagnostic]
+    spellings: dict[str, str]
     """The original spelling of each path that the port spells differently."""
 
 
-def relocate(layout: Layout, path: Path, shown: str, source: str, output: Path | None) -> Relocation:
-    result = Relocation()
+def relocate(layout: Layout, path: Path, output: Path | None) -> Relocation:
+    result = Relocation([], [], {})
 
     def report(reference: Reference, reason: str, advice: str) -> None:
-        reason = f"`{source[reference.start : reference.end]}` {reason}"
+        source, shown = read_source(path), shown_path(path)
+        reason = f"`{os.fsdecode(reference.text.encode('latin-1'))}` {reason}"
         result.diagnostics.append(Diagnostic.at(shown, source, reference.start, Code.OUTSIDE_PATH, reason, advice))
 
     for reference in layout.owner[path].references.get(path, ()):
-        target, base = reference.target, reference.base
-        old = source[reference.start : reference.end]
+        target, base, old = reference.target, reference.base, reference.text
         if reference.in_string:
             if (
                 output
-                and target.exists()
+                and os.path.exists(target)
                 and not base.is_relative_to(target)
                 and not layout.still_reaches(old, target, base, output)
             ):
                 report(reference, "is in a string, which stays as it is", "Make that path valid where the port runs.")
-        elif not (target.exists() or layout.holds(target)):
+        elif not (layout.holds(target) or os.path.exists(target)):
             report(reference, "does not exist, so the port lacks it", "Supply it and translate again.")
         elif (new := layout.relative(target, base)) != os.path.relpath(target, base):
             new = os.fsencode(new).decode("latin-1")
@@ -48,4 +49,6 @@ def relocate(layout: Layout, path: Path, shown: str, source: str, output: Path |
 
 def rename_directories(source: str, renamed: dict[str, str]) -> str:
     """Follow `foo-cuda` to `foo-hip` where a Makefile names a project without a path of its own to it."""
+    if "-cuda" not in source and "_cuda" not in source:
+        return source
     return re.sub(r"(?<![\w.+-])(?<!_external/)[\w.+-]+[-_]cuda(?![\w.+-])", lambda m: renamed.get(m[0], m[0]), source)

@@ -13,6 +13,7 @@ from xlate.rewrite.ownership import ProgramNames
 from xlate.rewrite.rules import RuleSet
 from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
+from xlate.syntax.structure import Structure
 from xlate.syntax.tokens import Tokens
 
 DIRECTORY = "xlate_support"
@@ -35,13 +36,14 @@ def closure(headers: Iterable[str]) -> list[str]:
 
 def include_line(header: str, home: Path, including: Path) -> str:
     """The directive with which the file `including` reaches a header of the project at `home`."""
-    return f'#include "{os.path.relpath(home / DIRECTORY / header, including.parent)}"'
+    spelled = os.path.relpath(f"/{home}/{DIRECTORY}/{header}", f"/{including}/..")
+    return f'#include "{os.fsencode(spelled).decode("latin-1")}"'
 
 
 def translated(header: str, rules: RuleSet, used: set[str]) -> tuple[str, set[str]]:
     """A header for a program that has the names `used`, and the support headers that it then needs."""
     tokens = Tokens((INCLUDE / header).read_text())
-    unit = Unit(header, tokens, rules, ProgramNames(used))
+    unit = Unit(header, Structure(tokens), rules, ProgramNames(used))
     for include in directives.includes(tokens):
         if found := rules.for_include(include.name):
             rule, start = found[0], tokens.start[include.token - 2]

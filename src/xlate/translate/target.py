@@ -1,23 +1,36 @@
 """What a target adds to the translation of a tree."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xlate.locations import INCLUDE
+from xlate.rewrite.edits import line_end
 from xlate.rewrite.rules import RuleSet
+from xlate.rewrite.unit import Unit
 from xlate.syntax.tokens import read_source
 from xlate.translate import support
-from xlate.translate.builds import autoconf, cmake
-from xlate.translate.builds.compiler import BuildEdits, Compiler
-from xlate.translate.job import ProjectJob, Rewritten
+from xlate.translate.job import Context, Job, ProjectJob, Rewritten, rewrite_each
 from xlate.translate.layout import Layout
 from xlate.translate.port import Port, PortFile, shown_path
 from xlate.translate.program import Program
 from xlate.translate.references import ProjectFiles
+from xlate.translate.workers import parallel_map
+
+if TYPE_CHECKING:
+    from xlate.translate.builds.compiler import BuildEdits, Compiler
 
 
 class Target(ABC):
+    """What concerns build files is imported where it is used, so that a single source need not wait for it."""
+
+    effort = 1
+    """The time that a byte takes, in relation to other targets."""
+
     def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         """`units` are the files that nvcc compiles as CUDA."""
         self.layout, self.port, self.units, self.rules = layout, port, units, rules
@@ -40,12 +53,16 @@ class Target(ABC):
         """What takes nvcc's place. With None, every build file is treated as a Makefile is."""
 
     def build_file(self, path: Path, source: str) -> BuildEdits:
+        from xlate.translate.builds.compiler import BuildEdits
+
         project = self.layout.owner[path]
         if project.configure_scripts and self.programs[project].already_ported:
             return BuildEdits()
         compiler = None if path in project.make_files else self.compiler(project)
         if compiler is None:
             return self.makefile(path, source)
+        from xlate.translate.builds import autoconf, cmake
+
         if path in project.configure_scripts:
             seeds = autoconf.answers("\n".join(map(read_source, sorted(project.configure_scripts))))
             return autoconf.ConfigureRewriter(shown_path(path), source, compiler, seeds)
@@ -57,6 +74,26 @@ class Target(ABC):
     def rename_files(self, path: Path, makefile: str) -> str:
         """Follow the files whose names the target changes."""
         return makefile
+
+    def _each_file(
+        self, passes: Callable[[Job, Unit], Rewritten], work: Sequence[ProjectJob], jobs: int
+    ) -> Iterator[tuple[Path, Rewritten]]:
+        done = parallel_map(partial(rewrite_each, passes), work, Context(self.rules, {}), jobs)
+        for each, (program, files) in zip(work, done, strict=True):
+            self.programs[each.project] = program
+            yield from files.items()
+
+    def _with_includes(self, path: Path, headers: Collection[str], first: Sequence[str] = ()) -> str:
+        """A rewritten source with the lines `first`, and with the support headers that it does not include yet."""
+        own, lines = self.rewritten[path], list(first)
+        if headers:
+            project = self.layout.owner[path]
+            home, place = self.layout.place(project.directory), self.layout.place(path)
+            wanted = (support.include_line(header, home, place) for header in sorted(headers))
+            lines += [line for line in wanted if line not in own.tail]
+            self._carry(headers, project)
+        ending = line_end(own.head if "\n" in own.head else own.tail)
+        return own.head + "".join(line + ending for line in lines) + own.tail
 
     def _carry(self, headers: Iterable[str], project: ProjectFiles) -> None:
         directory = self.layout.place(project.directory) / support.DIRECTORY

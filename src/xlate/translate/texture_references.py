@@ -103,7 +103,7 @@ class _Uses:
                     self._name_texel(index, listed[0][0])
             elif text.startswith("surf") and tokens.at(index + 1) == "<" and text in unit.rules.names:
                 in_reads.add((tokens.angle_partner(index + 1) or index) + 2)
-            if self._is_reference(index) and (index in in_reads or unit.structure.context(index).space == "device"):
+            if self._is_reference(index) and (index in in_reads or unit.structure.space(index) == "device"):
                 unit.replace((index, index + 1), _RULE, text + _BOUND + _SPELLINGS[unit.rules.target].value)
 
     def _is_reference(self, index: int) -> bool:

@@ -1,28 +1,40 @@
 """Translate files, projects and suites. The result is in memory; `output` writes it."""
 
+import importlib
+import os
+import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from xlate import projects
+from xlate.errors import InputError
 from xlate.rewrite.edits import apply_edits
 from xlate.rewrite.rules import RuleSet
 from xlate.syntax.tokens import read_source
-from xlate.translate.cuda.target import CudaTarget
-from xlate.translate.facts import gather
-from xlate.translate.hip.target import HipTarget
-from xlate.translate.job import Job, ProjectJob
+from xlate.translate import limits
+from xlate.translate.job import ProjectJob, refuse
 from xlate.translate.layout import Layout
-from xlate.translate.port import Port, PortFile, shown_path
-from xlate.translate.program import cuda_units, summarize
+from xlate.translate.port import Port, PortFile
+from xlate.translate.program import cuda_units
 from xlate.translate.relocation import Relocation, relocate, rename_directories
-from xlate.translate.sycl.target import SyclTarget
 from xlate.translate.target import Target
-from xlate.translate.workers import parallel_map
 
-TARGETS: dict[str, type[Target]] = {"hip": HipTarget, "sycl": SyclTarget}
-_TRANSLATIONS = TARGETS | {"cuda": CudaTarget}
+_BYTES_PER_PROCESS = 2 << 20
+"""With less to do, a process costs more than it saves."""
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
+
+
+def destination(sources: Sequence[Path], output: Path | None) -> tuple[Path | None, str | None]:
+    """The directory that `output` means, and the new name of a single source if it gives one."""
+    if output in sources:
+        raise InputError(f"{output} is also a source; xlate does not translate in place")
+    if output and len(sources) == 1 and sources[0].is_file() and projects.is_source(output) and not output.is_dir():
+        return output.parent, output.name
+    if output and output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file, and this port needs a directory")
+    return output, None
 
 
 def translate(
@@ -35,7 +47,10 @@ def translate(
     progress: Progress = lambda done, total: None,
 ) -> Port:
     """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file."""
-    return _Translation(Layout(sources, rules.target, output, file_name), rules, output).run(jobs, progress)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
+    return _Translation(Layout(list(dict.fromkeys(sources)), rules.target, output, file_name), rules, output).run(
+        jobs, progress
+    )
 
 
 class _Translation:
@@ -45,49 +60,25 @@ class _Translation:
 
     def run(self, jobs: int, progress: Progress) -> Port:
         layout = self._layout
-        sources = sorted({path for project in layout.projects for path in project.sources})
-        facts = {}
-        for path, found in zip(sources, parallel_map(gather, sources, self._rules, jobs), strict=True):
-            facts[path] = found
-            progress(len(facts), 2 * len(sources))
-
-        units = {path for project in layout.projects for path in cuda_units(project, facts)}
-        as_cuda = {path for project in layout.projects for path in project.reachable(units & project.sources)}
-        target = _TRANSLATIONS[self._rules.target](layout, self._port, units, self._rules)
-        moves = {
-            path: tuple(self._relocate(path, read_source(path)).edits)
-            for path in sources
-            if layout.owner[path].references.get(path)
-        }
-        work = []
-        for project in layout.projects:
-            program = target.programs[project] = summarize(project, facts, self._rules)
-            self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
-            files = [
-                Job(
-                    path,
-                    shown_path(path),
-                    facts[path],
-                    program,
-                    path in as_cuda,
-                    frozenset(project.included[path]),
-                    moves.get(path, ()),
-                )
-                for path in sorted(project.sources)
-            ]
-            owned = frozenset(path for path in project.sources if layout.owner[path] is project)
-            work.append(ProjectJob(project, files, owned))
-        for done, (path, result) in enumerate(target.rewrite(work, jobs), len(sources) + 1):
+        units = {path for project in layout.projects for path in cuda_units(project)}
+        # Each target is loaded when it is asked for, which keeps the start short.
+        name = self._rules.target
+        kind = getattr(importlib.import_module(f"xlate.translate.{name}.target"), f"{name.title()}Target")
+        target: Target = kind(layout, self._port, units, self._rules)
+        work = self._work(units)
+        total = sum(len(each.owned) for each in work)
+        jobs = min(jobs, sum(project.size for project in layout.projects) * target.effort // _BYTES_PER_PROCESS)
+        for done, (path, result) in enumerate(target.rewrite(work, jobs), 1):
             target.rewritten[path] = result
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
                 self._port.families |= result.families
-                self._port.uses[path] = result.uses
-            progress(done, 2 * len(sources))
+                self._port.uses |= {} if result.refused else {path: result.uses}
+            progress(done, total)
 
         renamed = layout.renamed_directories()
         for path, project in layout.owner.items():
-            if path in target.rewritten:
+            if path in target.rewritten and not target.rewritten[path].refused:
                 self._add(path, target.finished_source(path))
             elif path in project.build_files:
                 self._add(path, rename_directories(self._makefile(path, target), renamed))
@@ -96,8 +87,23 @@ class _Translation:
         self._port.diagnostics.sort(key=lambda found: (found.path, found.line, found.column))
         return self._port
 
-    def _relocate(self, path: Path, source: str) -> Relocation:
-        relocation = relocate(self._layout, path, shown_path(path), source, self._output)
+    def _work(self, units: set[Path]) -> list[ProjectJob]:
+        layout, work = self._layout, []
+        users = Counter(path for project in layout.projects for path in project.sources)
+        as_cuda = {path for project in layout.projects for path in project.reachable(project.sources & units)}
+        for project in layout.projects:
+            self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
+            self._port.diagnostics += (
+                d for path, why in project.unreadable.items() for d in refuse(path, why).diagnostics
+            )
+            owned = frozenset(path for path in project.sources if layout.owner[path] is project)
+            shared = frozenset(path for path in project.sources if users[path] > 1)
+            moves = {path: self._relocate(path).edits for path in owned if project.references.get(path)}
+            work.append(ProjectJob(project, owned, shared, frozenset(project.sources & as_cuda), moves))
+        return work
+
+    def _relocate(self, path: Path) -> Relocation:
+        relocation = relocate(self._layout, path, self._output)
         self._port.diagnostics += [] if path in self._layout.bystanders else relocation.diagnostics
         self._port.spellings |= relocation.spellings
         return relocation
@@ -106,15 +112,14 @@ class _Translation:
         source = read_source(path)
         rewriter = target.build_file(path, source)
         self._port.diagnostics += rewriter.diagnostics
-        moves = self._relocate(path, source).edits
+        moves = self._relocate(path).edits
         # A word that was replaced whole has no path left in it to move.
         moves = [move for move in moves if not any(e.start <= move.start < e.end for e in rewriter.edits)]
         return target.rename_files(path, apply_edits(source, [*rewriter.edits, *moves]))
 
     def _add(self, path: Path, text: str) -> None:
-        content = text.encode("latin-1")
-        changed = content != path.read_bytes()
-        self._port.files.setdefault(self._layout.place(path), PortFile(path, content if changed else None))
+        content = None if text == read_source(path) else text.encode("latin-1")
+        self._port.files.setdefault(self._layout.place(path), PortFile(path, content))
 
     def _copy(self, path: Path) -> None:
         layout, link = self._layout, None
@@ -122,6 +127,6 @@ class _Translation:
             self._port.left_out.append(path)
             return
         if path.is_symlink():
-            target = projects.normalized(path.parent / path.readlink())
+            target = projects.normalized(Path(os.path.realpath(path.parent), path.readlink()))
             link = layout.relative(target, path.parent) if layout.holds(target) else str(target)
         self._port.files.setdefault(layout.place(path), PortFile(path, link=link))

@@ -2,8 +2,7 @@
 
 import functools
 import os
-import signal
-import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -17,11 +16,14 @@ _worker: dict[str, Any] = {}
 
 def _end_with_parent(parent: int) -> None:
     while os.getppid() == parent:
-        threading.Event().wait(0.5)
+        time.sleep(0.5)
     os._exit(1)
 
 
 def _start(shared: object) -> None:
+    import signal
+    import threading
+
     _worker["shared"] = shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -33,21 +35,21 @@ def _call(function: Callable[[Any, Any], _Result], item: Any) -> _Result:
 
 
 def parallel_map(
-    function: Callable[[_Item, _Shared], _Result], items: Sequence[_Item], shared: _Shared, jobs: int, least: int = 16
+    function: Callable[[_Item, _Shared], _Result], items: Sequence[_Item], shared: _Shared, jobs: int
 ) -> Iterator[_Result]:
-    """A process is worth its start for `least` items."""
-    processes = min(jobs, len(items) // least)
+    processes = min(jobs, len(items))
     if processes < 2:
         yield from (function(item, shared) for item in items)
         return
     import multiprocessing
+    import threading
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     # Forking is the cheaper start, but is safe only while there are no other threads.
     context = multiprocessing.get_context("fork" if threading.active_count() == 1 else "spawn")
     pool = ProcessPoolExecutor(processes, context, _start, (shared,))
     try:
-        yield from pool.map(functools.partial(_call, function), items, chunksize=max(least // 2, 1))
+        yield from pool.map(functools.partial(_call, function), items)
     except BrokenProcessPool as error:
         raise BrokenEnvironmentError("a worker process was killed, perhaps for want of memory. Try -j 1.") from error
     finally:

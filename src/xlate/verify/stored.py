@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from xlate import diagnostics
 from xlate.verify.result import Result
 
 
@@ -17,7 +18,7 @@ def encode(result: Result) -> dict[str, Any]:
 
 def decode(fields: Any) -> Result:
     """Raises msgspec.ValidationError."""
-    result = msgspec.convert(fields, Result)
+    result = msgspec.convert(diagnostics.from_fields(fields), Result)
     if "run_expected" not in fields:
         result.run_expected = bool(fields.get("failed", True))
     return result

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from xlate import process, projects
+from xlate import projects
 from xlate.build.systems.base import BuildSystem, Executable
+from xlate.locations import cpu_count
 from xlate.syntax.tokens import read_source
 from xlate.translate.builds import autoconf
 
@@ -29,7 +30,7 @@ class Autotools(BuildSystem):
         return [*steps, ["env", *variables, "sh", "./configure", *self.shell.settings.configure_args]]
 
     def build_step(self) -> list[str]:
-        return ["make", "--keep-going", f"--jobs={process.cpu_count()}", *self.shell.settings.make_args]
+        return ["make", "--keep-going", f"--jobs={cpu_count()}", *self.shell.settings.make_args]
 
     def executables(self) -> list[Executable]:
         return list(self._under(Path()))

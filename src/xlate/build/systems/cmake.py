@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from xlate import process, projects
+from xlate import projects
 from xlate.build.systems.base import BuildSystem, Executable
+from xlate.locations import cpu_count
 from xlate.rewrite.edits import apply_edits
 from xlate.syntax.tokens import read_source
 from xlate.translate.builds import cmake
@@ -46,7 +47,7 @@ class CMake(BuildSystem):
             (directory / name).write_text(text)
 
     def build_step(self) -> list[str]:
-        jobs = f"--jobs={process.cpu_count()}"
+        jobs = f"--jobs={cpu_count()}"
         return ["make", "-C", projects.SCRATCH_BUILD, "--keep-going", jobs, *self.shell.settings.make_args]
 
     def executables(self) -> list[Executable]:

@@ -3,22 +3,18 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from xlate.rewrite.edits import line_end
 from xlate.rewrite.engine import apply_rules
-from xlate.rewrite.rules import RuleSet
 from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
-from xlate.syntax.tokens import read_source
 from xlate.translate import support
 from xlate.translate.builds.compiler import BuildEdits
 from xlate.translate.cuda.architectures import living_architectures
 from xlate.translate.cuda.linking import runtime_for_host_links
 from xlate.translate.hip.includes import rewrite_includes
-from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
+from xlate.translate.job import Job, ProjectJob, Rewritten, finish
 from xlate.translate.references import ProjectFiles
 from xlate.translate.target import Target
 from xlate.translate.texture_references import rewrite_texture_references
-from xlate.translate.workers import parallel_map
 
 _SYMBOL_PLACES = {"cudaMemcpyToSymbol": 0, "cudaMemcpyToSymbolAsync": 0, "cudaMemcpyFromSymbol": 1}
 _SYMBOL_PLACES |= {"cudaMemcpyFromSymbolAsync": 1, "cudaGetSymbolAddress": 1, "cudaGetSymbolSize": 1}
@@ -35,16 +31,11 @@ def _unquote_symbols(unit: Unit) -> None:
                     unit.replace((first, stop), "symbol-name", text[1:-1])
 
 
-def _modernize(job: Job, rules: RuleSet) -> Rewritten:
-    unit = begin(job, rules)
-    if isinstance(unit, Rewritten):
-        return unit
+def _modernize(job: Job, unit: Unit) -> Rewritten:
     if support.DIRECTORY in job.path.parts:
-        return Rewritten("", read_source(job.path), [])
+        return Rewritten("", unit.tokens.source, [])
     # Branches for older versions of CUDA are right as they are.
-    unit.settled.update(
-        index for index, text in enumerate(unit.tokens.text) if text in rules.names and unit.is_dead(index)
-    )
+    unit.settled.update(filter(unit.is_dead, unit.tokens.find_any(unit.rules.names)))
     rewrite_includes(unit, job.own_headers)
     rewrite_texture_references(unit, job.program.references)
     _unquote_symbols(unit)
@@ -54,19 +45,10 @@ def _modernize(job: Job, rules: RuleSet) -> Rewritten:
 
 class CudaTarget(Target):
     def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
-        files = [job for project in work for job in project.files if job.path in project.owned]
-        return zip((job.path for job in files), parallel_map(_modernize, files, self.rules, jobs), strict=True)
+        return self._each_file(_modernize, work, jobs)
 
     def finished_source(self, path: Path) -> str:
-        project, own = self.layout.owner[path], self.rewritten[path]
-        home, place = self.layout.place(project.directory), self.layout.place(path)
-        lines = [support.include_line(header, home, place) for header in sorted(own.headers)]
-        self._carry(own.headers, project)
-        return (
-            own.head
-            + "".join(line + line_end(own.head + own.tail) for line in lines if line not in own.tail)
-            + own.tail
-        )
+        return self._with_includes(path, self.rewritten[path].headers)
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]

@@ -16,7 +16,7 @@ def check_launches(unit: Unit) -> None:
         for first, _ in tokens.split(launch.opening[1] - 1, launch.closing[0])[:2]:
             if tokens.text[first] == "{":
                 unit.insert(tokens.start[first], "launch", "dim3")
-        if unit.structure.context(launch.opening[0]).space == "device":
+        if unit.structure.space(launch.opening[0]) == "device":
             reason = "HIP cannot launch a kernel from device code"
             unit.report(launch.opening[0], Code.DEVICE_LAUNCH, reason, "Launch it from the host, or call its body.")
 

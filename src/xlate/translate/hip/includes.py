@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.rewrite.edits import line_end
 from xlate.rewrite.unit import Unit
@@ -13,8 +13,7 @@ RUNTIME = "hip/hip_runtime.h"
 _STANDARD_HEADER = re.compile(r"(?!c?assert)([a-z_]+|(sys/)?(std\w+|string|math|time|unistd|limits|float|types)\.h)")
 
 
-@dataclass(frozen=True)
-class IncludePoint:
+class IncludePoint(NamedTuple):
     offset: int
     """The start of the line before which includes can be added."""
     has_runtime: bool

@@ -12,11 +12,12 @@ from xlate.translate.hip.vector_types import HEADER, Aliases, vector_shapes
 def complete_initializers(unit: Unit, aliases: Aliases) -> None:
     """`float4 v = {1}` zeroes the other elements in CUDA. HIP rejects it, or copies the 1 to all of them."""
     tokens = unit.tokens
-    words = {word for word in (*unit.names.used, *aliases) if word in tokens.source}
+    words = tokens.words & {*(name for name in unit.names.used if name[-1] in "1234x"), *aliases}
     lengths = {word: {length for _, length in vector_shapes(unit, word, aliases)} for word in words}
     types = {word: min(found) for word, found in lengths.items() if len(found) == 1}
-    for index, text in enumerate(tokens.text) if types else ():
-        if text in types and tokens.at(index - 1) not in ("::", "->", ".", "define"):
+    for index in tokens.find_any(types):
+        text = tokens.text[index]
+        if tokens.at(index - 1) not in ("::", "->", ".", "define"):
             for name in (index, *variables(tokens, index)):
                 opener = name + 1 + (tokens.at(name + 1) == "=" and name != index)
                 if tokens.at(opener) == "{":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.diagnostics import Code
 from xlate.rewrite.edits import line_end
@@ -16,16 +16,14 @@ _SCALAR_WORDS = frozenset("unsigned signed char short int long float double uint
 _QUALIFIERS = frozenset({"const", "volatile", "&", "&&", "struct"})
 
 
-@dataclass(frozen=True)
-class _Parameter:
+class _Parameter(NamedTuple):
     type_words: tuple[str, ...]
     name: str
     shapes: frozenset[tuple[str, int]]
     scalar: bool
 
 
-@dataclass(frozen=True)
-class _Operator:
+class _Operator(NamedTuple):
     keyword: int
     symbol: str
     parameters: tuple[_Parameter, ...]

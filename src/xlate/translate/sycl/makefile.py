@@ -7,11 +7,12 @@ from types import MappingProxyType
 
 from xlate.diagnostics import Code
 from xlate.rewrite.edits import Edit
-from xlate.syntax.makefile import Line, Word
+from xlate.syntax.makefile import Word
 from xlate.toolchains import flags
 from xlate.toolchains.flags import LENIENCY
 from xlate.translate.builds.compiler import Compiler
 from xlate.translate.makefiles import MakefileRewriter
+from xlate.translate.nvcc_usage import NvccUsage
 
 # icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
 # The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
@@ -85,9 +86,9 @@ class SyclMakefile(MakefileRewriter):
     toolkit_flags = MappingProxyType({"-I": "", "-L": ""})
     nested_arch = ""
 
-    def __init__(self, shown: str, source: str, context: Sequence[Line], needs: Needs) -> None:
+    def __init__(self, shown: str, source: str, usage: NvccUsage, needs: Needs) -> None:
         self._needs = needs
-        super().__init__(shown, source, context)
+        super().__init__(shown, source, usage)
 
     def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
         """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""

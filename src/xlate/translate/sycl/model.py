@@ -11,6 +11,7 @@ from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
 from xlate.syntax.annotated import QUALIFIERS, Function, Variable, annotated
 from xlate.syntax.directives import Macro
+from xlate.syntax.ranges import Ranges
 from xlate.syntax.tokens import Span, Tokens
 
 
@@ -151,7 +152,7 @@ class DeviceCode:
             pending |= more & self.macros.keys()
         for file in self.files:
             spans = [(f.parameters_end, f.body[1]) for f in file.functions if f.body]
-            file.unit.device_code = [(0, 0), *spans, *(macro_body(m) for m in file.macros if m.name in used)]
+            file.unit.device_code = Ranges([(0, 0), *spans, *(macro_body(m) for m in file.macros if m.name in used)])
 
 
 def _qualifier_aliases(macros: Mapping[str, list[Macro]]) -> dict[str, tuple[str, ...]]:

@@ -9,7 +9,8 @@ from xlate.rewrite.rules import RuleSet
 from xlate.syntax import directives
 from xlate.translate import collisions, pasted_names
 from xlate.translate.inline_ptx import rewrite_ptx
-from xlate.translate.job import Job, ProjectJob, Rewritten, begin, finish
+from xlate.translate.job import Context, Job, ProjectJob, Rewritten, begin, finish, prepare, refusal_for, refuse
+from xlate.translate.program import Program
 from xlate.translate.spin_locks import check_spin_locks
 from xlate.translate.sycl import includes, own_names, signatures
 from xlate.translate.sycl.barriers import rewrite_barriers
@@ -33,8 +34,6 @@ _CUDA_NAME_IN_PTX = re.compile(
 class SyclJob:
     work: ProjectJob
     units: frozenset[Path]
-    shared: frozenset[Path]
-    """The files that other programs have too."""
     renamed: dict[str, str]
     """The new suffix for each file name that changes."""
 
@@ -51,10 +50,23 @@ class SyclProgram:
     """Files whose device functions a host compiler sees too, by way of macros for the qualifiers."""
 
 
-def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
+def rewrite_program(job: SyclJob, context: Context) -> tuple[Program, SyclProgram]:
+    program, files = prepare(job.work, context)
+    try:
+        return program, _rewrite(job, files if job.work.owned else [], context.rules)
+    except OSError:
+        raise
+    except Exception as error:
+        what, advice = refusal_for(error)
+        return program, SyclProgram(
+            {each.path: refuse(each.path, (f"is in a program that {what}", advice)) for each in files}
+        )
+
+
+def _rewrite(job: SyclJob, jobs: list[Job], rules: RuleSet) -> SyclProgram:
     work, result = job.work, SyclProgram()
     files: list[tuple[Job, SourceFile]] = []
-    for each in work.files:
+    for each in jobs:
         started = begin(each, rules)
         if isinstance(started, Rewritten):
             result.files[each.path] = started
@@ -87,7 +99,7 @@ def rewrite_program(job: SyclJob, rules: RuleSet) -> SyclProgram:
         includes.follow_renamed_files(file, job.renamed)
         has_runtime = includes.rewrite_includes(unit, each.own_headers, each.path in job.units)
         uses.rewrite(file, variables.globals)
-        launches.rewrite(file, each.path in job.shared)
+        launches.rewrite(file, each.path in work.shared)
         values.rewrite(file)
         own_names.keep_own_names(unit, set(kept))
         collisions.rename_collisions(unit)

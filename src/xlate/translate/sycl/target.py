@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from xlate.rewrite.edits import line_end
 from xlate.rewrite.rules import RuleSet
 from xlate.translate import support
 from xlate.translate.builds.compiler import BuildEdits, Compiler
-from xlate.translate.job import ProjectJob, Rewritten
+from xlate.translate.job import Context, ProjectJob, Rewritten
 from xlate.translate.layout import Layout
 from xlate.translate.port import Port, PortFile, shown_path
 from xlate.translate.references import ProjectFiles
@@ -30,6 +29,8 @@ _SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
 
 
 class SyclTarget(Target):
+    effort = 4
+
     def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         super().__init__(layout, port, units, rules)
         self._programs: dict[ProjectFiles, SyclProgram] = {}
@@ -39,20 +40,20 @@ class SyclTarget(Target):
         port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
 
     def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
-        users = Counter(path for each in work for path in each.project.sources)
+        suffixes = self.layout.suffixes
         todo = [
             SyclJob(
                 each,
-                frozenset(each.project.sources.intersection(self.units)),
-                frozenset(path for path in each.project.sources if users[path] > 1),
-                {path.name: self.layout.suffixes[path] for path in each.project.sources & self.layout.suffixes.keys()},
+                frozenset(path for path in each.project.sources if path in self.units),
+                {path.name: suffixes[path] for path in each.project.sources if path in suffixes},
             )
             for each in work
-            if each.owned
         ]
-        for job, program in zip(todo, parallel_map(rewrite_program, todo, self.rules, jobs), strict=True):
-            self._programs[job.work.project] = program
-            yield from ((path, program.files[path]) for path in sorted(job.work.owned))
+        done = parallel_map(rewrite_program, todo, Context(self.rules, {}), jobs)
+        for each, (summary, program) in zip(work, done, strict=True):
+            self.programs[each.project] = summary
+            self._programs |= {each.project: program} if each.owned else {}
+            yield from ((path, program.files[path]) for path in sorted(each.owned))
 
     def finished_source(self, path: Path) -> str:
         own = self.rewritten[path]
@@ -135,8 +136,7 @@ class SyclTarget(Target):
         if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
         rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
-        made = rewriter(shown_path(path), source, make.lines, self._needs(project, forced))
-        return BuildEdits(made.edits, made.diagnostics)
+        return rewriter(shown_path(path), source, make.usage, self._needs(project, forced))
 
     def compiler(self, project: ProjectFiles) -> Compiler:
         return icpx(self._needs(project), self._suffixes[min(project.build_files)][".cu"])

@@ -1,0 +1,22 @@
+"""A union of half-open ranges that is quick to ask, however many there are."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+
+class Ranges:
+    def __init__(self, spans: Iterable[tuple[int, int]] = ()) -> None:
+        self._bounds: list[int] = []
+        """Starts and ends in turn."""
+        for span in spans:
+            self.add(span)
+
+    def add(self, span: tuple[int, int]) -> None:
+        first, last = bisect_left(self._bounds, span[0]), bisect_right(self._bounds, span[1])
+        self._bounds[first:last] = [span[0]] * (first % 2 == 0) + [span[1]] * (last % 2 == 0)
+
+    def holds(self, place: int) -> bool:
+        return bisect_right(self._bounds, place) % 2 == 1
+
+    def __bool__(self) -> bool:
+        return bool(self._bounds)
