@@ -14,10 +14,40 @@ from xlate.syntax.tokens import Span, Tokens, is_identifier
 
 
 def apply_rules(unit: Unit) -> None:
+    tokens, settled = unit.tokens, unit.settled
+    present = unit.rules.names.intersection(tokens.words)
+    plain = {name: (rule, rule.replacement(name)) for name in present if (rule := _plain_rename(unit, name))}
+    for each in tokens.directives:
+        if each.name in ("include", "error", "warning"):
+            settled.update(range(each.first, each.last))
+    texts, starts, seen = tokens.text, tokens.start, set[str]()
     # From right to left, so that a rule for `scope::name` goes before one for `scope`.
-    for index in reversed(unit.tokens.find_any(unit.rules.names)):
-        if index not in unit.settled:
-            _rewrite_name(unit, index, unit.tokens.text[index])
+    for index in reversed(tokens.find_any(present)):
+        name = texts[index]
+        if index in settled:
+            continue
+        if name not in seen or texts[index - 1] in (".", "->", "::"):
+            _rewrite_name(unit, index, name)
+            seen.update([name] if name in plain and texts[index - 1] not in (".", "->", "::") else ())
+        else:
+            # All that the general way would add to its first use of the name.
+            rule, new = plain[name]
+            unit.note_use(index, name, rule.family, rule.status)
+            if new is not None and new != name:
+                unit.edits.append(Edit(starts[index], starts[index] + len(name), (new,), rule.id))
+
+
+def _plain_rename(unit: Unit, name: str) -> Rule | None:
+    """The rule for `name`, if every use without a scope fares alike. Nearly all uses are of such names."""
+    (scope, rule), names = unit.rules.lookup(name)[0], unit.names
+    conditional = rule.when_project_uses or rule.incidental or rule.only_on_host or rule.only_on_device or rule.members
+    own = name in names.globals or name in names.macros or name in names.locals or name in names.owners
+    renames = rule.to or (rule.to is None and not (unit.rules.plain(name) or rule).to)
+    return (
+        rule
+        if rule.match == "name" and rule.status == "ported" and renames and not (scope or conditional or own)
+        else None
+    )
 
 
 def qualifier(tokens: Tokens, index: int) -> tuple[str, int]:
@@ -38,9 +68,6 @@ def _rewrite_name(unit: Unit, index: int, name: str) -> None:
     tokens, before = unit.tokens, unit.tokens.at(index - 1)
     member = before in (".", "->")
     written, first = qualifier(tokens, index) if before == "::" else ("", index)
-    directive = tokens.directive_of(index)
-    if directive and directive.name in ("include", "error", "warning"):
-        return
     for scope, rule in unit.rules.lookup(name):
         if member != (rule.match == "member") or not _in_scope(unit, name, written, scope):
             continue

@@ -48,8 +48,8 @@ def annotated(tokens: Tokens, aliases: Aliases) -> tuple[list[Function], list[Va
     variables: list[Variable] = []
     bodies = {macro.first: macro for macro in macros(tokens)}
     done = 0
-    for index, text in enumerate(tokens.text):
-        if index < done or not (text in QUALIFIERS or text in aliases):
+    for index in tokens.find_any({*QUALIFIERS, *aliases}):
+        if index < done:
             continue
         directive = tokens.directive_of(index)
         macro = bodies.get(directive.first) if directive else None

@@ -18,5 +18,8 @@ class Ranges:
     def holds(self, place: int) -> bool:
         return bisect_right(self._bounds, place) % 2 == 1
 
+    def spans(self) -> Iterable[tuple[int, int]]:
+        return zip(self._bounds[::2], self._bounds[1::2], strict=True)
+
     def __bool__(self) -> bool:
         return bool(self._bounds)

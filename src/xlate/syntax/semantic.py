@@ -3,6 +3,9 @@
 The file is parsed as C++ against the emulator's CUDA headers, with each launch turned into a plain call.
 """
 
+import functools
+import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,7 +64,7 @@ def kernel_calls(unit: Path, sources: Mapping[Path, Tokens], flags: Sequence[str
 def _without_launches(tokens: Tokens) -> str:
     """Offsets stay as they are."""
     source = tokens.source.replace(BOM, " " * len(BOM), 1)
-    text = [letter if letter.isascii() else "_" for letter in source]
+    text = list(re.sub(r"[^\0-\x7f]", "_", source))
     for launch in launches(tokens):
         for index in range(launch.opening[0], launch.closing[1]):
             text[tokens.start[index] : tokens.end(index)] = " " * (tokens.end(index) - tokens.start[index])
@@ -78,11 +81,12 @@ class _Walk:
             kinds.DESTRUCTOR,
             kinds.CONVERSION_FUNCTION,
         )
+        self._real = functools.cache(os.path.realpath)
         self._seen: set[tuple[int, bool]] = set()
 
     def _is_own(self, cursor: Any) -> bool:
         file = cursor.location.file
-        return file is not None and str(Path(file.name).resolve()) in self._own
+        return file is not None and self._real(file.name) in self._own
 
     def run(self, scope: Any) -> None:
         kinds = self._kinds

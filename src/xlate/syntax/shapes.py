@@ -11,11 +11,13 @@ _MOST_STEPS = 64
 
 def may_declare(tokens: Tokens, index: int) -> bool:
     """Whether the name at `index` can be the one that a declaration introduces."""
-    before, after = tokens.at(index - 1), tokens.at(index + 1)
+    after = tokens.at(index + 1)
+    if after == ".":
+        return False
+    before = tokens.at(index - 1)
     if after not in _AFTER_DECLARED and not (after.startswith("__") or (after.isupper() and is_identifier(before))):
         return False
-    # An attribute such as __launch_bounds__(64) reads like a function.
-    if tokens.text[index].endswith("__") or before in _NO_TYPE or tokens.directive_of(index):
+    if before in _NO_TYPE or tokens.directive_of(index):
         return False
     if is_identifier(before):
         return True

@@ -101,9 +101,11 @@ class Structure:
     def _node(self, index: int) -> Node:
         return self._root.descendant_for_byte_range(self.tokens.start[index], self.tokens.end(index)) or self._root
 
-    def declarations(self, names: Collection[str]) -> list[Declaration]:
-        """The declarations of any of `names`, outside macros."""
-        candidates = (index for index in self.tokens.find_any(names) if shapes.may_declare(self.tokens, index))
+    def declarations(self, names: Collection[str], known: Collection[int] = ()) -> list[Declaration]:
+        """The declarations of any of `names`, outside macros and apart from the tokens `known`."""
+        # An attribute such as __launch_bounds__(64) reads like a function.
+        places = self.tokens.find_any([name for name in names if not name.endswith("__")])
+        candidates = (index for index in places if index not in known and shapes.may_declare(self.tokens, index))
         return list(filter(None, map(self._declaration, candidates)))
 
     @functools.cached_property

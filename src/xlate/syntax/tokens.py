@@ -8,6 +8,7 @@ import functools
 import itertools
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, KeysView
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,7 @@ Span = tuple[int, int]
 """A half-open range, of tokens or of offsets."""
 
 _IGNORED = r"//[^\n\\]*+(?:\\\r?\n?[^\n\\]*+)*+|/\*.*?(?:\*/|\Z)|\\[ \t]*\r?\n"
-_GAP = rf"[ \t-\r]*+(?:(?:{_IGNORED})[ \t-\r]*+)*"
+_GAP = rf"[ \t-\r]*+(?:(?![/\\])|(?:(?:{_IGNORED})[ \t-\r]*+)*)"
 _NAME = r"[A-Za-z_$\x80-\xff][A-Za-z0-9_$\x80-\xff]*+"
 _RAW_STRING = r"""(?:u8|[uUL])?R"([^\s()\\]{0,16})\(.*?(?:\)\3"|\Z)"""
 _OTHER = (
@@ -128,7 +129,7 @@ class Tokens:
 
     @functools.cached_property
     def _places(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {text: [] for text in set(self.text)}
+        places: dict[str, list[int]] = defaultdict(list)
         for index, text in enumerate(self.text):
             places[text].append(index)
         return places
@@ -176,8 +177,12 @@ class Tokens:
     def find_any(self, texts: Iterable[str]) -> list[int]:
         """In order. `texts` may be a large set."""
         places = self._places
-        present = texts.intersection(places) if isinstance(texts, set | frozenset) else places.keys() & texts
-        return sorted(itertools.chain.from_iterable(map(places.__getitem__, present)))
+        present = (
+            texts.intersection(places)
+            if isinstance(texts, frozenset) and len(texts) > len(places)
+            else places.keys() & texts
+        )
+        return sorted(itertools.chain.from_iterable(map(places.__getitem__, present))) if present else []
 
     def directive_of(self, index: int) -> Directive | None:
         """The directive that a token belongs to."""

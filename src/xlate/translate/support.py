@@ -15,6 +15,7 @@ from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
 from xlate.syntax.structure import Structure
 from xlate.syntax.tokens import Tokens
+from xlate.translate.port import PortFile
 
 DIRECTORY = "xlate_support"
 WRITTEN_IN_CUDA = "cuda/"
@@ -27,6 +28,11 @@ def _with_dependencies(header: str) -> frozenset[str]:
     path = INCLUDE / header
     names = (os.path.relpath(path.parent / name, INCLUDE) for name in _LOCAL_INCLUDE.findall(path.read_text()))
     return frozenset({header}).union(*map(_with_dependencies, names))
+
+
+@functools.cache
+def header_file(header: str) -> PortFile:
+    return PortFile(INCLUDE / header, (INCLUDE / header).read_bytes(), generated=True)
 
 
 def closure(headers: Iterable[str]) -> list[str]:

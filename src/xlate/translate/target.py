@@ -35,6 +35,7 @@ class Target(ABC):
         """`units` are the files that nvcc compiles as CUDA."""
         self.layout, self.port, self.units, self.rules = layout, port, units, rules
         self.programs: dict[ProjectFiles, Program] = {}
+        self._carried: set[tuple[ProjectFiles, str]] = set()
         self.rewritten: dict[Path, Rewritten] = {}
 
     @abstractmethod
@@ -98,11 +99,12 @@ class Target(ABC):
     def _carry(self, headers: Iterable[str], project: ProjectFiles) -> None:
         directory = self.layout.place(project.directory) / support.DIRECTORY
         for header in support.closure(headers):
-            if directory / header in self.port.files:
+            if (project, header) in self._carried:
                 continue
+            self._carried.add((project, header))
             if header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
                 text, needed = support.translated(header, self.rules, self.programs[project].names.used)
                 self.port.files[directory / header] = PortFile(INCLUDE / header, text.encode(), generated=True)
                 self._carry(needed, project)
             else:
-                self.port.files[directory / header] = PortFile(INCLUDE / header)
+                self.port.files[directory / header] = support.header_file(header)

@@ -13,17 +13,15 @@ from xlate.translate.cuda.linking import runtime_for_host_links
 from xlate.translate.hip.includes import rewrite_includes
 from xlate.translate.job import Job, ProjectJob, Rewritten, finish
 from xlate.translate.references import ProjectFiles
+from xlate.translate.symbols import SYMBOL_PLACES
 from xlate.translate.target import Target
 from xlate.translate.texture_references import rewrite_texture_references
-
-_SYMBOL_PLACES = {"cudaMemcpyToSymbol": 0, "cudaMemcpyToSymbolAsync": 0, "cudaMemcpyFromSymbol": 1}
-_SYMBOL_PLACES |= {"cudaMemcpyFromSymbolAsync": 1, "cudaGetSymbolAddress": 1, "cudaGetSymbolSize": 1}
 
 
 def _unquote_symbols(unit: Unit) -> None:
     """Up to CUDA 4 a symbol could be named by a string. That still compiles, and fails when it runs."""
     tokens = unit.tokens
-    for name, place in _SYMBOL_PLACES.items():
+    for name, place in SYMBOL_PLACES.items():
         for index in tokens.find_all(name):
             for first, stop in (tokens.arguments(index + 1) or ([], 0))[0][place : place + 1]:
                 text = tokens.text[first]

@@ -17,7 +17,7 @@ _ADVICE = "If some do not, results are wrong on CPUs and Intel GPUs: let every t
 
 
 def rewrite_barriers(code: DeviceCode) -> None:
-    texts = (set(file.tokens.text) for file in code.files)
+    texts = (file.tokens.words for file in code.files)
     if not any(words & INTRINSICS or "cooperative_groups" in words or "asm" in words for words in texts):
         return
     uniformity = Uniformity(code)

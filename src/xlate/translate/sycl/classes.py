@@ -48,8 +48,9 @@ def _matching(code: DeviceCode, test: Callable[[str, list[str]], bool]) -> set[s
 def _definitions(code: DeviceCode) -> Iterator[tuple[str, list[str]]]:
     """The classes and type aliases, each with the words of its definition."""
     for tokens in (file.tokens for file in code.files):
-        for index, text in enumerate(tokens.text):
-            if text not in ("struct", "class", "typedef", "using") or tokens.at(index - 1) in ("<", ",", "enum"):
+        for index in tokens.find_any(("struct", "class", "typedef", "using")):
+            text = tokens.text[index]
+            if tokens.at(index - 1) in ("<", ",", "enum"):
                 continue
             stop = index
             while tokens.at(stop) not in ("", ";", ")"):

@@ -40,8 +40,8 @@ def enclosing_calls(tokens: Tokens, index: int) -> list[int]:
 
 def calls(tokens: Tokens, span: Span) -> Iterator[tuple[int, list[Span], int]]:
     """Each call in `span`: the token of its name, its arguments, and its `)`."""
-    for index in range(*span):
-        if is_identifier(tokens.text[index]) and tokens.text[index] not in _NOT_CALLS:
+    for index, after in enumerate(tokens.text[span[0] + 1 : span[1]], span[0]):
+        if after in ("(", "<") and is_identifier(tokens.text[index]) and tokens.text[index] not in _NOT_CALLS:
             listed = tokens.arguments(name_end(tokens, index), templates=True)
             if listed and listed[1] < span[1]:
                 yield index, *listed

@@ -1,13 +1,16 @@
 """Code that needs no translation, but that DPC++ rejects or runs differently."""
 
 import re
+from bisect import bisect_left
 
 from xlate.diagnostics import Code
+from xlate.syntax.ranges import Ranges
+from xlate.syntax.tokens import Span, Tokens, is_identifier
 from xlate.translate.sycl.expressions import calls
 from xlate.translate.sycl.model import SourceFile
 
 _STARRED_FORMAT = re.compile(r"%[-+ #\d.]*\*")
-_GENERATOR = re.compile(r"(?i)\w*(rand|distr|uniform|gauss)\w*|dist?")
+_GENERATOR = re.compile(r"(?i)rand|distr|uniform|gauss|^dist?$")
 
 
 def check_hazards(file: SourceFile) -> None:
@@ -20,8 +23,9 @@ def _check_storage(file: SourceFile) -> None:
     qualified = {index for found in file.variables if found.declared for index in range(*found.declared.specifiers)}
     # Another `#if` branch may have a second head for the same body.
     qualified.update(index for function in file.functions for index in range(function.first, function.name_index))
-    for first, stop in (function.body for function in file.functions if function.body):
-        for index in range(first, stop):
+    for index in tokens.find_any(("new", "static")):
+        function = file.function_at(index)
+        if function and function.body and index >= function.body[0]:
             text, words = tokens.text[index], tokens.text[max(index - 1, 0) : index + 4]
             if text == "new" and tokens.at(index + 1) != "(" and tokens.at(index - 1) != "operator":
                 reason = "`new` needs a heap, which SYCL kernels lack"
@@ -36,8 +40,9 @@ def _check_permutations(file: SourceFile) -> None:
     tokens = file.tokens
     shared = (found for variable in file.variables if "__shared__" in variable.words and (found := variable.declared))
     names = {tokens.text[declarator.name] for declared in shared for declarator in declared.declarators}
-    for target, name in enumerate(tokens.text):
-        closer = tokens.partner(target + 1) if name in names and tokens.at(target + 1) == "[" else None
+    for target in tokens.find_any(names):
+        name = tokens.text[target]
+        closer = tokens.partner(target + 1) if tokens.at(target + 1) == "[" else None
         if closer is None or tokens.text[closer + 1 : closer + 4] != ["=", name, "["]:
             continue
         end = tokens.partner(closer + 3) or closer
@@ -59,12 +64,23 @@ def _check_formats(file: SourceFile) -> None:
             file.unit.report(index, Code.API_DIFFERS, reason, "Write the number into the format.")
 
 
+def _statement_around(tokens: Tokens, index: int) -> Span:
+    first, stop = index, index
+    while tokens.at(first - 1) not in ("", ";"):
+        first -= 1
+    while tokens.at(stop) not in ("", ";"):
+        stop += 1
+    return first, stop
+
+
 def _check_argument_order(file: SourceFile) -> None:
     """g++, which compiles nvcc's host code, evaluates a call's arguments from the last, and icpx from the first."""
     tokens = file.tokens
-    draws = [i for i, text in enumerate(tokens.text) if tokens.at(i + 1) == "(" and _GENERATOR.fullmatch(text)]
-    for name, arguments, _ in calls(tokens, (0, len(tokens))) if len(draws) > 1 else ():
-        drawing = sum(any(first <= index < stop for index in draws) for first, stop in arguments)
+    generators = filter(is_identifier, filter(_GENERATOR.search, tokens.words))
+    draws = [index for index in tokens.find_any(list(generators)) if tokens.at(index + 1) == "("]
+    around = Ranges(_statement_around(tokens, index) for index in draws)
+    for name, arguments, _ in (call for span in around.spans() for call in calls(tokens, span)):
+        drawing = sum(bisect_left(draws, first) < bisect_left(draws, stop) for first, stop in arguments)
         if drawing > 1 and not file.unit.is_device_code(name):
             reason = "these arguments seem to draw random numbers, and icpx evaluates them in another order than g++"
             file.unit.report(

@@ -36,8 +36,9 @@ class KernelValues:
         """Where host code uses a kernel as a value: the tokens with any `&`, and that of the name."""
         tokens = file.tokens
         names = self._code.kernels | {parameter for _, parameter in self._kernel_parameters}
-        for index, text in enumerate(tokens.text):
-            if text not in names or file.function_at(index):
+        for index in tokens.find_any(names):
+            text = tokens.text[index]
+            if file.function_at(index):
                 continue
             first, stop = name_start(tokens, index), name_end(tokens, index)
             first -= tokens.at(first - 1) == "&" and tokens.at(first - 2) in _BEFORE_VALUE

@@ -1,10 +1,12 @@
 """What the declarations of a program's kernels say about launching them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xlate.syntax.declarations import ARITHMETIC, parse_variables
 from xlate.syntax.launches import launches
+from xlate.syntax.structure import Declaration
 from xlate.syntax.tokens import Span, Tokens
 from xlate.translate.sycl.expressions import name_end
 from xlate.translate.sycl.model import DeviceCode, Routine, SourceFile
@@ -37,13 +39,14 @@ class Kernels:
         self._code = code
         self._namesakes: set[str] = set()
         """Kernel names that host functions have too."""
+        self._others: dict[SourceFile, dict[str, list[Declaration]]] = {}
         for file in code.files:
             tokens = file.tokens
             known = {function.name_index for function in file.functions if function.is_kernel}
             known.update(index for launch in launches(tokens) for index in range(*launch.callee))
-            for index, text in enumerate(tokens.text):
-                if text in code.kernels and index not in known and tokens.at(name_end(tokens, index)) == "(":
-                    self._namesakes.add(text)
+            for index in tokens.find_any(code.kernels):
+                if index not in known and tokens.at(name_end(tokens, index)) == "(":
+                    self._namesakes.add(tokens.text[index])
 
     def signatures(self, name: str) -> list[list[Parameter]]:
         routines = (routine for routine in self._code.named.get(name, ()) if routine.function.is_kernel)
@@ -54,11 +57,17 @@ class Kernels:
         tokens, name, macro = file.tokens, file.tokens.text[index], file.macro_at(index)
         if name in self._code.macros or (macro and name in (macro.parameters or ())):
             return True
-        owners = file.unit.structure.context(index).owners
+        structure = file.unit.structure
+        if file not in self._others:
+            heads = {function.name_index for function in file.functions}
+            self._others[file] = defaultdict(list)
+            for found in structure.declarations(self._code.kernels, heads):
+                self._others[file][found.name] += [] if found.function else [found]
         return any(
-            found.reach[0] <= tokens.start[index] < found.reach[1] if found.reach else found.owner in owners
-            for found in file.unit.structure.declarations({name})
-            if not found.function
+            found.reach[0] <= tokens.start[index] < found.reach[1]
+            if found.reach
+            else found.owner in structure.context(index).owners
+            for found in self._others[file][name]
         )
 
     def is_plain(self, file: SourceFile, name: int, launched: bool = True) -> bool:

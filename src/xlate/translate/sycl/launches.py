@@ -34,8 +34,9 @@ class LaunchRewriter:
 
     def _through_macros(self, file: SourceFile) -> Iterator[Launch]:
         tokens = file.tokens
-        for index, text in enumerate(tokens.text) if self._chevron_macros else ():
-            if text in self._chevron_macros and tokens.at(index - 1) not in ("define", "undef", "ifdef", "ifndef"):
+        for index in tokens.find_any(self._chevron_macros):
+            text = tokens.text[index]
+            if tokens.at(index - 1) not in ("define", "undef", "ifdef", "ifndef"):
                 bare = self._code.macros[text][0].parameters is None
                 stop = index + 1 if bare else (tokens.partner(index + 1) or index) + 1
                 yield Launch((callee_start(tokens, index), index), (index, index), (stop, stop), tokens.partner(stop))

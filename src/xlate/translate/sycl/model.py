@@ -1,6 +1,7 @@
 """A program's device code: its kernels, device functions, device variables and macros, across all its files."""
 
 import functools
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -20,15 +21,31 @@ class SourceFile:
         """Changes to a file that is not `owned` are thrown away, since another project rewrites it."""
         self.path, self.unit, self.tokens, self.owned = path, unit, unit.tokens, owned
         self.macros = directives.macros(unit.tokens)
+        self._macros_by_start = {macro.first: macro for macro in self.macros}
         self.functions: list[Function] = []
         self.variables: list[Variable] = []
 
     def macro_at(self, index: int) -> Macro | None:
         directive = self.tokens.directive_of(index)
-        return next((macro for macro in self.macros if macro.first == directive.first), None) if directive else None
+        return self._macros_by_start.get(directive.first) if directive else None
 
     def function_at(self, index: int) -> Function | None:
-        return next((f for f in self.functions if f.body and f.marker <= index < f.body[1]), None)
+        """The outermost. Ask only once `functions` is complete."""
+        place = bisect_right(self._outermost, index, key=lambda entry: entry[0])
+        return self._outermost[place - 1][2] if place and index < self._outermost[place - 1][1] else None
+
+    @functools.cached_property
+    def _outermost(self) -> list[tuple[int, int, Function]]:
+        found: list[tuple[int, int, Function]] = []
+        for function in self.functions:
+            if function.body and not (found and function.body[1] <= found[-1][1]):
+                found.append((max(function.marker, found[-1][1] if found else 0), function.body[1], function))
+        return found
+
+    @functools.cached_property
+    def variable_names(self) -> set[int]:
+        """The tokens that name its `variables`."""
+        return {found.name for each in self.variables if each.declared for found in each.declared.declarators}
 
     def indentation(self, index: int) -> str:
         """That of the line which a token is on."""
@@ -143,13 +160,18 @@ class DeviceCode:
             found |= more
         return found
 
-    def _mark_device_code(self) -> None:
-        used = set().union(*(routine.words for routine in self.routines))
-        pending = used & self.macros.keys()
+    def reached(self, seeds: Iterable[str], *, macros_only: bool = False) -> set[str]:
+        """`seeds`, and all that the functions and macros among them mention, however indirectly."""
+        found, mentions = set(seeds), self._macro_mentions if macros_only else self._mentions
+        pending = found & mentions.keys()
         while pending:
-            more = self._macro_mentions[pending.pop()] - used
-            used |= more
-            pending |= more & self.macros.keys()
+            more = mentions[pending.pop()] - found
+            found |= more
+            pending |= more & mentions.keys()
+        return found
+
+    def _mark_device_code(self) -> None:
+        used = self.reached(set().union(*(routine.words for routine in self.routines)), macros_only=True)
         for file in self.files:
             spans = [(f.parameters_end, f.body[1]) for f in file.functions if f.body]
             file.unit.device_code = Ranges([(0, 0), *spans, *(macro_body(m) for m in file.macros if m.name in used)])

@@ -46,13 +46,10 @@ def _moving_rule(name: str, names: ProgramNames, rules: RuleSet) -> Rule | None:
 def keep_own_names(unit: Unit, kept: set[str]) -> None:
     """Also keeps the name in `#define __host__` and the like, which only another macro's name could replace."""
     tokens = unit.tokens
-    for index, text in enumerate(tokens.text):
-        if text in kept:
-            unit.settled.add(index)
-        elif text in unit.rules.names and tokens.directive_of(index):
-            before = (
-                tokens.at(index - 2) if tokens.text[index - 2 : index] == ["defined", "("] else tokens.at(index - 1)
-            )
-            rule = unit.rules.plain(text)
+    unit.settled.update(tokens.find_any(kept))
+    for index in (index for each in tokens.directives for index in range(each.first, each.last)):
+        if tokens.text[index] in unit.rules.names:
+            before = tokens.at(index - 1 - (tokens.text[index - 2 : index] == ["defined", "("]))
+            rule = unit.rules.plain(tokens.text[index])
             if before in _NAMES_A_MACRO and not (rule and (rule.to or "").startswith("XLATE_")):
                 unit.settled.add(index)

@@ -20,6 +20,18 @@ _SOURCES = frozenset(
 _SOURCE_PREFIXES = ("atomic", "__nv_atomic", "__shfl", "__ballot", "__any", "__all", "__match", "__reduce", "curand")
 
 
+def _bearing_on_barriers(code: DeviceCode) -> Iterator[Routine]:
+    """All but the functions that have no barrier and that nothing calls, and the kernels that keep to themselves."""
+    waiting = code.reaching({"__syncthreads", *VOTES})
+    is_plain = not any("groups" in file.unit.names.families for file in code.files)
+    live = code.reached({"", *code.kernels, *waiting})
+    for routine in code.definitions():
+        name, words = routine.function.name, routine.words
+        alone = routine.function.is_kernel and code.reached(words, macros_only=True).isdisjoint(code.named)
+        if not is_plain or name in waiting or (name in live and not alone):
+            yield routine
+
+
 class Uniformity:
     """The facts that cross functions."""
 
@@ -35,7 +47,8 @@ class Uniformity:
         """The functions, macros and class members whose value may vary."""
         self.arguments: set[tuple[str, int]] = set()
         self._called = words
-        self.bodies = {routine: Body(routine, self) for routine in code.definitions()}
+        self._in_macros = {word for group in code.macros.values() for macro in group for word in macro.body}
+        self.bodies = {routine: Body(routine, self) for routine in _bearing_on_barriers(code)}
         while self._size() != self._pass():
             pass
 
@@ -49,9 +62,8 @@ class Uniformity:
 
     def is_given_varying(self, routine: Routine, place: int) -> bool:
         name = routine.function.name
-        in_macro = any(name in macro.body for group in self.code.macros.values() for macro in group)
         return not routine.function.is_kernel and (
-            name not in self._called or in_macro or (name, place) in self.arguments
+            name not in self._called or name in self._in_macros or (name, place) in self.arguments
         )
 
     @functools.cached_property
@@ -80,7 +92,15 @@ class Body:
         self.divergent: set[Statement] = set()
         """The statements that only some threads may reach."""
         self._parameters = parameter_names(self.tokens, routine.function)
-        self._shared = {d.name for v in routine.file.variables if v.declared for d in v.declared.declarators}
+        self._shared = routine.file.variable_names
+        self._calls = {
+            statement: [
+                (self.tokens.text[name], arguments)
+                for name, arguments, _ in expressions.calls(self.tokens, self._own_tokens(statement))
+                if self.tokens.text[name] in program.code.named
+            ]
+            for statement in self.block.walk()
+        }
         self._writes = {statement: list(self._written(statement)) for statement in self.block.walk()}
 
     def _separate_counters(self) -> None:
@@ -139,11 +159,8 @@ class Body:
                         life = self._outer_life.get(life)
                 elif not self.routine.function.is_kernel:
                     self._program.names.add(self.tokens.text[target])
-        for name, arguments, _ in expressions.calls(self.tokens, self._own_tokens(statement)):
-            if self.tokens.text[name] in self._program.code.named:
-                self._program.arguments.update(
-                    (self.tokens.text[name], n) for n, span in enumerate(arguments) if self.varies(span)
-                )
+        for name, arguments in self._calls[statement]:
+            self._program.arguments.update((name, n) for n, span in enumerate(arguments) if self.varies(span))
         for child in statement.children:
             self._visit(child, inside)
 

@@ -9,14 +9,8 @@ from xlate.translate.sycl.model import DeviceCode, SourceFile, macro_body
 from xlate.translate.sycl.redeclaration import RULE
 from xlate.translate.sycl.scopes import local_bindings
 from xlate.translate.sycl.variables import Global
+from xlate.translate.symbols import SYMBOL_PLACES
 
-_SYMBOL_PLACES = {
-    **dict.fromkeys(("cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"), 0),
-    **dict.fromkeys(
-        ("cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync", "cudaGetSymbolAddress", "cudaGetSymbolSize"), 1
-    ),
-}
-"""The runtime's calls that take a symbol, and which argument it is."""
 _VALUE = {
     "device": ("", ".get()"),
     "object": ("xlate::object(", ")"),
@@ -28,26 +22,26 @@ _VALUE = {
 class VariableUses:
     def __init__(self, code: DeviceCode) -> None:
         self._code = code
-        self._symbol_calls = code.reaching(_SYMBOL_PLACES, macros_only=True)
+        self._symbol_calls = code.reaching(SYMBOL_PLACES, macros_only=True)
 
     def symbol_names(self) -> set[str]:
         """The words that the runtime's symbol calls, or macros that make such calls, may be given as the symbol."""
         return {
             word
             for tokens in (file.tokens for file in self._code.files)
-            for index in range(len(tokens))
+            for index in tokens.find_any(self._symbol_calls)
             for span in self._symbol_arguments(tokens, index)
             for word in tokens.text[slice(*span)]
         }
 
     def _symbol_arguments(self, tokens: Tokens, callee: int) -> list[Span]:
         listed = tokens.arguments(callee + 1, templates=True) if tokens.at(callee) in self._symbol_calls else None
-        place = _SYMBOL_PLACES.get(tokens.at(callee))
+        place = SYMBOL_PLACES.get(tokens.at(callee))
         return [] if listed is None else listed[0] if place is None else listed[0][place : place + 1]
 
     def rewrite(self, file: SourceFile, variables: Mapping[str, Global]) -> None:
         self._sizes_in_macros(file)
-        for index in _uses(file, variables.keys() & set(file.tokens.text)):
+        for index in _uses(file, variables.keys() & file.tokens.words):
             self._rewrite_use(file, index, variables[file.tokens.text[index]])
 
     def _rewrite_use(self, file: SourceFile, index: int, variable: Global) -> None:
@@ -96,31 +90,27 @@ def _uses(file: SourceFile, names: set[str]) -> Iterator[int]:
     if not names:
         return
     unit, tokens = file.unit, file.tokens
-    marked = {tokens.start[found.name] for v in file.variables if v.declared for found in v.declared.declarators}
-    others = [found for found in unit.structure.declarations(names) if found.offset not in marked]
+    others = unit.structure.declarations(names, file.variable_names)
     # A global of this file alone, where another file has a device variable of that name.
     own = {found.name for found in others if not (found.reach or found.owner)}
-    names = names - (own - {tokens.text[tokens.index_at(offset)] for offset in marked})
-    bound = {index for f in file.functions if f.body for index in local_bindings(tokens, f, unit.dead)}
+    names = names - (own - {tokens.text[index] for index in file.variable_names})
+    users = {file.function_at(index) for index in tokens.find_any(names)}
+    bound = {index for f in users if f for index in local_bindings(tokens, f, unit.dead)}
     bound.update(index for f in file.functions for span in f.parameters for index in range(*span))
-    for index, name in enumerate(tokens.text):
-        if (
-            name not in names
-            or index in unit.settled
-            or index in bound
-            or tokens.at(index - 1) in (".", "->", "##", "#")
-        ):
+    for index in tokens.find_any(names):
+        name = tokens.text[index]
+        if index in unit.settled or index in bound or tokens.at(index - 1) in (".", "->", "##", "#"):
             continue
         macro = file.macro_at(index)
         if tokens.directive_of(index) and (
             macro is None or index < macro.body_first or name in (macro.parameters or ())
         ):
             continue
-        offset, owners = tokens.start[index], unit.structure.context(index).owners
+        offset = tokens.start[index]
         hidden = (
             found.reach[0] <= offset < found.reach[1]
             if found.reach
-            else found.owner in owners or found.offset == offset
+            else found.offset == offset or found.owner in unit.structure.context(index).owners
             for found in others
             if found.name == name
         )

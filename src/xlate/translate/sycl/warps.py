@@ -40,7 +40,7 @@ def _constructs(function: Function) -> bool:
 
 
 def _has_stray(file: SourceFile, operations: set[str]) -> bool:
-    places = (index for index, text in enumerate(file.tokens.text) if text in operations)
+    places = file.tokens.find_any(operations)
     return any(not (file.unit.is_device_code(index) or file.tokens.directive_of(index)) for index in places)
 
 
