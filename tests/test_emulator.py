@@ -6,6 +6,8 @@ import pytest
 from conftest import CORPUS, HIP_MAKEFILE, MAKEFILE, write, xlate
 
 from xlate.build.emulator import EMULATOR
+from xlate.build.emulator.lowering import lower
+from xlate.build.emulator.outline import DEVICE, GLOBAL
 
 HARNESS = """
 #include <cstdio>
@@ -125,3 +127,22 @@ def test_headers_have_no_warnings(language):
         [*command, *extra], input="".join(f'#include "{h}"\n' for h in headers), capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("before", "value"),
+    [
+        ("", "threadIdx.x"),
+        ("__device__ int own() { return threadIdx.x; }", "own()"),
+        ("struct Own { int x = threadIdx.x; };", "Own{}.x"),
+        ("struct Own { int x; __device__ Own() : x(threadIdx.x) {} };", "Own{}.x"),
+        ("struct Own { __device__ operator int() { return threadIdx.x; } };", "Own{}"),
+        ("", "[] { return threadIdx.x; }()"),
+        ("", "dim3(threadIdx).x"),
+    ],
+)
+def test_the_thread_index_is_right_however_it_is_reached(before, value):
+    kernel = f"{GLOBAL} void k(int *p) {{ p[threadIdx.x] = {value}; }}"
+    lowered = lower(f"{before.replace('__device__', DEVICE)}\n{kernel}\n", None, hip=False, lockstep=False)
+    assert ("launch<true>" in lowered) == (value == "threadIdx.x")
+    assert ("Index threadIdx" in lowered) == (not value.startswith(("[", "dim3")))

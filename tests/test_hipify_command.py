@@ -8,6 +8,9 @@ import sys
 import pytest
 from conftest import CORPUS, MAKEFILE, write, xlate
 
+from xlate.rewrite.rules import RuleSet
+from xlate.translate import tree
+
 KERNEL = "__global__ void k() {}\nint main() { return cudaDeviceSynchronize(); }\n"
 
 
@@ -70,9 +73,12 @@ def test_suite_is_renamed(tmp_path):
     assert (out / "a-hip/main.cu").read_text() == '#include "../b-hip/b.h"\n'
 
 
-def test_parallel_and_serial_agree(tmp_path):
-    serial, parallel = (xlate("hipify", CORPUS, "--diff", "-j", jobs).stdout for jobs in (1, 2))
-    assert serial == parallel and "+  hipFree(d);" in serial
+@pytest.mark.parametrize("target", ["hip", "sycl"])
+def test_parallel_and_serial_agree(target, monkeypatch):
+    monkeypatch.setattr(tree, "_BYTES_PER_PROCESS", 1)
+    sources = [CORPUS / name for name in ("scan", "symbols-across-files", "token-pasting", "texture-references")]
+    serial, parallel = (tree.translate(sources, RuleSet(target), jobs=jobs) for jobs in (1, 2))
+    assert (serial.files, serial.diagnostics) == (parallel.files, parallel.diagnostics) and len(serial.files) > 10
 
 
 def test_modes_links_and_old_objects(tmp_path):

@@ -9,6 +9,7 @@ from conftest import write
 from xlate.diagnostics import Code
 from xlate.errors import InputError
 from xlate.locations import INCLUDE, RULES
+from xlate.rewrite import rule_files
 from xlate.rewrite.rules import RuleSet
 from xlate.tables import table_rows
 from xlate.toolchains import find
@@ -25,6 +26,13 @@ def test_example(rule, hipify):
     assert f"\n{port.files['main.cu']}".endswith(f"\n{rule.example.after}\n") or port.code == f"{rule.example.after}\n"
     assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
     assert not rule.header or f"xlate_support/{rule.header}" in port.files
+
+
+@pytest.mark.parametrize("target", ["hip", "sycl", "cuda"])
+def test_the_built_in_files_are_valid(target):
+    assert [rule for rules in rule_files.load(RULES / target) for rule in rules if rule.example] == RuleSet(
+        target
+    ).written
 
 
 def compile_for_amd(tmp_path, source, *flags):

@@ -28,12 +28,16 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """`-` is standard output. A file name that is not UTF-8 shows with escapes."""
-    content = text.encode("utf-8", "backslashreplace")
+    """A file name that is not UTF-8 shows with escapes."""
+    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """`-` is standard output."""
     if path == STDOUT:
         sys.stdout.flush()
         sys.stdout.buffer.write(content)
-    elif path.exists() and (not path.is_file() or path.is_relative_to("/dev")):
+    elif path.exists() and (not path.is_file() or str(path).startswith(("/dev/std", "/dev/fd/"))):
         with path.open("ab") as stream:
             stream.write(content)
     else:

@@ -20,6 +20,8 @@ SCRATCH_BUILD = "xlate-build"
 
 UNFINISHED = ".xlate-tmp"
 """How the names end of what xlate is still writing."""
+BACKUP = ".prehip"
+"""What hipify-perl adds to the name of a file that it ports in place."""
 MAX_DEPTH = 200
 
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
@@ -159,7 +161,7 @@ def find_projects(root: Path, skip: frozenset[Path] = frozenset()) -> list[Path]
 
 
 def require_projects(root: Path) -> list[Path]:
-    found = find_projects(root)
+    found = find_projects(root) if root.is_dir() else []
     if not found:
         raise InputError(f"{root} has no Makefile, CMakeLists.txt or configure script, nor has any directory under it")
     return found

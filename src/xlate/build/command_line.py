@@ -1,5 +1,6 @@
 """A compiler's command line, taken apart."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -78,6 +79,11 @@ class CommandLine:
         )
         return not (stops_early or self.only_preprocesses)
 
+    def drop_cxx_standard_from_c(self) -> None:
+        """nvcc and hipcc take a C++ standard for C sources too. clang does not."""
+        if self.sources and all(source.language == "c" for source in self.sources):
+            self.items = [item for item in self.items if not str(item).startswith("-std=c++")]
+
     def words(self, gpu_language: str) -> list[str]:
         """The command line again, with each source's language stated."""
         words = []
@@ -90,3 +96,10 @@ class CommandLine:
         if last and all(word.startswith("-") for word in words[last + 1 :]):
             del words[last - 1 : last + 1]  # clang warns about a language that no file follows
         return [*words, "-o", self.output] if self.output else words
+
+
+def instead_of_device_link(words: Sequence[str]) -> list[str] | None:
+    """For nvcc's `-dlink`, the flags that make an empty object: other compilers link device code in the final link."""
+    if "-dlink" not in words and "--device-link" not in words:
+        return None
+    return ["-x", "c++", "-c", os.devnull, "-o", CommandLine.parse(words, cpp_is_gpu=False).output or "a_dlink.o"]

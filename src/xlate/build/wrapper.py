@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from xlate.build import environment, nvcc_queries
-from xlate.build.command_line import CommandLine
+from xlate.build.command_line import CommandLine, instead_of_device_link
 from xlate.locations import INCLUDE
 from xlate.toolchains import dpcpp, flags
 from xlate.toolchains.model import Toolchain
@@ -29,13 +29,11 @@ def _nvcc_arch(toolchain: Toolchain) -> list[str]:
 
 def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     """nvcc optimises device code whatever it is told, and lets more pass than clang does."""
-    if "-dlink" in words or "--device-link" in words:
-        output = CommandLine.parse(words, cpp_is_gpu=False).output or "a_dlink.o"
-        return [*toolchain.compiler, "-x", "c++", "-c", os.devnull, "-o", output]
+    if empty := instead_of_device_link(words):
+        return [*toolchain.compiler, *empty]
     kept = (word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word)
     line = CommandLine.parse(list(kept), cpp_is_gpu=False)
-    if line.sources and all(source.language == "c" for source in line.sources):
-        line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
+    line.drop_cxx_standard_from_c()
     options = [*(flags.ARCH + name for name in toolchain.arch.split(",")), "-O3", *flags.LENIENCY.split()]
     options += [word for directory in toolchain.include_dirs for word in ("-idirafter", directory)]
     options += ["-include", str(INCLUDE / "nvidia" / "clang_host.h")]
@@ -66,8 +64,7 @@ def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
         return [*toolchain.compiler, *arch, *words]
     # Plain clang: do what hipcc would.
     optimize = [] if any(word.startswith("-O") for word in words) else ["-O3"]
-    if line.sources and all(source.language == "c" for source in line.sources):
-        line.items = [item for item in line.items if not str(item).startswith("-std=c++")]
+    line.drop_cxx_standard_from_c()
     return [*toolchain.compiler, *arch, *optimize, *line.words("hip"), *link]
 
 

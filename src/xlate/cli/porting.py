@@ -8,9 +8,9 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from xlate.errors import EXIT_FINDINGS, InputError
+from xlate.errors import EXIT_FINDINGS
 from xlate.locations import cpu_count
 
 if TYPE_CHECKING:
@@ -29,8 +29,6 @@ def _port(
     dry_run: bool = False,
     force: bool = False,
 ) -> int:
-    if output is None and not (diff or dry_run):
-        raise InputError("say where the port goes with -o, or ask for --diff or --dry-run")
     # A translation makes millions of objects and hardly a cycle.
     gc.set_threshold(200_000)
     from xlate.report.progress import progress_bar
@@ -80,5 +78,11 @@ def porting_command(name: str, summary: str = "") -> click.Command:
         options.rules,
         options.jobs,
     )
+
+    def run(**given: Any) -> int:
+        if given["output"] is None and not (given["diff"] or given["dry_run"]):
+            raise click.UsageError("Say where the port goes with -o, or ask for --diff or --dry-run.")
+        return _port(target, **given)
+
     summary = summary or f"Port a file, a project or a suite to {target.upper()}."
-    return click.command(name, help=summary)(declare(lambda **given: _port(target, **given)))
+    return click.command(name, help=summary)(declare(run))

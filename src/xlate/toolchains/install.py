@@ -67,8 +67,8 @@ def _cuda_clang(prefix: Path) -> None:
     parts = {
         "bin": "bin",
         "nvvm": "nvvm",
-        "include": "targets/x86_64-linux/include",
-        "lib64": "targets/x86_64-linux/lib",
+        "include": f"{cuda.CONDA_TOOLKIT}/include",
+        "lib64": f"{cuda.CONDA_TOOLKIT}/lib",
     }
     if not (prefix / "bin/clang").exists():
         (prefix / "bin/clang").symlink_to("clang-19")  # its linker wrapper looks for this name

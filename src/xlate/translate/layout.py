@@ -22,8 +22,15 @@ class _Root(NamedTuple):
 class Layout:
     """Destinations are relative to the output directory."""
 
-    def __init__(self, sources: Sequence[Path], target: str, output: Path | None, file_name: str | None = None) -> None:
-        self.target = target
+    def __init__(
+        self,
+        sources: Sequence[Path],
+        target: str,
+        output: Path | None,
+        file_name: str | None = None,
+        in_place: bool = False,
+    ) -> None:
+        self.target, self.in_place = target, in_place
         self.projects: list[ProjectFiles] = []
         self._roots: list[_Root] = []
         self._project_dirs: set[Path] = set()
@@ -43,7 +50,7 @@ class Layout:
         for directory, files in loose.items():
             self._roots.append(_Root(len(self._roots), directory, Path()))
             self._project_dirs.add(directory)
-            self.projects.append(ProjectFiles(directory, files))
+            self.projects.append(ProjectFiles(directory, files, in_place))
 
         self._roots_at: dict[str, list[_Root]] = defaultdict(list)
         for root in self._roots:

@@ -5,13 +5,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
-from xlate.diagnostics import Code, Diagnostic
 from xlate.rewrite.edits import Edit, line_end
 from xlate.syntax import makefile
 from xlate.syntax.makefile import Line, Word
 from xlate.syntax.tokens import BOM
 from xlate.toolchains import flags
-from xlate.translate.builds.compiler import BuildEdits
+from xlate.translate.builds.compiler import BuildRewriter
 from xlate.translate.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path
 
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
@@ -20,7 +19,7 @@ _GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")
 _NVCC_IN_FUNCTION = re.compile(r"(?<![\w/.-])nvcc(?![\w/.-])")
 
 
-class MakefileRewriter(BuildEdits, ABC):
+class MakefileRewriter(BuildRewriter, ABC):
     compiler: str
     flags_variable: str
     """The variable that holds the flags which the compiler always needs."""
@@ -31,8 +30,7 @@ class MakefileRewriter(BuildEdits, ABC):
 
     def __init__(self, shown: str, source: str, usage: NvccUsage) -> None:
         """`usage` is that of all the files that make reads together with this one."""
-        super().__init__()
-        self._shown, self._source = shown, source
+        super().__init__(shown, source)
         self._usage = usage
         self._rule: Sequence[Word] = ()
         """The targets and prerequisites of the rule whose recipe is being read."""
@@ -98,9 +96,6 @@ class MakefileRewriter(BuildEdits, ABC):
             start = first.start - (not text and self._source[first.start - 1] == " ")
             self.edits.append(Edit(start, last.end, (text,), "makefile"))
 
-    def _report(self, word: Word, code: Code, reason: str, advice: str) -> None:
-        self.diagnostics.append(Diagnostic.at(self._shown, self._source, word.start, code, reason, advice))
-
     def _command(self, words: Sequence[Word]) -> None:
         usage, head = self._usage, words[0]
         name = head.text.lstrip("@-+")
@@ -146,13 +141,8 @@ class MakefileRewriter(BuildEdits, ABC):
             elif flag.is_arch:
                 self._replace(first, last, "" if has_arch else self._arch_flag(use.value))
                 has_arch = True
-            elif self._translated(flag, use.value) == "UNSUPPORTED":
-                self._report(first, Code.UNSUPPORTED_BUILD, f"`{first.text}` {flag.note}", "Rewrite this step.")
-            else:
-                self._replace(first, last, self._translated(flag, use.value))
-                if flag.note and not self._translated(flag, use.value):
-                    advice = "It was dropped; check the timings."
-                    self._report(first, Code.BUILD_FLAG, f"`{first.text}` {flag.note}", advice)
+            elif self._accepts(first, flag, text := self._translated(flag, use.value)):
+                self._replace(first, last, text)
 
     def _other_word(self, word: Word) -> None:
         option, path = word.text[:2], word.text[2:]

@@ -1,5 +1,6 @@
 """The knowledge of a whole program that the rewriting of each of its files needs."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -64,13 +65,17 @@ def cuda_units(project: ProjectFiles) -> set[Path]:
     """The files that nvcc compiles as CUDA, and so gives the runtime's header unasked."""
     units = set()
     for path in project.sources:
-        suffix = path.suffix.lower()
-        is_host = suffix in projects.HOST_UNITS
-        if suffix in projects.CUDA_UNITS or (is_host and (project.compiles_all_as_cuda or _has_kernel(path))):
+        suffix = os.path.splitext(path.name.removesuffix(projects.BACKUP))[1].lower()  # noqa: PTH122
+        is_host = suffix in projects.HOST_UNITS and (project.compiles_all_as_cuda or _has(path, "__global__"))
+        # A header that is ported by itself cannot count on the file that includes it.
+        stands_alone = (
+            project.in_place and path in project.own and (_has(path, "__global__") or _has(path, "__device__"))
+        )
+        if suffix in projects.CUDA_UNITS or is_host or stands_alone:
             units.add(path)
     return units
 
 
-def _has_kernel(path: Path) -> bool:
+def _has(path: Path, word: str) -> bool:
     source = read_source(path) if path.stat().st_size <= limits.MAX_BYTES else ""
-    return "__global__" in source and "__global__" in Tokens(source).text
+    return word in source and word in Tokens(source).text

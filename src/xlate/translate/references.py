@@ -68,8 +68,9 @@ def named_by(argument: str, base: Path) -> list[Path]:
 class ProjectFiles:
     """The files of one project, and the closure of what they refer to."""
 
-    def __init__(self, directory: Path, files: Iterable[Path]) -> None:
-        self.directory = directory
+    def __init__(self, directory: Path, files: Iterable[Path], in_place: bool = False) -> None:
+        """With `in_place` all `files` are sources, and a header that was ported so is read from its backup."""
+        self.directory, self.in_place = directory, in_place
         self.own = list(files)
         self.references: dict[Path, list[Reference]] = defaultdict(list)
         self.included: dict[Path, dict[str, Path]] = defaultdict(dict)
@@ -98,7 +99,7 @@ class ProjectFiles:
         """Of the sources, in bytes."""
 
         files = list(filter(_is_file, self.own))
-        self._pending = list(filter(projects.is_source, files))
+        self._pending = [path for path in files if in_place or projects.is_source(path)]
         for path in self._pending:
             self._by_name[path.name].append(path)
         databases = self._databases()
@@ -156,7 +157,8 @@ class ProjectFiles:
             bases = [path.parent, *self.include_dirs] if quoted else self.include_dirs[1:]
             base = next((base for base in bases if _is_file(_joined(base, name))), None)
             if base is not None:
-                target = self.included[path][name] = spelled_path(base, name)
+                backup = projects.BACKUP * (self.in_place and _is_file(_joined(base, name + projects.BACKUP)))
+                target = self.included[path][name] = spelled_path(base, name + backup)
                 self._pending.append(target)
                 if "/" in name or base != path.parent or target.suffix.lower() == ".cu":
                     self.references[path].append(Reference(found.start(2), name, target, base))

@@ -45,12 +45,16 @@ def translate(
     file_name: str | None = None,
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
+    in_place: bool = False,
 ) -> Port:
-    """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file."""
+    """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file.
+
+    With `in_place` they are files of any name that will stay where they are, each with its own includes.
+    """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
-    return _Translation(Layout(list(dict.fromkeys(sources)), rules.target, output, file_name), rules, output).run(
-        jobs, progress
-    )
+    return _Translation(
+        Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place), rules, output
+    ).run(jobs, progress)
 
 
 class _Translation:
@@ -98,7 +102,8 @@ class _Translation:
             )
             owned = frozenset(path for path in project.sources if layout.owner[path] is project)
             shared = frozenset(path for path in project.sources if users[path] > 1)
-            moves = {path: self._relocate(path).edits for path in owned if project.references.get(path)}
+            moved = () if layout.in_place else filter(project.references.get, owned)
+            moves = {path: self._relocate(path).edits for path in moved}
             work.append(ProjectJob(project, owned, shared, frozenset(project.sources & as_cuda), moves))
         return work
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xlate.build import emulator
-from xlate.build.command_line import CommandLine, Source
+from xlate.build.command_line import CommandLine, Source, instead_of_device_link
 from xlate.build.emulator.lowering import lower
 from xlate.rewrite.edits import EditConflictError
 from xlate.toolchains import flags
@@ -37,9 +37,8 @@ def compile_for_emulator(toolchain: Toolchain, words: Sequence[str]) -> int:
     if "--version" in words or "-V" in words:
         print(f"xlate {toolchain.name}: Cuda compilation tools, release 13.0, V13.0.0")
         return 0
-    if "-dlink" in words or "--device-link" in words:
-        output = CommandLine.parse(words, cpp_is_gpu=False).output or "a_dlink.o"
-        return subprocess.call([*toolchain.compiler, "-x", "c++", "-c", "/dev/null", "-o", output])
+    if empty := instead_of_device_link(words):
+        return subprocess.call([*toolchain.compiler, *empty])
     line = CommandLine.parse(flags.clang_to_host(words if hip else flags.nvcc_to_clang(words)), cpp_is_gpu=hip)
     with tempfile.TemporaryDirectory(prefix="xlate-") as scratch:
         try:

@@ -6,6 +6,7 @@ kernel's own function then runs its body once for every thread.
 
 import re
 
+from xlate.build.emulator import independence
 from xlate.build.emulator.convergence import mark_places
 from xlate.build.emulator.outline import DEVICE, GLOBAL, HOST, SHARED, Item, flatten, outline
 from xlate.build.emulator.passes import SYSTEM_TEXT, merge_passes
@@ -55,9 +56,13 @@ class _Lowering:
         functions = [item for item in items if item.kind == "function"]
         on_device = [item for item in functions if not {DEVICE, GLOBAL}.isdisjoint(tokens.text[item.first : item.stop])]
         kernels = [item for item in on_device if GLOBAL in item.head(tokens)]
+        marks = mark_places(tokens, on_device, [item for item in items if item.kind == "other"], hip, lockstep)
+        visible = independence.calls_are_visible(tokens, on_device)
         for kernel in kernels:
-            self._open_kernel(kernel)
-        self.edits += mark_places(tokens, on_device, [item for item in items if item.kind == "other"], hip, lockstep)
+            start, end = tokens.extent((kernel.opener, kernel.stop))
+            unmarked = visible and not any(start <= mark.start <= end for mark in marks)
+            self._open_kernel(kernel, unmarked and independence.calls_nothing(tokens, kernel, on_device))
+        self.edits += marks
         for kernel in kernels:
             self._close_kernel(kernel)
         for function in on_device:
@@ -76,15 +81,17 @@ class _Lowering:
     def _insert(self, offset: int, text: str) -> None:
         self.edits.append(Edit(offset, offset, (text,), "emulator"))
 
-    def _open_kernel(self, kernel: Item) -> None:
+    def _open_kernel(self, kernel: Item, alone: bool) -> None:
         tokens = self._tokens
         name = tokens.text[kernel.name_index(tokens)]
         # A template is registered by a use in its body, so that each instance is.
         template = tokens.text[kernel.first] == "template" and _BY_ADDRESS.search(tokens.source)
         use = f"(void){self._registration(kernel)}; " if template and self._can_name(kernel) else ""
-        self._insert(
-            tokens.start[kernel.opener], f'{{ {use}{_EMU}launch("{name}", [&] {{ return [=]() mutable -> void '
-        )
+        named = independence.can_pass_indices(tokens, kernel)
+        indices = ", ".join(f"const {_EMU}Index {index * named}" for index in independence.INDICES)
+        launch = f"{_EMU}launch<{str(alone and named).lower()}>"
+        opening = f'{{ {use}{launch}("{name}", [&] {{ return [=]({indices}) mutable -> void '
+        self._insert(tokens.start[kernel.opener], opening)
 
     def _close_kernel(self, kernel: Item) -> None:
         tokens, registration = self._tokens, ""

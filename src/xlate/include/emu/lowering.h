@@ -12,23 +12,31 @@ inline void configure(dim3 grid, dim3 block, size_t shared_bytes = 0, Stream *st
 }
 
 // Each thread gets its own copy of the arguments' bytes, which, as on a GPU, is neither constructed nor destroyed.
-template <class Body>
+// The indices are passed as well, so that a body which takes them has them in registers. One that is `Alone` calls
+// nothing that could ask for its index or wait.
+template <class Body, bool Alone>
 void run_threads(const void *arguments) {
-  do {
-    alignas(Body) char copy[sizeof(Body)];
-    __builtin_memcpy(copy, arguments, sizeof(Body));
-    (*reinterpret_cast<Body *>(copy))();
-  } while (plain_loop && (++threadIdx.x < blockDim.x || (threadIdx.x = 0, ++threadIdx.y < blockDim.y) ||
-                          (threadIdx.y = 0, ++threadIdx.z < blockDim.z)));
+  alignas(Body) char given[sizeof(Body)];
+  __builtin_memcpy(given, arguments, sizeof(Body));
+  const Index block = blockIdx, size = blockDim, grid = gridDim;
+  for (Index thread = threadIdx; thread.z < size.z; thread.y = 0, threadIdx.z = ++thread.z)
+    for (threadIdx.y = thread.y; thread.y < size.y; thread.x = 0, threadIdx.y = ++thread.y)
+      for (; thread.x < size.x; ++thread.x) {
+        alignas(Body) char copy[sizeof(Body)];
+        __builtin_memcpy(copy, given, sizeof(Body));
+        if (!Alone) threadIdx.x = thread.x;
+        (*reinterpret_cast<Body *>(copy))(thread, block, size, grid);
+        if (!Alone && __builtin_expect(!plain_loop, false)) return;
+      }
 }
 
 // `capture` returns the kernel's body as a lambda that holds the arguments.
-template <class Capture>
+template <bool Alone, class Capture>
 void launch(const char *name, Capture capture) {
   using Body = decltype(capture());
   alignas(Body) char storage[sizeof(Body)];
   const Body *body = new (storage) Body(capture());
-  launch(Kernel{name, run_threads<Body>, body, sizeof(Body), warpSize, XL_OR(227, 64) << 10});
+  launch(Kernel{name, run_threads<Body, Alone>, body, sizeof(Body), warpSize, XL_OR(227, 64) << 10});
 }
 
 template <class... Parameters, size_t... Places>

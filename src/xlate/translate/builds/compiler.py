@@ -41,18 +41,34 @@ class BuildEdits:
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
-class FlagRewriter(BuildEdits):
-    def __init__(self, shown: str, source: str, compiler: Compiler) -> None:
+class BuildRewriter(BuildEdits):
+    def __init__(self, shown: str, source: str) -> None:
         super().__init__()
-        self._shown, self._source, self._compiler = shown, source, compiler
+        self._shown, self._source = shown, source
+
+    def _report(self, offset: int, code: Code, reason: str, advice: str) -> None:
+        self.diagnostics.append(Diagnostic.at(self._shown, self._source, offset, code, reason, advice))
+
+    def _accepts(self, word: Word, flag: Flag, text: str) -> bool:
+        """Whether `text` can stand for a flag. One that cannot, or whose loss matters, is reported."""
+        if text == "UNSUPPORTED":
+            self._report(word.start, Code.UNSUPPORTED_BUILD, f"`{word.text}` {flag.note}", "Rewrite this step.")
+        elif flag.note and not text:
+            self._report(
+                word.start, Code.BUILD_FLAG, f"`{word.text}` {flag.note}", "It was dropped; check the timings."
+            )
+        return text != "UNSUPPORTED"
+
+
+class FlagRewriter(BuildRewriter):
+    def __init__(self, shown: str, source: str, compiler: Compiler) -> None:
+        super().__init__(shown, source)
+        self._compiler = compiler
 
     def _replace(self, start: int, end: int, text: str) -> None:
         """The first edit of a place stands."""
         if text != self._source[start:end] and not any(e.start < end and start < e.end for e in self.edits):
             self.edits.append(Edit(start, end, (text,), "build-file"))
-
-    def _report(self, offset: int, code: Code, reason: str, advice: str) -> None:
-        self.diagnostics.append(Diagnostic.at(self._shown, self._source, offset, code, reason, advice))
 
     def _words(self, start: int, end: int) -> Iterator[Word]:
         return (Word(found[0], found.start()) for found in _FLAG_WORD.finditer(self._source, start, end))
@@ -62,18 +78,9 @@ class FlagRewriter(BuildEdits):
         for use in read_nvcc([word.text for word in words]):
             first, last, flag = words[use.index], words[use.index + use.count - 1], use.flag
             text = "" if flag is None or flag.is_arch else self._compiler.translate(flag, use.value)
-            if flag and text == "UNSUPPORTED":
-                self._report(first.start, Code.UNSUPPORTED_BUILD, f"`{first.text}` {flag.note}", "Rewrite this step.")
-            elif flag:
+            if flag and self._accepts(first, flag, text):
                 # The quotes between a flag and its value have their partners elsewhere.
                 quotes = '"' * (self._source.count('"', first.start, last.end) % 2)
                 opens = self._source.count('"', self._source.rfind("\n", 0, first.start), first.start) % 2 == 0
                 text = text.replace(" ", separator)
                 self._replace(first.start, last.end, quotes + text if opens else text + quotes)
-                if flag.note and not text:
-                    self._report(
-                        first.start,
-                        Code.BUILD_FLAG,
-                        f"`{first.text}` {flag.note}",
-                        "It was dropped; check the timings.",
-                    )

@@ -126,7 +126,7 @@ class SyclMakefile(MakefileRewriter):
         if word.text == "-O0":
             self._replace(word, word, "-O1")
             reason = "`-O0` became `-O1`, since unoptimised sub-group operations give wrong results on the CPU"
-            self._report(word, Code.BUILD_FLAG, reason, "A program without warp operations can go back to -O0.")
+            self._report(word.start, Code.BUILD_FLAG, reason, "A program without warp operations can go back to -O0.")
         else:
             super()._other_word(word)
 

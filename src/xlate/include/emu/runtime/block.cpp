@@ -13,6 +13,7 @@ namespace xlate::emu {
 __thread Scope *innermost;
 __thread bool on_device, plain_loop, may_overtake;
 __thread unsigned polls;
+__thread Tally released;
 __thread Index thread_index, block_index, block_size, grid_size;
 
 namespace {
@@ -76,30 +77,29 @@ class Block {
     may_overtake = schedule_seed() != 0;
     random_ = schedule_seed() + (uint64_t(block_index.x + block_index.y) << 32);
     loop_.prepare(arena_ + max_block_threads * stack_bytes, stack_bytes, enter);
-    caller_.switch_to(loop_);
+    hand_over(caller_.leave_for(loop_));
     plain_loop = on_device = may_overtake = false;
     innermost = host_place;
   }
 
-  Tally wait_at_barrier(bool predicate) {
+  Handover arrive_at_barrier(bool predicate) {
     leave_plain_loop();
     ++gathering_.arrived;
     gathering_.agreed += predicate;
-    suspend(&Warp::at_barrier);
-    return released_;
+    return suspend(&Warp::at_barrier);
   }
 
   uint64_t wait_in_warp(WarpOp operation, Lanes mask, uint64_t value, unsigned source) {
     leave_plain_loop();
     Thread &self = *running_;
     self.operation = operation, self.mask = mask, self.value = value, self.source = source;
-    suspend(&Warp::in_operation);
+    hand_over(suspend(&Warp::in_operation));
     return self.result;
   }
 
   void let_others_run() {
     leave_plain_loop();
-    suspend(&Warp::polling);
+    hand_over(suspend(&Warp::polling));
   }
 
   // Only in a block's first rounds: many more would look like spinning, and start further blocks.
@@ -111,7 +111,7 @@ class Block {
   [[noreturn]] void exit_thread() {
     leave_plain_loop();
     warps_[warp_].live &= ~lane_bit_;
-    resume_next();
+    hand_over(resume_next());
     __builtin_unreachable();
   }
 
@@ -120,7 +120,10 @@ class Block {
 
   // The threads before the running one have finished, and those after it have not begun.
   void leave_plain_loop() {
-    if (!plain_loop) return;
+    if (__builtin_expect(plain_loop, false)) start_fibers();
+  }
+
+  __attribute__((noinline)) void start_fibers() {
     plain_loop = false;
     lanes_ = kernel_->lanes;
     const Index size = block_size;
@@ -140,15 +143,15 @@ class Block {
     gathering_ = {}, idle_rounds_ = 0;
   }
 
-  void suspend(Lanes Warp::*set) {
+  Handover suspend(Lanes Warp::*set) {
     warps_[warp_].*set |= lane_bit_;
     running_->place = innermost;
-    resume_next();
+    return resume_next();
   }
 
-  void resume_next() {
+  __attribute__((always_inline)) Handover resume_next() {
     Thread *const previous = running_;
-    if (!warps_[warp_].runnable && !find_runnable_warp()) return previous->fiber.switch_to(caller_);
+    if (!warps_[warp_].runnable && !find_runnable_warp()) return previous->fiber.leave_for(caller_);
     Warp &warp = warps_[warp_];
     const unsigned rank = warp_ * lanes_ + first(warp.runnable);
     lane_bit_ = warp.runnable & -warp.runnable;
@@ -160,11 +163,11 @@ class Block {
       running_->started = true;
       running_->fiber.prepare(arena_ + rank * stack_bytes, stack_bytes, enter);
     }
-    if (running_ != previous) previous->fiber.switch_to(running_->fiber);
+    return running_ == previous ? Handover{} : previous->fiber.leave_for(running_->fiber);
   }
 
   // False when every thread has exited.
-  bool find_runnable_warp() {
+  __attribute__((noinline)) bool find_runnable_warp() {
     for (;;) {
       for (; warp_ < warp_count_; ++warp_) {
         Warp &warp = warps_[warp_];
@@ -181,7 +184,7 @@ class Block {
       live |= warps_[w].live, polling |= warps_[w].polling, in_operation |= warps_[w].in_operation;
     if (in_operation && !polling) report_deadlock();
     if (polling && ++idle_rounds_ % 64 == 0) start_another_block();
-    if (!polling) released_ = gathering_, gathering_ = {};
+    if (!polling) released = gathering_, gathering_ = {};
     for (unsigned w = 0; w < warp_count_; ++w) {
       Lanes &woken = polling ? warps_[w].polling : warps_[w].at_barrier;
       warps_[w].runnable = woken, woken = 0;
@@ -267,7 +270,7 @@ class Block {
   Lanes lane_bit_ = 0;
   uint64_t random_ = 0;
   unsigned lanes_ = 32, warp_ = 0, warp_count_ = 0, idle_rounds_ = 0;
-  Tally gathering_{}, released_{};
+  Tally gathering_{};
   Warp warps_[max_block_threads / 32];
   Thread threads_[max_block_threads];
 };
@@ -277,7 +280,7 @@ __thread Block *current;
 void Block::enter() {
   Block &block = *current;
   block.kernel_->run_threads(block.kernel_->arguments);
-  if (plain_loop) block.loop_.switch_to(block.caller_);
+  if (plain_loop) hand_over(block.loop_.leave_for(block.caller_));
   block.exit_thread();
 }
 
@@ -300,7 +303,7 @@ void run_block(const Kernel &kernel) {
   current->run(kernel);
 }
 
-Tally barrier(bool predicate) { return in_kernel("a block barrier").wait_at_barrier(predicate); }
+Handover arrive_at_barrier(bool predicate) { return in_kernel("a block barrier").arrive_at_barrier(predicate); }
 
 uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value, unsigned source) {
   return in_kernel("a warp operation").wait_in_warp(operation, mask, value, source);

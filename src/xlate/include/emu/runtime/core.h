@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "handover.h"
+
 namespace xlate {
 namespace emu {
 
@@ -65,7 +67,12 @@ extern __thread Index thread_index __asm__("xlate_emu_thread_index"), block_inde
 struct Tally {
   int arrived, agreed;
 };
-Tally barrier(bool predicate);
+extern __thread Tally released;  // of the barrier that opened last
+Handover arrive_at_barrier(bool predicate);
+__attribute__((always_inline)) inline Tally barrier(bool predicate) {
+  hand_over(arrive_at_barrier(predicate));
+  return released;
+}
 void grid_barrier();
 
 enum class WarpOp { step, sync, shuffle, ballot, match };

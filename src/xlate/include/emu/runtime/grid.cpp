@@ -86,7 +86,8 @@ class Device {
     for (uint64_t start; (start = next_.fetch_add(batch_)) < blocks_;) {
       for (uint64_t turn = start; turn < std::min(start + batch_, blocks_); ++turn) {
         const uint64_t block = block_at(turn);
-        block_index = {unsigned(block % grid.x), unsigned(block / grid.x % grid.y), unsigned(block / grid.x / grid.y)};
+        const uint64_t row = block < grid.x ? 0 : block / grid.x, layer = row < grid.y ? 0 : row / grid.y;
+        block_index = {unsigned(block - row * grid.x), unsigned(row - layer * grid.y), unsigned(layer)};
         run_block(*kernel_);
       }
     }

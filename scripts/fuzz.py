@@ -1,0 +1,77 @@
+"""Fuzz the tokenizer, the build-file parsers and the passes behind them with atheris, which must be installed.
+
+    python scripts/fuzz.py DIRECTORY -max_total_time=1200
+
+DIRECTORY holds the fuzzer's inputs, and is seeded from the corpus. Further arguments are libFuzzer's.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["xlate"], enable_loader_override=False):
+    from xlate.errors import InputError
+    from xlate.rewrite.rules import RuleSet
+    from xlate.suite.discover import describe
+    from xlate.syntax.semantic import KernelCalls
+    from xlate.syntax.tokens import END, Tokens
+    from xlate.translate.builds import autoconf, cmake, reading  # noqa: F401
+    from xlate.translate.cuda import target as cuda_target  # noqa: F401
+    from xlate.translate.hip import makefile, vector_operators  # noqa: F401
+    from xlate.translate.hip import target as hip_target  # noqa: F401
+    from xlate.translate.sycl import calls
+    from xlate.translate.sycl import target as sycl_target  # noqa: F401
+    from xlate.translate.tree import translate
+
+NAMES = ("main.cu", "Makefile", "CMakeLists.txt", "configure.ac", "Makefile.am")
+RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]
+CORPUS = Path(__file__).resolve().parents[1] / "corpus"
+
+
+def check_tokens(source: str) -> None:
+    tokens, end = Tokens(source), 0
+    for index, text in enumerate(tokens.text):
+        assert tokens.start[index] >= end and (text == END or source.startswith(text, tokens.start[index]))
+        end = tokens.end(index)
+
+
+def check(data: bytes) -> None:
+    """The first byte chooses the kind of file, and the target."""
+    kind, content = data[0] if data else 0, data[1:]
+    name, rules = NAMES[kind % len(NAMES)], RULES[kind // len(NAMES) % len(RULES)]
+    check_tokens(content.decode("latin-1"))
+    files = {"main.cu": b"__global__ void k() {}\n"}
+    files |= {"configure.ac": b"AC_INIT\n", "Makefile.am": b""} if name.endswith((".ac", ".am")) else {}
+    with tempfile.TemporaryDirectory() as directory:
+        # Deep enough that no `../` of an input leads to anything.
+        project = Path(directory, *"abcdef")
+        project.mkdir(parents=True)
+        for each, text in (files | {name: content if content.count(b"..") < 6 else b""}).items():
+            (project / each).write_bytes(text)
+        try:
+            port = translate([project], rules)
+            if name == "Makefile":
+                describe(project, project, rules, None)
+        except InputError:
+            return
+    assert not any("xlate fails on" in found.reason for found in port.diagnostics), port.diagnostics[0]
+
+
+def seed(directory: Path) -> None:
+    directory.mkdir(parents=True, exist_ok=True)
+    for kind, name in enumerate(NAMES):
+        for number, path in enumerate(sorted(CORPUS.rglob(name))):
+            first = kind + len(NAMES) * (number % len(RULES))
+            (directory / f"seed-{kind}-{number}").write_bytes(bytes([first]) + path.read_bytes()[:1500])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
+        sys.exit(__doc__)
+    # libclang would take a second for each input that reaches it.
+    setattr(calls, "kernel_calls", lambda *given: KernelCalls())  # noqa: B010
+    seed(Path(sys.argv[1]))
+    atheris.Setup([sys.argv[0], "-max_len=1500", "-timeout=10", *sys.argv[1:]], check)
+    atheris.Fuzz()

@@ -1,0 +1,101 @@
+"""The Python API. Its results are those of the commands' JSON, so they have the same schemas and promises."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from xlate.errors import InputError
+from xlate.rewrite.rules import TARGETS, RuleSet
+from xlate.words import suggestion
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+
+
+def _existing(given: Paths) -> list[Path]:
+    paths = [Path(os.path.realpath(each)) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path} does not exist")
+    return list(dict.fromkeys(paths))
+
+
+def _sources(given: Paths) -> list[Path]:
+    if not (paths := _existing(given)):
+        raise InputError("there is no source")
+    return paths
+
+
+def _among(given: str | Iterable[str], known: Iterable[str], kind: str) -> list[str]:
+    names, choices = given.split(",") if isinstance(given, str) else list(given), list(known)
+    for name in names:
+        if name not in choices:
+            raise InputError(f"`{name}` is no {kind}; there are {', '.join(choices)}.{suggestion(name, choices)}")
+    return list(dict.fromkeys(names))
+
+
+def translate(
+    sources: Paths, output: StrPath | None = None, *, target: str = "hip", rules: Paths = (), force: bool = False
+) -> dict[str, Any]:
+    """Port files, projects or suites to `hip`, `sycl` or current `cuda`. Without `output` nothing is written.
+
+    The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
+    """
+    from xlate.translate.output import write_port
+    from xlate.translate.tree import destination
+    from xlate.translate.tree import translate as make_port
+
+    paths, rule_set = _sources(sources), RuleSet(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
+    directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
+    port = make_port(paths, rule_set, output=directory, file_name=file_name)
+    if directory:
+        write_port(port, directory, force=force)
+    return {
+        "files": sorted(map(str, port.files)),
+        "diagnostics": [found.fields() for found in port.diagnostics],
+        "ready": not any(found.unsupported for found in port.diagnostics),
+    }
+
+
+def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
+    """What will fail to port, and why: the JSON of `xlate scan`."""
+    from xlate.report.studies import study_json
+    from xlate.study import scan as study
+
+    rule_sets = [RuleSet(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
+    return dict(json.loads(study_json(study.scan(_sources(sources), rule_sets))))
+
+
+def verify(
+    sources: Paths,
+    *,
+    targets: str | Iterable[str] = (),
+    toolchains: str | Iterable[str] = (),
+    arguments: Sequence[str] | None = None,
+    port: StrPath | None = None,
+    config: StrPath | None = None,
+    rules: Paths = (),
+    jobs: int = 1,
+    cache: bool = True,
+) -> dict[str, Any]:
+    """Port, build, run and compare: the JSON of `xlate verify`. This executes the projects' code."""
+    from xlate.report.json_results import to_json
+    from xlate.suite import history, session, tasks
+    from xlate.toolchains.model import KINDS
+
+    if isinstance(arguments, str) or jobs < 1:
+        raise InputError("`arguments` is a list of words, and `jobs` is 1 or more")
+    options = tasks.Options(
+        targets=_among(targets, TARGETS, "target"),
+        toolchains=_among(toolchains, KINDS, "toolchain"),
+        arguments=None if arguments is None else list(map(str, arguments)),
+        rule_files=_existing(rules),
+        reuse_passes=cache,
+        reuse_failures=cache,
+    )
+    ports, settings = (None if each is None else _existing(each)[0] for each in (port, config))
+    planned = tasks.plan(tasks.benchmarks(tasks.find_projects(_sources(sources)), settings, {}), options, ports)
+    results, _ = session.run(planned, options, jobs=jobs, history_file=history.default_path(), announce=lambda _: None)
+    return dict(json.loads(to_json(results)))
