@@ -5,6 +5,8 @@
 DIRECTORY holds the fuzzer's inputs, and is seeded from the corpus. Further arguments are libFuzzer's.
 """
 
+import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -27,6 +29,10 @@ with atheris.instrument_imports(include=["xlate"], enable_loader_override=False)
 
 NAMES = ("main.cu", "Makefile", "CMakeLists.txt", "configure.ac", "Makefile.am")
 RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]
+WORDS = (
+    b"( ) [ ] { } < > <<< >>> , ; : :: = ## # \\\n \n#define \n#if \n#else \n#endif \n\t $( ${ operator template struct asm "
+    b"texture __global__ __device__ __shared__ __syncthreads() return for if do nvcc -Xcompiler -arch -x -I -dlink include"
+).split(b" ")
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 
 
@@ -59,12 +65,26 @@ def check(data: bytes) -> None:
     assert not any("xlate fails on" in found.reason for found in port.diagnostics), port.diagnostics[0]
 
 
+def mutate(data: bytes, limit: int, number: int) -> bytes:
+    """Half of the changes keep words whole, which gets them past the tokenizer."""
+    chance, words = random.Random(number), re.findall(rb"\s*(?:\w+|\S)", data[1:])
+    if not words or chance.random() < 0.5:
+        return bytes(atheris.Mutate(data, limit))
+    for _ in range(chance.randint(1, 4)):
+        start, other = chance.randrange(len(words) + 1), chance.randrange(len(words) + 1)
+        taken = chance.choice([[], words[other : other + chance.randint(1, 12)], [b" " + chance.choice(WORDS)]])
+        words[start : start + chance.choice([0, 1, 1, 3, 20, limit])] = taken
+    return (data[:1] + b"".join(words))[:limit]
+
+
 def seed(directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     for kind, name in enumerate(NAMES):
         for number, path in enumerate(sorted(CORPUS.rglob(name))):
             first = kind + len(NAMES) * (number % len(RULES))
-            (directory / f"seed-{kind}-{number}").write_bytes(bytes([first]) + path.read_bytes()[:1500])
+            for start in range(0, path.stat().st_size, 1000):
+                piece = path.read_bytes()[start : start + 1500]
+                (directory / f"seed-{kind}-{number}-{start}").write_bytes(bytes([first]) + piece)
 
 
 if __name__ == "__main__":
@@ -73,5 +93,5 @@ if __name__ == "__main__":
     # libclang would take a second for each input that reaches it.
     setattr(calls, "kernel_calls", lambda *given: KernelCalls())  # noqa: B010
     seed(Path(sys.argv[1]))
-    atheris.Setup([sys.argv[0], "-max_len=1500", "-timeout=10", *sys.argv[1:]], check)
+    atheris.Setup([sys.argv[0], "-max_len=1500", "-timeout=10", *sys.argv[1:]], check, custom_mutator=mutate)
     atheris.Fuzz()

@@ -103,7 +103,8 @@ SELF_CONTAINED = ["warp-operations", "launch-template-args", "texture-references
 @pytest.mark.parametrize("name", sampled([*SELF_CONTAINED, "half-precision", "launch-in-macro"], SELF_CONTAINED[:3]))
 def test_the_output_needs_no_other_file(run, tmp_path, name):
     project = shutil.copytree(CORPUS / name, tmp_path / name)
-    sources = sorted(path for path in project.iterdir() if path.suffix in (".cu", ".cuh", ".h"))
+    common = shutil.copytree(CORPUS / "common", tmp_path / "common")
+    sources = [path for path in (*common.iterdir(), *project.iterdir()) if path.suffix in (".cu", ".cuh", ".h")]
     for path in sources:
         assert run("-inplace", "-hip-kernel-execution-syntax", path).returncode == 0
     assert name in PROGRAMS and not any('"xlate_support' in path.read_text() for path in sources)

@@ -83,7 +83,7 @@ def test_no_final_newline(port):
 
 @pytest.mark.parametrize(
     "launch",
-    ["k<< <1, 32>> >(p)", "k < << 1, 32 > > > (p)", "k \\\n<<<1, \\\n 32>>> \\\n(p)", "k<<\\\n<1, 32>\\\r\n>>(p)"],
+    ["k<< <1, 32>> >(p)", "k << < 1, 32 > > > (p)", "k \\\n<<<1, \\\n 32>>> \\\n(p)", "k<<\\\n<1, 32>\\\r\n>>(p)"],
 )
 def test_launches_with_blanks_and_continued_lines(port, launch):
     def squeezed(text):

@@ -139,7 +139,9 @@ def test_an_early_value_is_returned_after_the_barrier(syclify):
         ),
         ("__device__ int unused(int n) { return unused(n); }\n#define f(n) n", []),
         ("__device__ int g(int n) { return n; }\n__device__ int f(int n) { auto h = g; return h(n); }", ["X107"]),
-        ("#include <absent.h>\n__device__ int f(Absent a) { return f(a.x); }", ["X209"]),
+        ("#include <absent.h>\n__device__ int f(Absent a) { return a ? f(a.x) : 0; }", ["X209"]),
+        ("#include <absent.h>\n__device__ int f(Absent a) { return f(a.x); }", []),
+        ("#include <absent.h>\n__device__ int f(Absent a) { return a ? f(a.x, 1) : 0; }", []),
     ],
 )
 def test_types_decide_what_a_kernel_calls(helper, codes, syclify):

@@ -2,22 +2,27 @@
 
 import re
 
-_LEADS = {"cp932": "\x81-\x9f\xe0-\xfc", "gbk": "\x81-\xfe"}
 
-
-def _decodes(source: str, encoding: str) -> bool:
+def _decoded(source: str, encoding: str) -> str | None:
     try:
-        source.encode("latin-1").decode(encoding)
+        return source.encode("latin-1").decode(encoding)
     except UnicodeError:
-        return False
-    return True
+        return None
+
+
+def _first_bytes(source: str) -> str | None:
+    """Those of two-byte characters. GBK is often valid Shift-JIS too, but then reads as half-width katakana."""
+    japanese, chinese = _decoded(source, "cp932"), _decoded(source, "gbk")
+    if japanese and not (chinese and re.search("[\uff61-\uff9f]", japanese)):
+        return "\x81-\x9f\xe0-\xfc"
+    return chinese and "\x81-\xfe"
 
 
 def hide_trail_bytes(source: str) -> str:
     """`source`, which was read as Latin-1, with a letter for each such byte. It is `source` itself if there is none."""
-    if source.isascii() or not re.search(r"[\x81-\xfe]\\", source) or _decodes(source, "utf-8"):
+    if source.isascii() or not re.search(r"[\x81-\xfe]\\", source) or _decoded(source, "utf-8"):
         return source
-    leads = next((leads for encoding, leads in _LEADS.items() if _decodes(source, encoding)), None)
+    leads = _first_bytes(source)
     hidden = re.sub(f"[{leads}].", lambda pair: pair[0].replace("\\", "x"), source) if leads else source
     return source if hidden == source else hidden
 

@@ -38,6 +38,6 @@ def calls_nothing(tokens: Tokens, kernel: Item, on_device: Sequence[Item]) -> bo
     """Nothing but mathematics, that is."""
     texts = tokens.text[kernel.opener : kernel.stop]
     own = {tokens.text[item.name_index(tokens)] for item in on_device}
-    callees = (text for text, after in zip(texts, texts[1:], strict=False) if after == "(")
+    callees = (text for text, after in itertools.pairwise(texts) if after == "(")
     named = (text for text in callees if is_identifier(text) or text in (")", "]") or not text.strip(">"))
     return own.isdisjoint(texts) and all(map(_INERT.fullmatch, named))
