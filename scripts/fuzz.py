@@ -30,8 +30,9 @@ with atheris.instrument_imports(include=["xlate"], enable_loader_override=False)
 NAMES = ("main.cu", "Makefile", "CMakeLists.txt", "configure.ac", "Makefile.am")
 RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]
 WORDS = (
-    b"( ) [ ] { } < > <<< >>> , ; : :: = ## # \\\n \n#define \n#if \n#else \n#endif \n\t $( ${ operator template struct asm "
-    b"texture __global__ __device__ __shared__ __syncthreads() return for if do nvcc -Xcompiler -arch -x -I -dlink include"
+    b"( ) [ ] { } < > <<< >>> , ; : :: = ## # \\\n \n#define \n#if \n#else \n#endif \n\t $( ${ operator template "
+    b"struct asm texture __global__ __device__ __shared__ __syncthreads() return for if do "
+    b"nvcc -Xcompiler -arch -x -I -dlink include"
 ).split(b" ")
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 

@@ -10,7 +10,8 @@ class Include(NamedTuple):
     angled: bool
     token: int
     """The index of the token that holds the name."""
-    conditional: bool
+    depth: int
+    """How many `#if` it is in."""
 
 
 class Macro(NamedTuple):
@@ -30,7 +31,7 @@ def includes(tokens: Tokens) -> list[Include]:
         depth += directive.name.startswith("if") - (directive.name == "endif")
         text = tokens.at(directive.first + 2)
         if directive.name == "include" and len(text) > 2 and text[0] in '<"':
-            found.append(Include(text[1:-1], text[0] == "<", directive.first + 2, depth > 0))
+            found.append(Include(text[1:-1], text[0] == "<", directive.first + 2, depth))
     return found
 
 

@@ -24,12 +24,8 @@ def may_declare(tokens: Tokens, index: int) -> bool:
     if before not in _BEFORE_DECLARED:
         return False
     if before in ("{", "}", END) and after == "(":
-        return tokens.at((tokens.partner(index + 1) or index) + 1) != ";" or _is_class(tokens, tokens.text[index])
+        return tokens.at((tokens.partner(index + 1) or index) + 1) != ";" or tokens.text[index] in tokens.class_names
     return before in ("{", "}", END, "[") or not _in_expression(tokens, index)
-
-
-def _is_class(tokens: Tokens, name: str) -> bool:
-    return any(tokens.at(index + 1) == name for index in tokens.find_any(("struct", "class")))
 
 
 def _in_expression(tokens: Tokens, index: int) -> bool:

@@ -75,11 +75,10 @@ def closing_brace(tokens: Tokens, opener: int) -> int | None:
 def conditional_depth(tokens: Tokens, span: Span) -> int | None:
     """How many `#if` are open at the end of `span`. None if it continues or closes one that it did not open."""
     depth = 0
-    for directive in tokens.directives:
-        if span[0] <= directive.first < span[1]:
-            if depth == 0 and directive.name in ("else", "elif", "endif"):
-                return None
-            depth += directive.name.startswith("if") - (directive.name == "endif")
+    for directive in tokens.directives_in(span):
+        if depth == 0 and directive.name in ("else", "elif", "endif"):
+            return None
+        depth += directive.name.startswith("if") - (directive.name == "endif")
     return depth
 
 

@@ -189,6 +189,15 @@ class Tokens:
         place = bisect_right(self._directive_starts, index) - 1
         return self.directives[place] if place >= 0 and index <= self.directives[place].last else None
 
+    def directives_in(self, span: Span) -> list[Directive]:
+        return self.directives[
+            bisect_left(self._directive_starts, span[0]) : bisect_left(self._directive_starts, span[1])
+        ]
+
+    @functools.cached_property
+    def class_names(self) -> frozenset[str]:
+        return frozenset(self.at(index + 1) for index in self.find_any(("struct", "class", "union")))
+
     def partner(self, index: int) -> int | None:
         """The bracket that pairs with the one at `index`. A search that starts in a directive stays in it."""
         bracket = self.at(index)

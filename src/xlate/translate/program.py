@@ -49,7 +49,7 @@ def summarize(
         for include in file.live_includes:
             if include.name not in project.included[path] and (found := rules.for_include(include.name)):
                 names.families |= {found[0].family, found[0].family.removeprefix("handleless-")}
-            program.already_ported |= include.name.startswith(f"{rules.target}/") and not include.conditional
+            program.already_ported |= include.name.startswith(f"{rules.target}/") and include.depth <= 0
     names.macros = {macro.name for macro in macros}
     names.list_macros = {macro.name for macro in macros if "," in macro.body}
     for macro in macros:

@@ -1,6 +1,5 @@
 """Spread work over processes, each with its own copy of what all items share, such as the rules."""
 
-import functools
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +10,8 @@ from xlate.errors import BrokenEnvironmentError
 _Item = TypeVar("_Item")
 _Shared = TypeVar("_Shared")
 _Result = TypeVar("_Result")
-_worker: dict[str, Any] = {}
+_worker: list[Any] = []
+"""The function, the items and what they share. A forked process has them without any pickling."""
 
 
 def _end_with_parent(parent: int) -> None:
@@ -20,18 +20,19 @@ def _end_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def _start(shared: object) -> None:
+def _start(*work: object) -> None:
     import signal
     import threading
 
-    _worker["shared"] = shared
+    _worker[:] = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
 
 
-def _call(function: Callable[[Any, Any], _Result], item: Any) -> _Result:
-    return function(item, _worker["shared"])
+def _call(number: int) -> Any:
+    function, items, shared = _worker
+    return function(items[number], shared)
 
 
 def parallel_map(
@@ -47,9 +48,9 @@ def parallel_map(
 
     # Forking is the cheaper start, but is safe only while there are no other threads.
     context = multiprocessing.get_context("fork" if threading.active_count() == 1 else "spawn")
-    pool = ProcessPoolExecutor(processes, context, _start, (shared,))
+    pool = ProcessPoolExecutor(processes, context, _start, (function, items, shared))
     try:
-        yield from pool.map(functools.partial(_call, function), items)
+        yield from pool.map(_call, range(len(items)), chunksize=len(items) // (32 * processes) + 1)
     except BrokenProcessPool as error:
         raise BrokenEnvironmentError("a worker process was killed, perhaps for want of memory. Try -j 1.") from error
     finally:

@@ -26,9 +26,10 @@ def can_pass_indices(tokens: Tokens, kernel: Item) -> bool:
 
 def calls_are_visible(tokens: Tokens, on_device: Sequence[Item]) -> bool:
     """Whether the file has no device code that runs unnamed: an operator, a constructor or a member's initializer."""
-    classes = {tokens.at(index + 1) for index in tokens.find_any(("struct", "class", "union"))}
     heads = (tokens.text[index : index + 6] for index in tokens.find_all(DEVICE))
-    constructs = any(name in classes and after == "(" for head in heads for name, after in itertools.pairwise(head))
+    constructs = any(
+        name in tokens.class_names and after == "(" for head in heads for name, after in itertools.pairwise(head)
+    )
     unnamed = constructs or "operator" in tokens.words
     inside = sum(tokens.text[item.first : item.stop].count("threadIdx") for item in on_device)
     return not unnamed and inside == len(tokens.find_all("threadIdx"))

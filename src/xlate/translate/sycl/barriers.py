@@ -72,12 +72,11 @@ def _doubts(code: DeviceCode, sites: BarrierSites, body: Body) -> Iterator[tuple
         yield barriers[0], "the statements of its function could not be followed"
     if not (function.name or function.is_kernel):
         yield barriers[0], "the callers of its function are not known"
-    returning = code.reaching(["return"], macros_only=True) - {"return"}
     for statement in body.block.walk():
         own, first = sites.find(body, statement.span), tokens.text[statement.first]
         later = next((index for index in barriers if index > statement.last), None)
         unsure = statement in body.divergent or body.varies(statement.span)
-        if statement.kind == "simple" and later and unsure and (first in returning or first == "goto"):
+        if statement.kind == "simple" and later and unsure and (first in code.returning_macros or first == "goto"):
             yield later, "a `goto` or a macro leaves early"
         if statement.kind == "simple" and own and body.varies(statement.span):
             before = set(tokens.text[statement.first : own[-1]])

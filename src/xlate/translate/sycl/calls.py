@@ -97,7 +97,7 @@ def _cycles(code: DeviceCode) -> Iterator[tuple[SourceFile, int]]:
 
 def _indirections(code: DeviceCode) -> Iterator[tuple[SourceFile, int]]:
     yield from ((r.file, r.function.name_index) for r in code.routines if "virtual" in r.function.words)
-    classes = {f.tokens.at(index + 1) for f in code.files for index in f.tokens.find_any(("struct", "class"))}
+    classes = {name for file in code.files for name in file.tokens.class_names}
     functions = code.named.keys() - code.kernels - classes - {""}
     for file in code.files:
         tokens = file.tokens

@@ -46,7 +46,7 @@ class Guards:
     def __init__(self, code: DeviceCode, body: Body) -> None:
         self.edits: list[Edit] = []
         self._code, self._tokens, self._file = code, body.tokens, body.routine.file
-        self._taken = {*body.routine.words, *code.macros}
+        self._taken = set(body.routine.words)
         self._taken.update(word for span in body.routine.function.parameters for word in body.tokens.text[slice(*span)])
         inner = self._file.indentation(body.block.children[0].first) if body.block.children else ""
         self._step = inner.removeprefix(self._file.indentation(body.block.last)) or "  "
@@ -54,7 +54,7 @@ class Guards:
 
     def fresh(self, name: str) -> str:
         candidates = (f"{name}_{number}" if number > 1 else name for number in itertools.count(1))
-        chosen = next(new for new in candidates if new not in self._taken)
+        chosen = next(new for new in candidates if new not in self._taken and new not in self._code.macros)
         self._taken.add(chosen)
         return chosen
 

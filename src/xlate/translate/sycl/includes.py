@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Mapping
 from xlate.rewrite.edits import Edit
 from xlate.rewrite.unit import Unit
 from xlate.syntax import directives
-from xlate.syntax.statements import conditional_depth
 from xlate.translate.sycl.model import SourceFile
 
 RUNTIME = "sycl_runtime.h"
@@ -32,7 +31,7 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) ->
         elif rule.to == "" and not covered:
             unit.replace((include.token, include.token + 1), rule.id, f'"{PLACEHOLDER}"')
             found_runtime = True
-            covered = (conditional_depth(tokens, (0, include.token)) or 0) <= guarded
+            covered = include.depth <= guarded
         elif rule.to == "":
             start, end = tokens.start[include.token - 2], tokens.end(include.token)
             rest_of_line = source[end : source.find("\n", end) + 1 or len(source)]

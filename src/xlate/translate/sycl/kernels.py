@@ -1,5 +1,6 @@
 """What the declarations of a program's kernels say about launching them."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ def parameter(tokens: Tokens, span: Span) -> Parameter:
 class Kernels:
     def __init__(self, code: DeviceCode) -> None:
         self._code = code
+        self._parameters = functools.cache(lambda r: [parameter(r.tokens, span) for span in r.function.parameters])
         self._namesakes: set[str] = set()
         """Kernel names that host functions have too."""
         self._others: dict[SourceFile, dict[str, list[Declaration]]] = {}
@@ -49,8 +51,7 @@ class Kernels:
                     self._namesakes.add(tokens.text[index])
 
     def signatures(self, name: str) -> list[list[Parameter]]:
-        routines = (routine for routine in self._code.named.get(name, ()) if routine.function.is_kernel)
-        return [[parameter(r.tokens, span) for span in r.function.parameters] for r in routines]
+        return [self._parameters(routine) for routine in self._code.named.get(name, ()) if routine.function.is_kernel]
 
     def is_hidden(self, file: SourceFile, index: int) -> bool:
         """Whether something else of that name stands in the way of the kernel."""
@@ -83,10 +84,7 @@ class Kernels:
         # Specializations and explicit instantiations repeat their template.
         primary = [r for r in routines if r.tokens.at(r.function.name_index + 1) != "<" and not _repeats(r)]
         shapes = {(len(r.function.parameters), _template_size(r)) for r in primary}
-        types = {
-            tuple((p.type, p.is_pointer) for p in (parameter(r.tokens, s) for s in r.function.parameters))
-            for r in primary
-        }
+        types = {tuple((p.type, p.is_pointer) for p in self._parameters(r)) for r in primary}
         single = len(shapes) == len(types) == 1 and sum(r.function.body is not None for r in primary) <= 1
         return single and name not in self._namesakes and shapes.pop()[1] == len(template_arguments)
 

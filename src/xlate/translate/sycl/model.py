@@ -101,6 +101,16 @@ def _words(texts: Iterable[str]) -> frozenset[str]:
     return words.union(*map(ptx_meanings, words)) if not words.isdisjoint(("asm", "__asm__", "__asm")) else words
 
 
+def _closure(seeds: Iterable[str], onward: Mapping[str, set[str]]) -> set[str]:
+    found = set(seeds)
+    pending = list(found)
+    while pending:
+        if more := onward.get(pending.pop()):
+            pending += more - found
+            found |= more
+    return found
+
+
 class DeviceCode:
     def __init__(self, files: Iterable[SourceFile]) -> None:
         self.files = list(files)
@@ -155,20 +165,25 @@ class DeviceCode:
 
         Going by names alone, this errs on the side of too many.
         """
-        found, mentions = set(seeds), self._macro_mentions if macros_only else self._mentions
-        while more := {name for name, words in mentions.items() if name not in found and not found.isdisjoint(words)}:
-            found |= more
-        return found
+        return _closure(seeds, self._mentioners[macros_only])
 
     def reached(self, seeds: Iterable[str], *, macros_only: bool = False) -> set[str]:
         """`seeds`, and all that the functions and macros among them mention, however indirectly."""
-        found, mentions = set(seeds), self._macro_mentions if macros_only else self._mentions
-        pending = found & mentions.keys()
-        while pending:
-            more = mentions[pending.pop()] - found
-            found |= more
-            pending |= more & mentions.keys()
-        return found
+        return _closure(seeds, self._macro_mentions if macros_only else self._mentions)
+
+    @functools.cached_property
+    def _mentioners(self) -> list[dict[str, set[str]]]:
+        """For each word all that mention it, and then the macros alone."""
+        inverses: list[dict[str, set[str]]] = [defaultdict(set), defaultdict(set)]
+        for mentions, inverse in zip((self._mentions, self._macro_mentions), inverses, strict=True):
+            for name, words in mentions.items():
+                for word in words:
+                    inverse[word].add(name)
+        return inverses
+
+    @functools.cached_property
+    def returning_macros(self) -> set[str]:
+        return self.reaching(["return"], macros_only=True) - {"return"}
 
     def _mark_device_code(self) -> None:
         used = self.reached(set().union(*(routine.words for routine in self.routines)), macros_only=True)

@@ -1,5 +1,6 @@
 """One program from CUDA to SYCL. The passes see all of its files at once."""
 
+import gc
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,7 @@ from xlate.translate.sycl.variables import VariableRewriter
 from xlate.translate.sycl.warps import WarpUse
 from xlate.translate.texture_references import rewrite_texture_references
 
+_LARGE = 100_000
 _CUDA_NAME_IN_PTX = re.compile(
     r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_\w+(?=\())"
 )
@@ -51,6 +53,9 @@ class SyclProgram:
 
 
 def rewrite_program(job: SyclJob, context: Context) -> tuple[Program, SyclProgram]:
+    # What is known of a program is full of cycles, which the collector would leave for long.
+    if job.work.project.size > _LARGE:
+        gc.collect(1)
     program, files = prepare(job.work, context)
     try:
         return program, _rewrite(job, files if job.work.owned else [], context.rules)

@@ -27,7 +27,7 @@ def _bearing_on_barriers(code: DeviceCode) -> Iterator[Routine]:
     live = code.reached({"", *code.kernels, *waiting})
     for routine in code.definitions():
         name, words = routine.function.name, routine.words
-        alone = routine.function.is_kernel and code.reached(words, macros_only=True).isdisjoint(code.named)
+        alone = routine.function.is_kernel and code.named.keys().isdisjoint(code.reached(words, macros_only=True))
         if not is_plain or name in waiting or (name in live and not alone):
             yield routine
 

@@ -47,9 +47,13 @@ def _has_stray(file: SourceFile, operations: set[str]) -> bool:
 def _volatile_names(file: SourceFile) -> Iterator[str]:
     """The functions with a volatile parameter, and the volatile variables, members and types outside functions."""
     tokens = file.tokens
-    for index in tokens.find_all("volatile"):
-        if function := next((f for f in file.functions if f.name_index < index < f.parameters_end), None):
-            yield function.name
+    places = tokens.find_all("volatile")
+    heads = {
+        index: f for f in reversed(file.functions) if places for index in range(f.name_index + 1, f.parameters_end)
+    }
+    for index in places:
+        if index in heads:
+            yield heads[index].name
         elif not file.function_at(index) and not tokens.directive_of(index):
             end = next((place for place in range(index, len(tokens)) if tokens.text[place] in ";,=[()"), index)
             if tokens.text[end] not in "()" and is_identifier(tokens.text[end - 1]):
