@@ -235,3 +235,11 @@ def test_mistakes_get_their_place(tmp_path, name, content, said):
     with pytest.raises(InputError) as raised:
         config.load(tmp_path) if name == "xlate.toml" else RuleSet("hip", [tmp_path / name])
     assert said in str(raised.value)
+
+
+@pytest.mark.parametrize("word", ["sizeof", "__syncthreads_or", "__attribute__", "decltype"])
+def test_a_word_that_lacks_its_parentheses_does_not_hang(syclify, word):
+    port = syclify(
+        f"__global__ void k(int *p) {{ int a = (p[0] + {word}); int (b {word}); if (a) __syncthreads(); }}\n"
+    )
+    assert "__global__" not in port.code

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import CORPUS, HIP_MAKEFILE, MAKEFILE, verify, write, xlate
+from conftest import CORPUS, HIP_MAKEFILE, MAKEFILE, tiny, verify, write, xlate
 
 EMULATOR = ("--toolchain", "hip-emu")
 PROGRAM = """
@@ -156,3 +156,12 @@ def test_original_that_needs_lockstep(tmp_path):
         }"""
     status, result = verify(write(tmp_path, {"main.cu": source, "Makefile": MAKEFILE}), *EMULATOR)
     assert (status, result["verdict"]) == (0, "match") and "lockstep" in result["reason"]
+
+
+def test_a_file_written_beside_an_input_outside_the_project(tmp_path):
+    saves = 'FILE *f = fopen(strcat(strcpy(new char[999], argv[1]), ".out"), "w"); fprintf(f, "sum 7\\n"); fclose(f);'
+    files = tiny("a-cuda", saves) | {"data/set/in.txt": "1"}
+    files["a-cuda/main.cu"] = "#include <cstring>\n" + files["a-cuda/main.cu"]
+    files["a-cuda/Makefile"] = files["a-cuda/Makefile"].replace("\t./main", "\t./main ../data/set/in.txt")
+    status, result = verify(write(tmp_path, files) / "a-cuda")
+    assert (status, result["evidence"]["files"]) == (0, 1), result["reason"]

@@ -24,7 +24,10 @@ class _Package(ModuleType):
             raise AttributeError(f"module 'xlate' has no attribute {name!r}")
         from xlate import api
 
-        return getattr(api, name)
+        function = getattr(api, name)
+        if package := sys.modules.get(f"{__name__}.{name}"):
+            function.__dict__ = vars(package)  # so that `import xlate.verify.result as result` finds its way
+        return function
 
     def __setattr__(self, name: str, value: object) -> None:
         if not (name in __all__ and isinstance(value, ModuleType)):

@@ -60,7 +60,7 @@ def _specifiers_end(tokens: Tokens, place: int, stop: int) -> int | None:
         if text in _NOT_A_TYPE:
             return None
         if text in ATTRIBUTES or text in ("decltype", "__typeof__"):
-            place, typed = (tokens.partner(place + 1) or stop) + 1, typed or text not in ATTRIBUTES
+            place, typed = (tokens.closer(place + 1) or stop) + 1, typed or text not in ATTRIBUTES
         elif text in _MODIFIERS:
             place += 1
         elif text in _TAGS:
@@ -78,7 +78,7 @@ def _continues_type(following: str) -> bool:
 
 def _tagged_end(tokens: Tokens, place: int, stop: int) -> int:
     while tokens.at(place) in ATTRIBUTES:
-        place = (tokens.partner(place + 1) or stop) + 1
+        place = (tokens.closer(place + 1) or stop) + 1
     place = _name_end(tokens, place) if is_identifier(tokens.at(place)) else place
     return (tokens.partner(place) or stop) + 1 if tokens.at(place) == "{" else place
 
@@ -104,7 +104,7 @@ def _declarator(tokens: Tokens, first: int, stop: int) -> Declarator | None:
         if tokens.at(place + 1) not in ("*", "&") or tokens.at(closer + 1) not in ("[", "("):
             return None
         name = next((inner for inner in range(closer - 1, place, -1) if is_identifier(tokens.text[inner])), stop)
-        scopes, place = name, (tokens.partner(closer + 1) or stop) + 1
+        scopes, place = name, (tokens.closer(closer + 1) or stop) + 1
     elif is_identifier(tokens.at(place)):
         scopes = place
         while tokens.at(place + 1) in ("::", "##"):
@@ -113,6 +113,6 @@ def _declarator(tokens: Tokens, first: int, stop: int) -> Declarator | None:
     else:
         return None
     while place < stop and (tokens.text[place] == "[" or tokens.text[place] in ATTRIBUTES):
-        place = (tokens.partner(place + (tokens.text[place] != "[")) or stop) + 1
+        place = (tokens.closer(place + (tokens.text[place] != "[")) or stop) + 1
     well_formed = name < stop and (place == stop or (place < stop and tokens.text[place] in ("=", "(", "{", ":")))
     return Declarator((first, place), scopes, name, stop) if well_formed else None

@@ -29,5 +29,5 @@ def late_alignments(tokens: Tokens, specifiers: Collection[str]) -> Iterator[tup
         first = index
         while tokens.at(first - 1) in (*specifiers, "extern", "static"):
             first -= 1
-        if first < index and (closer := tokens.partner(index + 1)):
+        if first < index and (closer := tokens.closer(index + 1)):
             yield first, (index, closer + 1)

@@ -24,7 +24,7 @@ def may_declare(tokens: Tokens, index: int) -> bool:
     if before not in _BEFORE_DECLARED:
         return False
     if before in ("{", "}", END) and after == "(":
-        return tokens.at((tokens.partner(index + 1) or index) + 1) != ";" or tokens.text[index] in tokens.class_names
+        return tokens.at((tokens.closer(index + 1) or index) + 1) != ";" or tokens.text[index] in tokens.class_names
     return before in ("{", "}", END, "[") or not _in_expression(tokens, index)
 
 

@@ -44,7 +44,7 @@ def reference_types(tokens: Tokens) -> Iterator[ReferenceType]:
 def _declarators(tokens: Tokens, start: int) -> tuple[Span, ...]:
     found = []
     while is_identifier(tokens.at(start)):
-        stop = ((tokens.at(start + 1) == "(" and tokens.partner(start + 1)) or start) + 1
+        stop = ((tokens.at(start + 1) == "(" and tokens.closer(start + 1)) or start) + 1
         found.append((start, stop))
         if tokens.at(stop) != ",":
             return tuple(found) if tokens.at(stop) == ";" else ()

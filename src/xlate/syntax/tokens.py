@@ -217,6 +217,10 @@ class Tokens:
         directive = None if found is None else self.directive_of(index)
         return None if directive and found is not None and not directive.first < found < directive.last else found
 
+    def closer(self, index: int) -> int | None:
+        """The partner of an opening bracket. A loop that skips to it always moves on, whatever the text."""
+        return self.partner(index) if self.at(index) in _CLOSER else None
+
     @functools.cached_property
     def _partners(self) -> dict[int, int]:
         partners = {}

@@ -42,7 +42,7 @@ def find_pastes(macros: Iterable[Macro], sources: Iterable[Path], tokens_of: Cal
         tokens = tokens_of(path)
         for index in () if pasting.isdisjoint(tokens.words) else tokens.find_any(definitions):
             if not tokens.directive_of(index):
-                stop = (tokens.partner(index + 1) or index) + 1 if tokens.at(index + 1) == "(" else index + 1
+                stop = (tokens.closer(index + 1) or index) + 1 if tokens.at(index + 1) == "(" else index + 1
                 if not pasting.isdisjoint(tokens.text[index:stop]):
                     words = [_Word(tokens.text[place], place) for place in range(index, stop)]
                     _Expander(definitions, pastes, path).expand(words, frozenset())

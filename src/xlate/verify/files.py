@@ -2,8 +2,9 @@
 
 import fnmatch
 import hashlib
+import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,11 +60,11 @@ def _is_named(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def collect(build: Build, keep: Path) -> dict[str, File]:
-    """Copy what the last run wrote into the directory `keep`."""
+def collect(build: Build, keep: Path, respell: Callable[[str], str]) -> dict[str, File]:
+    """Copy what the last run wrote into the directory `keep`. `respell` gives the original's name for a port's file."""
     files, settings = {}, build.settings
-    for number, name in enumerate(build.stage.written()):
-        path = projects.normalized(build.directory / name)
+    for number, written in enumerate(build.stage.written()):
+        path, name = projects.normalized(build.directory / written), os.path.normpath(respell(written))
         wanted = _is_named(name, settings.output_files or ["*"]) and not _is_named(name, settings.ignore_files)
         if wanted and not is_program(path) and not projects.is_build_product(path):
             copy = Path(shutil.copyfile(path, keep / f"file-{number}"))

@@ -11,6 +11,7 @@ from xlate.build.driver import Build
 from xlate.build.tracing.library import trace_environment
 from xlate.config import Settings
 from xlate.process import OUTPUT_LIMIT, Outcome
+from xlate.projects import EXTERNAL
 from xlate.verify.data.limits import Limits
 from xlate.verify.data.trace import Trace, read_traces
 from xlate.verify.device_access import DeviceAccess
@@ -93,7 +94,7 @@ class Program:
         outcome = self.execute(variables, timeout)
         if self.side.run_seconds is None:
             self.side.run_seconds, self.side.exit_status = outcome.seconds, outcome.status
-        written = collect(self.build, directory)
+        written = collect(self.build, directory, self._as_in_original)
         return Observation.of(outcome, self.build.settings, written, read_traces(directory))
 
     def execute(self, variables: Mapping[str, str], timeout: float | None = None, *, alone: bool = False) -> Outcome:
@@ -105,6 +106,21 @@ class Program:
             )
         stdout, stderr = self._neutral(raw.stdout), self._neutral(raw.stderr)
         return Outcome(raw.status, stdout, stderr, raw.seconds, raw.timed_out, raw.flooded)
+
+    def _as_in_original(self, path: str) -> str:
+        """A port has under `_external/` what its original has outside the project."""
+        moved = [new for new in self.spellings if new.startswith(EXTERNAL)]
+        for depth in range(len(parts := Path(path).parts), 0, -1):
+            for new in moved:
+                ours, theirs = Path(new).parts, Path(self.spellings[new]).parts
+                shared = len(ours) - depth
+                if (
+                    ours[:depth] == parts[:depth]
+                    and 0 <= shared < len(theirs)
+                    and ".." not in theirs[len(theirs) - shared :]
+                ):
+                    return str(Path(*theirs[: len(theirs) - shared], *parts[depth:]))
+        return path
 
     def _neutral(self, text: str) -> str:
         same = {str(self.build.directory): ".", self.side.device or "": "DEVICE", **self.spellings}

@@ -129,7 +129,7 @@ def _without_void_cast(tokens: Tokens, span: Span) -> Span:
     if closer is None or words != {"void", "*"} or closer + 1 >= stop:
         return span
     if named:
-        return (closer + 2, stop - 1) if tokens.partner(closer + 1) == stop - 1 else span
+        return (closer + 2, stop - 1) if tokens.closer(closer + 1) == stop - 1 else span
     # Without the cast, arithmetic would count in elements.
     return span if {"+", "-"} & set(_outermost(tokens, (closer + 1, stop))) else (closer + 1, stop)
 

@@ -18,7 +18,7 @@ def _body_start(tokens: Tokens, index: int) -> int:
         return 0
     name = directive.first + 2
     has_parameters = tokens.at(name + 1) == "(" and tokens.start[name + 1] == tokens.end(name)
-    return (tokens.partner(name + 1) or name) + 1 if has_parameters else name + 1
+    return (tokens.closer(name + 1) or name) + 1 if has_parameters else name + 1
 
 
 def chevron_macros(tokens: Tokens) -> dict[str, bool]:
@@ -56,7 +56,7 @@ def chevron_edits(tokens: Tokens, macros: Collection[tuple[str, bool]]) -> Itera
         for index in tokens.find_all(name):
             first = max(callee_start(tokens, index), _body_start(tokens, index))
             if first < index and tokens.at(index - 1) not in ("define", "undef", "ifdef", "ifndef"):
-                head = first, (tokens.partner(index + 1) or index) + 1 if takes_arguments else index + 1
+                head = first, (tokens.closer(index + 1) or index) + 1 if takes_arguments else index + 1
                 yield first, _wrap(tokens, head, spelled(tokens, (first, index)), ("0, 0",), (tokens.extent(head),))
     for index in tokens.find_all("hipLaunchKernelGGL"):
         arguments, last = tokens.arguments(index + 1) or ([], 0)

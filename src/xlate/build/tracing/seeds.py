@@ -72,7 +72,7 @@ def _reading_at(tokens: Tokens, index: int) -> Span | None:
         return None
     while tokens.at(first - 1) == "::":
         first -= 1 + is_identifier(tokens.at(first - 2))
-    return first, _with_members(tokens, (tokens.partner(index + 1) or index) + 1)
+    return first, _with_members(tokens, (tokens.closer(index + 1) or index) + 1)
 
 
 def _with_members(tokens: Tokens, stop: int) -> int:
@@ -86,7 +86,7 @@ def _variables_that_read_a_clock(tokens: Tokens) -> set[str]:
     names: set[str] = set()
     for index, text in enumerate(tokens.text):
         if text in _FILLS and tokens.at(index + 1) == "(":
-            inside = range(index, tokens.partner(index + 1) or index)
+            inside = range(index, tokens.closer(index + 1) or index)
             names.update(tokens.at(place + 1) for place in inside if tokens.text[place] == "&")
         if span := _reading_at(tokens, index):
             first = span[0]

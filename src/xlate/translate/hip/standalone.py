@@ -82,4 +82,4 @@ def launches_as_calls(text: str, shown: str) -> tuple[str, list[Diagnostic]]:
 def _body_of_macro(tokens: Tokens, directive: int) -> int:
     name = directive + 2
     has_parameters = tokens.at(name + 1) == "(" and tokens.start[name + 1] == tokens.end(name)
-    return ((has_parameters and tokens.partner(name + 1)) or name) + 1
+    return ((has_parameters and tokens.closer(name + 1)) or name) + 1

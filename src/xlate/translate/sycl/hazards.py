@@ -42,10 +42,10 @@ def _check_permutations(file: SourceFile) -> None:
     names = {tokens.text[declarator.name] for declared in shared for declarator in declared.declarators}
     for target in tokens.find_any(names):
         name = tokens.text[target]
-        closer = tokens.partner(target + 1) if tokens.at(target + 1) == "[" else None
+        closer = tokens.closer(target + 1) if tokens.at(target + 1) == "[" else None
         if closer is None or tokens.text[closer + 1 : closer + 4] != ["=", name, "["]:
             continue
-        end = tokens.partner(closer + 3) or closer
+        end = tokens.closer(closer + 3) or closer
         places = tokens.text[target + 2 : closer], tokens.text[closer + 4 : end]
         if tokens.at(end + 1) == ";" and places[0] != places[1] and "[" in places[0] + places[1]:
             reason = (

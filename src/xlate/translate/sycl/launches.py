@@ -38,7 +38,7 @@ class LaunchRewriter:
             text = tokens.text[index]
             if tokens.at(index - 1) not in ("define", "undef", "ifdef", "ifndef"):
                 bare = self._code.macros[text][0].parameters is None
-                stop = index + 1 if bare else (tokens.partner(index + 1) or index) + 1
+                stop = index + 1 if bare else (tokens.closer(index + 1) or index) + 1
                 yield Launch((callee_start(tokens, index), index), (index, index), (stop, stop), tokens.partner(stop))
 
     def _launch(self, file: SourceFile, launch: Launch, shared: bool) -> None:

@@ -53,13 +53,13 @@ class Redeclaration:
 
     def _specifier_end(self, place: int) -> int:
         tokens, text = self._tokens, self._tokens.text[place]
-        closer = tokens.angle_partner(place) if text == "<" else tokens.partner(place + (text in ATTRIBUTES))
+        closer = tokens.angle_partner(place) if text == "<" else tokens.closer(place + (text in ATTRIBUTES))
         return max(closer or place, place) + 1
 
     def _alignment_in(self, attributes: Span) -> Span | None:
         tokens = self._tokens
         word = next((i for i in range(*attributes) if "align" in tokens.text[i] and tokens.at(i + 1) == "("), None)
-        return None if word is None else tokens.extent((word + 2, tokens.partner(word + 1) or word + 2))
+        return None if word is None else tokens.extent((word + 2, tokens.closer(word + 1) or word + 2))
 
     def _attributes(self, found: Declarator) -> Span:
         stop = found.span[1]
@@ -78,7 +78,7 @@ class Redeclaration:
         tokens, parts = self._tokens, list(self.base)
         if found.scopes > found.span[0]:
             parts += [" ", tokens.extent((found.span[0], found.scopes))]
-        first = (tokens.partner(found.name + 1) or found.name) + 1 if of_element else found.name + 1
+        first = (tokens.closer(found.name + 1) or found.name) + 1 if of_element else found.name + 1
         stop = self._attributes(found)[0]
         return [*parts, tokens.extent((first, stop))] if stop > first else parts
 

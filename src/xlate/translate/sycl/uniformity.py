@@ -118,7 +118,7 @@ class Body:
         while place < span[1]:
             text = tokens.text[place]
             if text in VOTES or text == "sizeof":
-                place = tokens.partner(place + 1) or place
+                place = tokens.closer(place + 1) or place
             elif (
                 self._lives[place] in self.varying
                 if place in self.bound
