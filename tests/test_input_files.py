@@ -209,9 +209,13 @@ def test_settings_and_rules_as_windows_saves_them(tmp_path, encoding):
         (
             "xlate.toml",
             "[benchmark.a]\nargs = ''\n[benchmark.b]\narg = ''",
-            ":4: unknown key `arg`. Did you mean `args`?",
+            ":4: [benchmark.b]: unknown key `arg`. Did you mean `args`?",
         ),
-        ("xlate.toml", "[benchmark]\na.rtol = 1\nb.rtl = 1", ":3: unknown key `rtl`. Did you mean `rtol`?"),
+        (
+            "xlate.toml",
+            "[benchmark]\na.rtol = 1\nb.rtl = 1",
+            ":3: [benchmark.b]: unknown key `rtl`. Did you mean `rtol`?",
+        ),
         ("xlate.toml", "# x\n[benchmarks.a]\nrtol = 1", ":2: unknown key `benchmarks`. Did you mean `benchmark`?"),
         ("xlate.toml", "[variants.omp]\nrun = ''\nbiuld = ''", ":3: unknown key `biuld`. Did you mean `build`?"),
         ("xlate.toml", "atol = 1\nrtol = 'tight'", ":2: `rtol`: Expected `float`, got `str`"),

@@ -101,7 +101,7 @@ def test_users_add_and_override_rules(tmp_path, hipify):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('[[rule]]\nid = "a"\nnames = ["x"]\nmacth = "call"', "unknown field `macth`"),
+        ('[[rule]]\nid = "a"\nnames = ["x"]\nmacth = "call"', "unknown key `macth`"),
         ('[[rule]]\nid = "a"\nnames = ["x"]\nstatus = "caveat"', "needs a `note`"),
         ('[[rule]]\nid = "a"\nnames = ["x"]\nmatch = "call"\ntemplate = "$2"\narguments = 1', "between 1 and"),
         ('[[rule]]\nid = "a"\nnames = ["x"]\nheader = "hip/none.h"', "no support header"),

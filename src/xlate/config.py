@@ -116,5 +116,5 @@ def _parsed(path: Path, *stamp: int) -> tuple[dict[str, Any], dict[str, dict[str
         raise InputError(f"{path}: `benchmark` holds one table per benchmark, written [benchmark.NAME]")
     settings_files.convert(common, Settings, path, also=("benchmark",))
     for name, table in benchmarks.items():
-        settings_files.convert(table, Settings, path, rf"""benchmark\.["']?{re.escape(name)}["']?""")
+        settings_files.convert(table, Settings, path, f"benchmark.{name}")
     return common, benchmarks

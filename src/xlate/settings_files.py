@@ -33,7 +33,7 @@ def read(path: Path, newest: int) -> dict[str, Any]:
 def convert(
     table: Mapping[str, Any], kind: type[_Struct], path: Path, section: str = "", also: tuple[str, ...] = ()
 ) -> _Struct:
-    """`section` is a pattern for the header above `table`. `also` are keys that the caller has taken out of it."""
+    """`section` is the header above `table`. `also` are keys that the caller has taken out of it."""
     try:
         return msgspec.convert(table, kind, str_keys=True)
     except msgspec.ValidationError as error:
@@ -53,7 +53,7 @@ def convert(
         message = f"`{key}`: {message}"
     in_array = not section and len(steps) > 1 and steps[1].isdigit()
     line = _line(path, steps[0], int(steps[1]), key) if in_array else _line(path, section, 0, key)
-    raise InputError(f"{path}{line}: {message}")
+    raise InputError(f"{path}{line}: {f'[{section}]: ' * bool(section)}{message}")
 
 
 def _type_at(kind: type, steps: list[str]) -> Any:
@@ -69,9 +69,10 @@ def _type_at(kind: type, steps: list[str]) -> Any:
 
 
 def _line(path: Path, section: str, skipped: int, key: str) -> str:
-    """`:N` for the first `key` below a header that fits `section`, after `skipped` others that do."""
+    """`:N` for the first `key` below the header `section`, after `skipped` others of that name."""
     text = read_text(path)
-    headers = list(re.finditer(rf"^[ \t]*\[+\s*{section}\s*[\].]", text, re.MULTILINE)) if section else []
+    header = r"\.".join(f"[\"']?{re.escape(part)}[\"']?" for part in section.split("."))
+    headers = list(re.finditer(rf"^[ \t]*\[+\s*{header}\s*[\].]", text, re.MULTILINE)) if section else []
     start = headers[skipped].start() if skipped < len(headers) else 0
     pattern = re.compile(rf"""^[^#\n]*?(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""", re.MULTILINE)
     found = pattern.search(text, start) if key else None
