@@ -126,11 +126,12 @@ def build(
     stamp, partial, log = root / _STAMP, root / "built-in-part", root / "build.log"
     built = Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation, system)
     with locked(root):
-        if stamp.is_file():
+        if stamp.is_file() and stamp.read_text() == inputs:
             os.utime(root)
             return built
-        if not (settings.program and partial.is_file()):
-            _evict_others(root)
+        if not (settings.program and partial.is_file() and partial.read_text() == inputs):
+            if root.parent == cache_dir() / "builds":
+                _evict_others(root)
             stage.fill()
             if instrumentation:
                 instrument(stage.tree, toolchain.kind.language, instrumentation)
@@ -140,7 +141,7 @@ def build(
             built = replace(built, seconds=seconds)
             stage.remember()
             if ok or built.executables:
-                (stamp if ok else partial).touch()
+                (stamp if ok else partial).write_text(inputs)
             if ok:
                 return built
         wanted = built.executable() if settings.program else None
