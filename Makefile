@@ -29,7 +29,7 @@ browser:
 
 format: $(VENV)/dev
 	$(BIN)/ruff format .
-	find src/xlate/include -name '*.h' -o -name '*.cpp' | xargs $(or $(CLANG_FORMAT),clang-format) -i
+	find src/xlate -name '*.h' -o -name '*.cpp' | xargs $(or $(CLANG_FORMAT),clang-format) -i
 
 $(VENV)/base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -17,9 +17,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import process
-from xlate.locations import RULES
-from xlate.tables import table_rows
+from xlate.base import process
+from xlate.base.locations import RULES
+from xlate.base.tables import table_rows
 from xlate.toolchains import find
 
 

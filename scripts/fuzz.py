@@ -14,18 +14,22 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["xlate"], enable_loader_override=False):
-    from xlate.errors import InputError
-    from xlate.rewrite.rules import RuleSet
+    from xlate.base.errors import InputError
+    from xlate.cpp.syntax.semantic import KernelCalls
+    from xlate.cpp.tokens import END, Tokens
+    from xlate.porting.cuda import target as cuda_target  # noqa: F401
+    from xlate.porting.hip import target as hip_target  # noqa: F401
+    from xlate.porting.hip import (
+        vector_operators,  # noqa: F401
+    )
+    from xlate.porting.sycl import calls
+    from xlate.porting.sycl import target as sycl_target  # noqa: F401
+    from xlate.porting.tree.translation import translate
+    from xlate.project.builds import (
+        reading,  # noqa: F401
+    )
+    from xlate.rules.rules import RuleSet
     from xlate.suite.discover import describe
-    from xlate.syntax.semantic import KernelCalls
-    from xlate.syntax.tokens import END, Tokens
-    from xlate.translate.builds import autoconf, cmake, reading  # noqa: F401
-    from xlate.translate.cuda import target as cuda_target  # noqa: F401
-    from xlate.translate.hip import makefile, vector_operators  # noqa: F401
-    from xlate.translate.hip import target as hip_target  # noqa: F401
-    from xlate.translate.sycl import calls
-    from xlate.translate.sycl import target as sycl_target  # noqa: F401
-    from xlate.translate.tree import translate
 
 NAMES = ("main.cu", "Makefile", "CMakeLists.txt", "configure.ac", "Makefile.am")
 RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]

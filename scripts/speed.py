@@ -15,7 +15,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import projects
+from xlate.project import projects
 from xlate.report.text import columns
 
 OWN = {name: f"{shlex.quote(sys.executable)} -m xlate {name} {{src}} -o {{out}}" for name in ("hipify", "syclify")}

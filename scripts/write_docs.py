@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from xlate.diagnostics import Code
-from xlate.rewrite.rules import TARGETS, RuleSet
-from xlate.study import mappings
-from xlate.study.model import STATUSES
-from xlate.study.topics import topic_of
+from xlate.base.diagnostics import Code
+from xlate.rules.rules import TARGETS, RuleSet
+from xlate.scanning import mappings
+from xlate.scanning.results import STATUSES
+from xlate.scanning.topics import topic_of
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 INTRODUCTION = """\

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from xlate.config import Settings, load
-from xlate.rewrite.rules import RuleSet
-from xlate.translate.output import write_port
-from xlate.translate.tree import translate
-from xlate.verify.compare import Expectation
-from xlate.verify.output import read_lines
-from xlate.verify.verifier import Verification
-from xlate.verify.workshop import Benchmark, Request, Workshop
+from xlate.checking.running.workshop import Benchmark, Request, Workshop
+from xlate.checking.text.compare import Expectation
+from xlate.checking.text.output import read_lines
+from xlate.checking.verifier import Verification
+from xlate.porting.tree.output import write_port
+from xlate.porting.tree.translation import translate
+from xlate.project.config import Settings, load
+from xlate.rules.rules import RuleSet
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
 PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from conftest import CORPUS, MAKEFILE, write, xlate
 
-from xlate import config
-from xlate.errors import InputError
+from xlate.base.errors import InputError
+from xlate.project import config
 
 ECHO = """
 #include <cstdio>

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import CORPUS, MAKEFILE, verify, write, xlate
 
-from xlate import projects
+from xlate.project import projects
 from xlate.toolchains import find
 
 KERNEL = """

@@ -2,10 +2,10 @@
 
 import pytest
 
-from xlate.config import Settings
-from xlate.verify.compare import Expectation
-from xlate.verify.evidence import shows_results
-from xlate.verify.output import read_lines
+from xlate.checking.evidence import shows_results
+from xlate.checking.text.compare import Expectation
+from xlate.checking.text.output import read_lines
+from xlate.project.config import Settings
 
 
 def compare(originals, port, **settings):

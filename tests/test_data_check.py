@@ -7,13 +7,13 @@ import sys
 import pytest
 from conftest import CORPUS, MAKEFILE, verify, write, xlate
 
-from xlate.build import runs
-from xlate.build.tracing.instrument import Instrumentation
-from xlate.config import Settings
-from xlate.verify.data.limits import LIVE
-from xlate.verify.program import Program
-from xlate.verify.result import Side
-from xlate.verify.workshop import Benchmark
+from xlate.building import runs
+from xlate.checking.data.limits import LIVE
+from xlate.checking.result import Side
+from xlate.checking.running.program import Program
+from xlate.checking.running.workshop import Benchmark
+from xlate.project.config import Settings
+from xlate.tracing.instrument import Instrumentation
 
 
 def line_of(project, text):

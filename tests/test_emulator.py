@@ -5,9 +5,9 @@ import subprocess
 import pytest
 from conftest import CORPUS, HIP_MAKEFILE, MAKEFILE, write, xlate
 
-from xlate.build.emulator import EMULATOR
-from xlate.build.emulator.lowering import lower
-from xlate.build.emulator.outline import DEVICE, GLOBAL
+from xlate.emulator import EMULATOR
+from xlate.emulator.lowering import lower
+from xlate.emulator.outline import DEVICE, GLOBAL
 
 HARNESS = """
 #include <cstdio>

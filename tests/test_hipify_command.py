@@ -8,8 +8,8 @@ import sys
 import pytest
 from conftest import CORPUS, MAKEFILE, write, xlate
 
-from xlate.rewrite.rules import RuleSet
-from xlate.translate import tree
+from xlate.porting.tree import translation as tree
+from xlate.rules.rules import RuleSet
 
 KERNEL = "__global__ void k() {}\nint main() { return cudaDeviceSynchronize(); }\n"
 

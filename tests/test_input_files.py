@@ -6,11 +6,11 @@ import time
 import pytest
 from conftest import MAKEFILE, Ported, results, tiny, write, xlate
 
-from xlate import config
-from xlate.errors import InputError
-from xlate.rewrite.rules import RuleSet
-from xlate.translate import limits
-from xlate.translate.tree import translate
+from xlate.base.errors import InputError
+from xlate.cpp import limits
+from xlate.porting.tree.translation import translate
+from xlate.project import config
+from xlate.rules.rules import RuleSet
 
 SOURCE = """\
 #include "own.h"

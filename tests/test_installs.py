@@ -68,7 +68,7 @@ def test_the_python_api(tmp_path):
 
 
 def test_the_api_keeps_its_names_whatever_was_imported_first():
-    script = "import xlate.verify.result as r, xlate.translate.tree as t\n"
+    script = "import xlate.checking.result, xlate.porting.tree.translation\n"
     script += "from xlate import *; print(translate, scan, verify)"
     assert run(sys.executable, "-c", script).count("<function") == 3
 

@@ -3,7 +3,7 @@
 import pytest
 from conftest import write, xlate
 
-from xlate.toolchains import flags
+from xlate.project.builds import flags
 
 
 def body(port):

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from conftest import CORPUS, verify, write, xlate
 
-from xlate.build.tracing.instrument import Instrumentation
-from xlate.config import Settings
-from xlate.rewrite.rules import RuleSet
+from xlate.checking.result import Side
+from xlate.checking.running.workshop import Benchmark
+from xlate.project.config import Settings
+from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
-from xlate.verify.result import Side
-from xlate.verify.workshop import Benchmark
+from xlate.tracing.instrument import Instrumentation
 
 OLD = Path(__file__).with_name("programs") / "old-cuda"
 RULES = RuleSet("cuda")

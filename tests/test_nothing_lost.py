@@ -11,9 +11,9 @@ import sys
 import pytest
 from conftest import MAKEFILE, is_running, tiny, wait_for, write, xlate
 
+from xlate.porting.tree import output
+from xlate.porting.tree.translation import translate
 from xlate.suite import runner, tasks
-from xlate.translate import output
-from xlate.translate.tree import translate
 
 FILES = {"a.cu": "cudaEvent_t a;\n", "sub/b.cu": "cudaEvent_t b;\n", "z.dat": "z" * 100_000}
 # Sends itself a signal once the first file is written.

@@ -2,9 +2,9 @@
 
 import pytest
 
-from xlate.build.tracing.seeds import seed_edits
-from xlate.rewrite.edits import apply_edits
-from xlate.syntax.tokens import Tokens
+from xlate.cpp.edits import apply_edits
+from xlate.cpp.tokens import Tokens
+from xlate.tracing.seeds import seed_edits
 
 OMP = "#pragma omp parallel for%s // fill\nfor (int i = 0; i < n; ++i) %s\nx = rand();"
 

@@ -8,10 +8,10 @@ from conftest import CORPUS, PROGRAMS, Ported, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xlate.syntax.ranges import Ranges
-from xlate.syntax.tokens import END, Tokens
-from xlate.translate.output import write_port
-from xlate.translate.tree import translate
+from xlate.base.ranges import Ranges
+from xlate.cpp.tokens import END, Tokens
+from xlate.porting.tree.output import write_port
+from xlate.porting.tree.translation import translate
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 PIECES = [*"\"'\\\n\r\t /*#<>(){};=.a1\xe9\x95", "//", "/*", "*/", "\\\n", 'R"(', ')"', "include", "define", "<<<"]

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from conftest import verify, xlate
 
-from xlate.config import Settings
-from xlate.verify.verifier import Verification
-from xlate.verify.workshop import Benchmark
+from xlate.checking.running.workshop import Benchmark
+from xlate.checking.verifier import Verification
+from xlate.project.config import Settings
 
 NAME = "xlate-recording.json"
 SCENES = ("sound", "integer", "large", "order", "long-loop", "text-file")

@@ -13,15 +13,15 @@ import yaml
 from conftest import CORPUS, xlate
 from playwright.sync_api import sync_playwright
 
-from xlate.cli.commands import group
-from xlate.locations import locked, toolchains_dir
-from xlate.report import json_results
-from xlate.report.junit import to_junit
-from xlate.report.summaries import job_summary, results_csv
+from xlate.base.locations import locked, toolchains_dir
+from xlate.checking.result import Result, Side, Verdict
+from xlate.checking.timing.ratios import Measure, Timings
+from xlate.cli.group import group
+from xlate.report.verdicts import json_results
+from xlate.report.verdicts.junit import to_junit
+from xlate.report.verdicts.summaries import job_summary, results_csv
 from xlate.suite import history
 from xlate.toolchains.packages import install_conda
-from xlate.verify.result import Result, Side, Verdict
-from xlate.verify.timing.ratios import Measure, Timings
 
 HOSTILE = '=cmd|</pre><script>window.ran=1</script><img src=x onerror="window.ran=1">]]>\x1b[2J\x00\udcff'
 EXAMPLES = CORPUS.parent / "docs" / "examples"

@@ -6,16 +6,16 @@ import subprocess
 import pytest
 from conftest import write
 
-from xlate.diagnostics import Code
-from xlate.errors import InputError
-from xlate.locations import INCLUDE, RULES
-from xlate.rewrite import rule_files
-from xlate.rewrite.rules import RuleSet
-from xlate.tables import table_rows
+from xlate.base.diagnostics import Code
+from xlate.base.errors import InputError
+from xlate.base.locations import RULES, SUPPORT
+from xlate.base.tables import table_rows
+from xlate.rules import rule_files
+from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
 
 WRITTEN = RuleSet("hip").written
-SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (INCLUDE / "hip").iterdir() if path.name != "wavefront.h")
+SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (SUPPORT / "hip").iterdir() if path.name != "wavefront.h")
 
 
 @pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
@@ -37,7 +37,7 @@ def test_the_built_in_files_are_valid(target):
 
 def compile_for_amd(tmp_path, source, *flags):
     (tmp_path / "probe.hip").write_text(source)
-    command = [*find.toolchain("hip-amd").compiler, "--offload-arch=gfx90a", f"-I{INCLUDE}", *flags, "probe.hip"]
+    command = [*find.toolchain("hip-amd").compiler, "--offload-arch=gfx90a", f"-I{SUPPORT}", *flags, "probe.hip"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout

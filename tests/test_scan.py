@@ -8,7 +8,7 @@ import sys
 import pytest
 from conftest import CORPUS, MAKEFILE, write, xlate
 
-from xlate.diagnostics import Code
+from xlate.base.diagnostics import Code
 
 SOURCES = {
     "plain": "__global__ void k(int *p) { *p = __shfl_down_sync(~0u, *p, 1); }\nvoid f() { k<<<1, 32>>>(0); }\n",

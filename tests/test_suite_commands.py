@@ -8,9 +8,9 @@ import subprocess
 import pytest
 from conftest import MAKEFILE, tiny, write, xlate
 
-from xlate.errors import InputError
+from xlate.base.errors import InputError
+from xlate.checking.result import Cost, Result, Side, Verdict
 from xlate.suite import history, lists
-from xlate.verify.result import Cost, Result, Side, Verdict
 
 
 def project(name, run="./main", source="", **files):

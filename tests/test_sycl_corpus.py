@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import CORPUS, MAKEFILE, NEED_LIBRARIES, PROGRAMS, assert_prints_expected, sampled, write, xlate
 
-from xlate.syntax.tokens import Tokens, read_source
+from xlate.cpp.tokens import Tokens, read_source
 from xlate.toolchains import find
 
 DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}

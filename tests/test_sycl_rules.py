@@ -5,13 +5,13 @@ import subprocess
 
 import pytest
 
-from xlate.locations import INCLUDE, RULES
-from xlate.rewrite.rules import RuleSet
-from xlate.tables import table_rows
+from xlate.base.locations import RULES, SUPPORT
+from xlate.base.tables import table_rows
+from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
 
 WRITTEN = RuleSet("sycl").written
-HEADERS = sorted(path.relative_to(INCLUDE) for path in (INCLUDE / "sycl").rglob("*.h"))
+HEADERS = sorted(path.relative_to(SUPPORT) for path in (SUPPORT / "sycl").rglob("*.h"))
 
 
 @pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
@@ -32,7 +32,7 @@ def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
     lines = ["#include <bits/stdc++.h>", "using namespace std;", *(f'#include "{header}"' for header in HEADERS)]
     lines += [f"namespace probe{number} {{ using {name}; }}" for number, name in enumerate(wanted)]
     (tmp_path / "probe.cpp").write_text("\n".join(lines))
-    flags = ["-fsycl", "-O1", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{INCLUDE}"]
+    flags = ["-fsycl", "-O1", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{SUPPORT}"]
     done = subprocess.run(
         [*find.toolchain("sycl-dpcpp").compiler, *flags, "probe.cpp"], cwd=tmp_path, capture_output=True, text=True
     )
@@ -40,7 +40,7 @@ def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
 
 
 def test_vendor_extensions_are_named_in_one_header():
-    texts = {path.name: path.read_text() for part in ("sycl", "common") for path in (INCLUDE / part).rglob("*.h")}
+    texts = {path.name: path.read_text() for part in ("sycl", "common") for path in (SUPPORT / part).rglob("*.h")}
     vendors = re.compile(r"sycl::ext::|ext_oneapi|ext_intel|__nvvm|__NVPTX__|__AMDGCN__|__builtin_sycl")
     assert [name for name, text in texts.items() if vendors.search(text)] == ["extensions.h"]
 

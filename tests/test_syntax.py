@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xlate.rewrite.edits import Edit, EditConflictError, apply_edits
-from xlate.syntax import makefile
-from xlate.syntax.conditions import dead_code
-from xlate.syntax.launches import launches
-from xlate.syntax.tokens import END, Tokens
+from xlate.cpp.edits import Edit, EditConflictError, apply_edits
+from xlate.cpp.syntax.conditions import dead_code
+from xlate.cpp.syntax.launches import launches
+from xlate.cpp.tokens import END, Tokens
+from xlate.project.builds import makefile
 
 PIECES = ["\n", "\r\n", "\\\n", " ", "#", "define", "include", "<", ">", "<<<", '"', "'", 'R"(', ')"', "/*", "*/", "//"]
 

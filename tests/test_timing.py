@@ -8,14 +8,14 @@ from types import SimpleNamespace
 import pytest
 from conftest import CORPUS, write, xlate
 
-from xlate.config import Settings
-from xlate.process import Outcome
-from xlate.report.means import means
-from xlate.verify.result import Result, Side, Verdict
-from xlate.verify.timing import sampling
-from xlate.verify.timing.comparison import add_timings
-from xlate.verify.timing.figures import find_figures, is_rate, patterns_for
-from xlate.verify.timing.ratios import Measure
+from xlate.base.process import Outcome
+from xlate.checking.result import Result, Side, Verdict
+from xlate.checking.timing import sampling
+from xlate.checking.timing.comparison import add_timings
+from xlate.checking.timing.figures import find_figures, is_rate, patterns_for
+from xlate.checking.timing.ratios import Measure
+from xlate.project.config import Settings
+from xlate.report.verdicts.means import means
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,10 @@ import psutil
 import pytest
 from conftest import is_running, results, tiny, wait_for, write, xlate
 
-from xlate.config import Settings
+from xlate.checking.running.workshop import Benchmark
+from xlate.project.config import Settings
 from xlate.suite import cluster, history, shards
 from xlate.suite.tasks import Task
-from xlate.verify.workshop import Benchmark
 
 # The same text compiles to another number in the port, since a rename changes the length of a stringified name.
 DIFFERENT = "#define LENGTH(x) (int)sizeof(#x)\n"

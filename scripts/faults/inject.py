@@ -21,12 +21,12 @@ import click
 import oracle
 from mutations import KINDS, Fault, kernel_names, possible_faults
 
-from xlate import config
 from xlate.cli import options
-from xlate.rewrite.rules import RuleSet
+from xlate.porting.tree.output import write_port
+from xlate.porting.tree.translation import translate
+from xlate.project import config
+from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
-from xlate.translate.output import write_port
-from xlate.translate.tree import translate
 
 _TOOLCHAINS = {"hip": "hip-emu", "sycl": "sycl-dpcpp"}
 _CAUGHT = ("mismatch", "run-failed", "timeout")

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import projects
-from xlate.syntax.tokens import Span, Tokens, is_identifier, read_source
+from xlate.cpp.tokens import Span, Tokens, is_identifier, read_source
+from xlate.project import projects
 
 KINDS = ("operator", "index", "constant", "barrier", "copy size")
 _OPERATORS = {"+": "-", "-": "+", "*": "+", "+=": "-=", "-=": "+=", "<": "<=", ">=": ">", "^": "|", ">>": "<<"}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from mutations import sources
 
-from xlate.build import runs
-from xlate.build.driver import build
-from xlate.build.tracing.instrument import Instrumentation
-from xlate.config import Settings
+from xlate.building import runs
+from xlate.building.driver import build
+from xlate.checking.text.output import Kind, read_lines
+from xlate.project.config import Settings
 from xlate.toolchains.model import Toolchain
-from xlate.verify.output import Kind, read_lines
+from xlate.tracing.instrument import Instrumentation
 
 _HEADER = Path(__file__).with_name("oracle.h").resolve()
 _CALLS = {

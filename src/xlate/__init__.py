@@ -6,7 +6,7 @@ The names in `__all__` are the Python API, which docs/python-api.md describes. A
 import sys
 from types import ModuleType
 
-from xlate.errors import BrokenEnvironmentError, InputError, XlateError
+from xlate.base.errors import BrokenEnvironmentError, InputError, XlateError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from xlate.errors import InputError
-from xlate.rewrite.rules import TARGETS, RuleSet
-from xlate.words import suggestion
+from xlate.base.errors import InputError
+from xlate.base.words import suggestion
+from xlate.rules.rules import TARGETS, RuleSet
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -43,9 +43,9 @@ def translate(
 
     The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
     """
-    from xlate.translate.output import write_port
-    from xlate.translate.tree import destination
-    from xlate.translate.tree import translate as make_port
+    from xlate.porting.tree.output import write_port
+    from xlate.porting.tree.translation import destination
+    from xlate.porting.tree.translation import translate as make_port
 
     paths, rule_set = _sources(sources), RuleSet(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
     directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
@@ -62,7 +62,7 @@ def translate(
 def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
     from xlate.report.studies import study_json
-    from xlate.study import scan as study
+    from xlate.scanning import scan as study
 
     rule_sets = [RuleSet(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
     return dict(json.loads(study_json(study.scan(_sources(sources), rule_sets))))
@@ -81,7 +81,7 @@ def verify(
     cache: bool = True,
 ) -> dict[str, Any]:
     """Port, build, run and compare: the JSON of `xlate verify`. This executes the projects' code."""
-    from xlate.report.json_results import to_json
+    from xlate.report.verdicts.json_results import to_json
     from xlate.suite import history, session, tasks
     from xlate.toolchains.model import KINDS
 

@@ -8,16 +8,16 @@ from typing import Any
 
 import click
 
-from xlate import atomic
+from xlate.base import atomic
+from xlate.base.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
+from xlate.checking.result import Result, Verdict
+from xlate.checking.timing.sampling import CLOCKS
 from xlate.cli import options
-from xlate.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
-from xlate.report.json_results import to_json
-from xlate.report.junit import to_junit
-from xlate.report.summaries import job_summary, results_csv
-from xlate.report.verdicts import print_verdicts
+from xlate.report.verdicts.json_results import to_json
+from xlate.report.verdicts.junit import to_junit
+from xlate.report.verdicts.summaries import job_summary, results_csv
+from xlate.report.verdicts.terminal import print_verdicts
 from xlate.suite.shards import Shard
-from xlate.verify.result import Result, Verdict
-from xlate.verify.timing.sampling import CLOCKS
 
 _COUNT = click.IntRange(min=0)
 _FORMATS = {"json": "JSON", "junit": "JUnit XML", "csv": "CSV", "markdown": "a Markdown job summary"}

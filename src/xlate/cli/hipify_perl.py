@@ -10,16 +10,18 @@ import os
 import sys
 from pathlib import Path
 
-from xlate import __version__, atomic, projects
+from xlate import __version__
+from xlate.base import atomic
+from xlate.base.diagnostics import Code, Diagnostic
+from xlate.base.errors import EXIT_USAGE, InputError
+from xlate.base.words import printable
 from xlate.cli.main import guarded
-from xlate.diagnostics import Code, Diagnostic
-from xlate.errors import EXIT_USAGE, InputError
-from xlate.rewrite.rules import RuleSet
-from xlate.syntax.tokens import read_source
-from xlate.translate.hip.standalone import inline_support, launches_as_calls
-from xlate.translate.port import Port
-from xlate.translate.tree import translate
-from xlate.words import printable
+from xlate.cpp.tokens import read_source
+from xlate.porting.hip.standalone import inline_support, launches_as_calls
+from xlate.porting.port import Port
+from xlate.porting.tree.translation import translate
+from xlate.project import projects
+from xlate.rules.rules import RuleSet
 
 _PROGRAM = "xlate-hipify-perl"
 _SWITCHES = {

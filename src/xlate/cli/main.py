@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable
 from types import FrameType
 
-from xlate.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
+from xlate.base.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
 
 _BAD_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError, FileExistsError)
 
 
 def _stop(number: int, frame: FrameType | None) -> None:
-    if process := sys.modules.get("xlate.process"):
+    if process := sys.modules.get("xlate.base.process"):
         process.interrupt_all()
     raise KeyboardInterrupt
 
@@ -54,7 +54,7 @@ def _run() -> int:
 
     if plain := porting.plain_form(sys.argv[1:]):
         return plain()
-    from xlate.cli import commands
+    from xlate.cli import group as commands
 
     return commands.run()
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from xlate.locations import cpu_count
-from xlate.rewrite.rules import TARGETS
+from xlate.base.locations import cpu_count
+from xlate.base.words import printable
+from xlate.rules.rules import TARGETS
 from xlate.toolchains import devices
 from xlate.toolchains.model import KINDS
-from xlate.words import printable
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 EXISTING = click.Path(exists=True, resolve_path=True, path_type=Path)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from xlate.errors import EXIT_FINDINGS
-from xlate.locations import cpu_count
+from xlate.base.errors import EXIT_FINDINGS
+from xlate.base.locations import cpu_count
 
 if TYPE_CHECKING:
     import click
@@ -31,11 +31,11 @@ def _port(
 ) -> int:
     # A translation makes millions of objects and hardly a cycle.
     gc.set_threshold(200_000)
+    from xlate.porting.tree.output import write_port
+    from xlate.porting.tree.translation import destination, translate
     from xlate.report.progress import progress_bar
     from xlate.report.translation import print_findings
-    from xlate.rewrite.rules import RuleSet
-    from xlate.translate.output import write_port
-    from xlate.translate.tree import destination, translate
+    from xlate.rules.rules import RuleSet
 
     directory, file_name = destination(sources, output)
     with progress_bar("translating") as progress:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from xlate.build.tracing.instrument import Instrumentation
-from xlate.config import Settings
-from xlate.errors import BrokenEnvironmentError, XlateError
-from xlate.verify.program import Program
-from xlate.verify.result import ConcludedError, Side, tail
-from xlate.verify.workshop import Benchmark, Workshop, write_scratch_port
+from xlate.base.errors import BrokenEnvironmentError, XlateError
+from xlate.checking.result import ConcludedError, Side, tail
+from xlate.checking.running.program import Program
+from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
+from xlate.project.config import Settings
+from xlate.tracing.instrument import Instrumentation
 
 PROJECT = Path(__file__).with_name("project")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from xlate.verify.timing.ratios import student
+from xlate.checking.timing.ratios import student
 
 LEAST_SAMPLES = 3
 _RESOLUTION = 1e-7

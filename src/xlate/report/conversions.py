@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from xlate.rewrite.rules import RuleSet
-from xlate.rewrite.unit import ApiUse
-from xlate.study.mappings import mappings
+from xlate.rules.rules import RuleSet
+from xlate.rules.unit import ApiUse
+from xlate.scanning.mappings import mappings
 
 
 class Statistics(NamedTuple):

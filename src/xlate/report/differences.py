@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from xlate.translate.port import Port, shown_path
+from xlate.porting.port import Port, shown_path
 
 
 def unified_diff(port: Port, directory: Path) -> Iterator[bytes]:

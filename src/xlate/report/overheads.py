@@ -11,13 +11,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from xlate import __version__
-from xlate.errors import InputError
-from xlate.locations import cpu_count
+from xlate.base.errors import InputError
+from xlate.base.locations import cpu_count
+from xlate.base.tables import read_text
 from xlate.microbench.measure import Case
 from xlate.microbench.regressions import Change
-from xlate.report.means import CAVEATS
 from xlate.report.text import columns, to_csv
-from xlate.tables import read_text
+from xlate.report.verdicts.means import CAVEATS
 
 VERSION = 1
 _UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}

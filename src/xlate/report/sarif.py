@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from xlate import __version__
-from xlate.diagnostics import Code, Diagnostic
-from xlate.study.model import Study
+from xlate.base.diagnostics import Code, Diagnostic
+from xlate.scanning.results import Study
 
 
 def _level(code: Code) -> str:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from xlate import __version__, diagnostics
-from xlate.errors import InputError
+from xlate import __version__
+from xlate.base import diagnostics
+from xlate.base.errors import InputError
+from xlate.base.tables import read_json
+from xlate.base.words import counted
 from xlate.report.text import columns, to_csv
-from xlate.study.model import Study, Tally
-from xlate.tables import read_json
-from xlate.words import counted
+from xlate.scanning.results import Study, Tally
 
 SCHEMA = 1
 TABLES = ("apis", "families", "programs", "blockers", "unknown")

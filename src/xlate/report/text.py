@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from xlate.words import printable
+from xlate.base.words import printable
 
 
 def to_csv(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

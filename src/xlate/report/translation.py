@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from xlate.translate.port import Port, shown_path
-from xlate.words import counted, printable
+from xlate.base.words import counted, printable
+from xlate.porting.port import Port, shown_path
 
 
 def print_findings(port: Port, written_to: Path | None) -> None:

@@ -11,17 +11,18 @@ from pathlib import Path
 
 import msgspec
 
-from xlate import atomic, projects
-from xlate.build import environment, runs
-from xlate.build.stage import Stage
-from xlate.errors import XlateError
-from xlate.locations import PACKAGE, RULES, cache_dir, fingerprint
+from xlate.base import atomic
+from xlate.base.errors import XlateError
+from xlate.base.locations import PACKAGE, RULES, cache_dir, fingerprint
+from xlate.building import environment, runs
+from xlate.building.stage import Stage
+from xlate.checking import stored
+from xlate.checking.result import Result
+from xlate.checking.running.workshop import Benchmark, Workshop
+from xlate.checking.timing.figures import patterns_for
+from xlate.project import projects
 from xlate.suite.tasks import Options
 from xlate.toolchains import devices
-from xlate.verify import stored
-from xlate.verify.result import Result
-from xlate.verify.timing.figures import patterns_for
-from xlate.verify.workshop import Benchmark, Workshop
 
 
 @functools.cache

@@ -18,12 +18,12 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from xlate import settings_files
-from xlate.errors import BrokenEnvironmentError, XlateError
-from xlate.locations import cache_dir
+from xlate.base import settings_files
+from xlate.base.errors import BrokenEnvironmentError, XlateError
+from xlate.base.locations import cache_dir
+from xlate.checking.result import Result, Side, Verdict
 from xlate.suite.runner import Announce, Runner, Work, announce_result
 from xlate.suite.tasks import Options, Task
-from xlate.verify.result import Result, Side, Verdict
 
 VERSION = 1
 _LOST_WORKER_RETRIES = 2

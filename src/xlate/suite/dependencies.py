@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from xlate import config, process, projects
-from xlate.translate.references import ProjectFiles, named_by
+from xlate.base import process
+from xlate.project import config, projects
+from xlate.project.references import ProjectFiles, named_by
 
 
 def repository_of(root: Path) -> Path:

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from xlate import config, projects
-from xlate.rewrite.rules import RuleSet
-from xlate.syntax import directives, makefile
-from xlate.syntax.conditions import dead_code
-from xlate.syntax.tokens import Tokens, read_source
-from xlate.tables import LFS_POINTER
-from xlate.translate.nvcc_usage import commands
-from xlate.translate.references import ProjectFiles
+from xlate.base.tables import LFS_POINTER
+from xlate.cpp.syntax import directives
+from xlate.cpp.syntax.conditions import dead_code
+from xlate.cpp.tokens import Tokens, read_source
+from xlate.project import config, projects
+from xlate.project.builds import makefile
+from xlate.project.builds.nvcc_usage import commands
+from xlate.project.references import ProjectFiles
+from xlate.rules.rules import RuleSet
 
 Data = Literal["", "missing", "packed", "download"]
 _MPI_IN_BUILD = re.compile(r"(.*/)?(mpi(run|exec|cc|cxx|c\+\+|CC)|-lmpi\w*)")

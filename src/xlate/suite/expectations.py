@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate.errors import InputError
+from xlate.base.errors import InputError
+from xlate.base.words import suggestion
+from xlate.checking.result import Result, Verdict
+from xlate.checking.running.workshop import Benchmark
 from xlate.suite import lists
 from xlate.toolchains.model import KINDS
-from xlate.verify.result import Result, Verdict
-from xlate.verify.workshop import Benchmark
-from xlate.words import suggestion
 
 _PORTS = frozenset({*KINDS, *(kind.language for kind in KINDS.values())})
 # A broken machine is never excused, and a match is no failure unless it is too slow.

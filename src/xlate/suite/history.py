@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xlate import __version__
-from xlate.errors import InputError
-from xlate.locations import cache_dir, locked
-from xlate.verify.result import Cost, Result, Verdict
+from xlate.base.errors import InputError
+from xlate.base.locations import cache_dir, locked
+from xlate.checking.result import Cost, Result, Verdict
 
 VERSION = 1
 VARIABLE = "XLATE_HISTORY"

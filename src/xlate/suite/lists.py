@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import projects
-from xlate.errors import InputError
-from xlate.tables import versioned_lines
-from xlate.words import suggestion
+from xlate.base.errors import InputError
+from xlate.base.tables import versioned_lines
+from xlate.base.words import suggestion
+from xlate.project import projects
 
 HEADER = "# version 1"
 

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from xlate.build.tracing.library import library
-from xlate.errors import XlateError
+from xlate.base.errors import XlateError
+from xlate.checking.result import Cost, Result, Verdict
+from xlate.checking.running.workshop import Workshop
+from xlate.checking.verifier import Verification
 from xlate.suite.cache import ResultCache
 from xlate.suite.tasks import Options, Task
-from xlate.verify.result import Cost, Result, Verdict
-from xlate.verify.verifier import Verification
-from xlate.verify.workshop import Workshop
+from xlate.tracing.library import library
 
 Announce = Callable[[str], None]
 _MAY_VARY = (Verdict.MISMATCH, Verdict.RUN_FAILED, Verdict.TIMEOUT, Verdict.BASELINE_FAILED)

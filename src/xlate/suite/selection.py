@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from xlate.base.words import duration
+from xlate.checking.result import Cost
 from xlate.suite.discover import Listing
 from xlate.suite.history import History, estimates
-from xlate.verify.result import Cost
-from xlate.words import duration
 
 _START_SECONDS = 20
 """For the canaries and xlate's own libraries, from a cold cache. It is at most a tenth of the budget."""

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from xlate.errors import XlateError
+from xlate.base.errors import XlateError
+from xlate.checking.result import Result
 from xlate.suite import cluster, history, runner, shards
 from xlate.suite.tasks import Options, Task
-from xlate.verify.result import Result
 
 
 def run(

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate.errors import InputError
+from xlate.base.errors import InputError
+from xlate.checking.result import Result
 from xlate.suite.tasks import Task
-from xlate.verify.result import Result
 
 
 @dataclass(frozen=True)

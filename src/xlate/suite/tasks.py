@@ -7,15 +7,15 @@ from typing import Any
 
 import msgspec
 
-from xlate import config, projects
-from xlate.build import programs
-from xlate.errors import InputError
-from xlate.rewrite.rules import TARGETS, RuleSet
+from xlate.base.errors import InputError
+from xlate.building import programs
+from xlate.checking.running.pairing import choose_pairs
+from xlate.checking.running.workshop import Benchmark, Request
+from xlate.project import config, projects
+from xlate.rules.rules import TARGETS, RuleSet
 from xlate.suite import expectations, lists
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS
-from xlate.verify.pairing import choose_pairs
-from xlate.verify.workshop import Benchmark, Request
 
 
 @dataclass(frozen=True)

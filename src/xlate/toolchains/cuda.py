@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from xlate import process
-from xlate.errors import BrokenEnvironmentError
+from xlate.base import process
+from xlate.base.errors import BrokenEnvironmentError
 from xlate.toolchains.model import Kind, Toolchain
 from xlate.toolchains.search import PLAIN_CLANG, installed, program
 

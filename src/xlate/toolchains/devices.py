@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import process
-from xlate.errors import BrokenEnvironmentError, InputError
+from xlate.base import process
+from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains.model import Device, Runner
 
 VARIABLE = "XLATE_DEVICE"
@@ -44,7 +44,7 @@ class DeviceChoice:
 
 
 def vendor_name(text: str) -> str:
-    """`intel` of `Intel(R) Corporation`. include/sycl/selection.h does the same."""
+    """`intel` of `Intel(R) Corporation`. support/sycl/selection.h does the same."""
     text = text.lower()
     return "amd" if text.startswith("advanced micro") else re.split(r"[ (,]", text)[0]
 

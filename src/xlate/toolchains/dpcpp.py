@@ -7,8 +7,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from xlate import process
-from xlate.errors import BrokenEnvironmentError, InputError
+from xlate.base import process
+from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import devices
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import Device, Kind, Toolchain

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from xlate.errors import BrokenEnvironmentError, InputError
+from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import cuda, dpcpp, hip_on_nvidia
 from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
 from xlate.toolchains.model import KINDS, Kind, Toolchain
@@ -90,7 +90,7 @@ def _rocm_homes() -> list[Path]:
 def _nvidia_headers() -> Path:
     prefix = installed("hip-nvidia")
     for home in (*_rocm_homes(), *([prefix / "usr"] if prefix else [])):
-        if (home / "include/hip/nvidia_detail").is_dir():
+        if (home / "support/hip/nvidia_detail").is_dir():
             return home / "include"
     raise BrokenEnvironmentError("HIP's headers for NVIDIA are missing. Run `xlate toolchain install hip-nvidia`.")
 

@@ -8,8 +8,8 @@ import dataclasses
 import hashlib
 from pathlib import Path
 
-from xlate.locations import INCLUDE, RULES, cache_dir, locked
-from xlate.tables import table_rows
+from xlate.base.locations import PACKAGE, RULES, cache_dir, locked
+from xlate.base.tables import table_rows
 from xlate.toolchains.model import Toolchain
 
 # Rule table: (HIP's headers, NVIDIA's headers, HIP's library, NVIDIA's library).
@@ -33,7 +33,7 @@ def _back_to_cuda(table: str, prefixes: tuple[str, ...] = ("",)) -> str:
 def _stand_ins(driver: list[str]) -> dict[str, str]:
     files = {
         "lib/libamdhip64.so": f"INPUT(-lcudart {' '.join(driver)})\n",
-        "include/hip/hip_fp8.h": f"#pragma once\n#include <cuda_fp8.h>\n{_back_to_cuda('fp8')}",
+        "support/hip/hip_fp8.h": f"#pragma once\n#include <cuda_fp8.h>\n{_back_to_cuda('fp8')}",
         "include/hipcub/hipcub.hpp": "#pragma once\n#include <cub/cub.cuh>\nnamespace hipcub = cub;\n",
     }
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
@@ -57,7 +57,7 @@ def set_up(nvcc: Toolchain, headers: Path) -> Toolchain:
             if not (generated / name).is_file() or (generated / name).read_text() != text:
                 (generated / name).parent.mkdir(parents=True, exist_ok=True)
                 (generated / name).write_text(text)
-    includes = (str(INCLUDE / "nvidia"), str(headers), str(generated / "include"))
+    includes = (str(PACKAGE / "toolchains" / "nvidia"), str(headers), str(generated / "include"))
     libraries = (*nvcc.library_dirs, str(generated / "lib"))
     flags = ("-D__HIP_PLATFORM_NVIDIA__", "--extended-lambda", "--expt-relaxed-constexpr")
     return dataclasses.replace(

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate.errors import BrokenEnvironmentError
-from xlate.locations import locked, toolchains_dir
+from xlate.base.errors import BrokenEnvironmentError
+from xlate.base.locations import locked, toolchains_dir
 from xlate.toolchains import cuda, find, search
 from xlate.toolchains.model import KINDS
 from xlate.toolchains.packages import install_conda, unpack_debian, unpack_wheels

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from xlate import process
-from xlate.errors import BrokenEnvironmentError
+from xlate.base import process
+from xlate.base.errors import BrokenEnvironmentError
 
 _DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 

@@ -6,8 +6,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from xlate.errors import BrokenEnvironmentError
-from xlate.locations import toolchains_dir
+from xlate.base.errors import BrokenEnvironmentError
+from xlate.base.locations import toolchains_dir
 
 INSTALLED = "installed"
 """The file that marks a complete installation."""

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, diagnostics, child processes, atomic files and small helpers."""

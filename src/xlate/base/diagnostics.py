@@ -1,0 +1,82 @@
+"""Located findings with stable codes."""
+
+from enum import Enum
+from typing import Any, Literal, NamedTuple
+
+from xlate.base.locations import RULES
+from xlate.base.tables import table_rows
+
+Severity = Literal["caveat", "unsupported"]
+
+
+class Code(Enum):
+    """Codes are part of the interface: X1nn is unsupported, X2nn is a caveat. rules/diagnostics.tsv explains them."""
+
+    UNSUPPORTED_API = "X101"
+    UNSUPPORTED_HEADER = "X102"
+    UNSUPPORTED_PTX = "X103"
+    DEVICE_LAUNCH = "X104"
+    UNSUPPORTED_BUILD = "X105"
+    UNREADABLE_SOURCE = "X106"
+    UNSUPPORTED_CALL = "X107"
+    UNSUPPORTED_CONSTRUCT = "X108"
+    API_DIFFERS = "X201"
+    NAME_COLLISION = "X202"
+    SPIN_LOCK = "X203"
+    BUILD_FLAG = "X204"
+    OUTSIDE_PATH = "X205"
+    VECTOR_OPERATOR = "X206"
+    UNKNOWN_API = "X207"
+    DIVERGENT_BARRIER = "X208"
+    NOT_ANALYSED = "X209"
+    DEVICE_VARIABLE = "X210"
+    ARGUMENT_ORDER = "X211"
+    LOCKSTEP = "X212"
+    FALSE_CONTINUATION = "X213"
+
+    @property
+    def severity(self) -> Severity:
+        return "unsupported" if self.value.startswith("X1") else "caveat"
+
+    @property
+    def meaning(self) -> str:
+        return next(row[1] for row in table_rows(RULES / "diagnostics.tsv") if row[0] == self.value)
+
+
+class Diagnostic(NamedTuple):
+    path: str
+    line: int
+    column: int
+    code: Code
+    reason: str
+    advice: str
+
+    @classmethod
+    def at(cls, path: str, source: str, offset: int, code: Code, reason: str, advice: str) -> "Diagnostic":
+        """A diagnostic at an offset into `source`."""
+        line = source.count("\n", 0, offset) + 1
+        return cls(path, line, offset - source.rfind("\n", 0, offset), code, reason, advice)
+
+    @property
+    def unsupported(self) -> bool:
+        return self.code.severity == "unsupported"
+
+    def fields(self) -> dict[str, object]:
+        """As JSON has it."""
+        return {**self._asdict(), "code": self.code.value, "severity": self.code.severity}
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}:{self.column}"
+        return f"{place}: {self.code.severity} [{self.code.value}]: {self.reason}. {self.advice}"
+
+
+def from_fields(stored: Any) -> Any:
+    """Decoded JSON with each diagnostic in it as a tuple, which is how msgspec reads one."""
+    if isinstance(stored, dict):
+        is_diagnostic = stored.keys() >= {*Diagnostic._fields}
+        return (
+            [stored[key] for key in Diagnostic._fields]
+            if is_diagnostic
+            else {k: from_fields(v) for k, v in stored.items()}
+        )
+    return list(map(from_fields, stored)) if isinstance(stored, list) else stored

@@ -1,1 +1,0 @@
-"""Probes in a scratch copy's sources, and the library that they report to. include/trace has the C++."""

@@ -1,0 +1,76 @@
+"""The environment in which a project's Makefile and programs run."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from xlate import emulator
+from xlate.base.locations import PACKAGE
+from xlate.project import projects
+from xlate.toolchains import search
+from xlate.toolchains.model import Toolchain
+
+COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
+_READ_BY_COMPILERS = re.compile(rb"CC|CXX|\w*FLAGS|LDLIBS|(C|LIBRARY_|C\w*_INCLUDE_)PATH|(NVCC|HIPCC)_\w+")
+_READ_BY_RUNTIMES = re.compile(rb"LD_LIBRARY_PATH|LD_PRELOAD|LANG|LC_\w+|(XLATE|CUDA|HIP|HSA|ROCM|SYCL|ONEAPI|OMP)_\w+")
+# These say where things are, or which of several like devices a worker has.
+_IRRELEVANT = re.compile(rb"XLATE_(CACHE|HISTORY)|\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|M(AKE)?FLAGS|PWD|PATH|HOME|_")
+_NAMED_IN_BUILD = re.compile(rb"(?:\$(?:ENV)?[({]?|ifn?def\s+)(\w+)")
+_NAMED_IN_SOURCE = re.compile(rb'getenv\s*\(\s*"(\w+)')
+
+
+def relevant(files: Iterable[Path], *, for_build: bool = False) -> list[tuple[bytes, bytes]]:
+    """The variables that a project with these files may depend on: those that it names, and those that tools read."""
+    names = set(filter(_READ_BY_COMPILERS.fullmatch, os.environb))
+    names.update(() if for_build else filter(_READ_BY_RUNTIMES.fullmatch, os.environb))
+    for path in filter(Path.is_file, files):
+        if projects.is_make_file(path) or projects.is_cmake_file(path) or path.suffix in (".sh", ".ac"):
+            names.update(_NAMED_IN_BUILD.findall(path.read_bytes()))
+        elif projects.is_source(path) and not for_build:
+            names.update(_NAMED_IN_SOURCE.findall(path.read_bytes()))
+    return [(name, os.environb[name]) for name in sorted(names & os.environb.keys()) if not _IRRELEVANT.fullmatch(name)]
+
+
+def install_wrappers(toolchain: Toolchain, root: Path) -> None:
+    """Write `nvcc`, `hipcc` and `icpx` into root/bin. Those of other languages fail: a port must not run as CUDA."""
+    directory = root / "bin"
+    directory.mkdir()
+    (root / "toolchain.json").write_bytes(msgspec.json.encode(toolchain))
+    start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from xlate.building.wrapper import main; main()"
+    for language, name in COMPILER_NAMES.items():
+        if language == toolchain.kind.language:
+            command = f'exec {shlex.join([sys.executable, "-P", "-c", start, str(root)])} "$@"'
+        elif name == "icpx":
+            continue  # also a host compiler
+        else:
+            message = f"error: the build runs {name}, but {toolchain.name} does not compile {language.upper()}"
+            command = f'echo "{message}" >&2; exit 1'
+        (directory / name).write_text(f"#!/bin/sh\n{command}\n")
+        (directory / name).chmod(0o755)
+
+
+def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
+    return (str(emulator.headers(toolchain)),) if toolchain.emulated else toolchain.include_dirs
+
+
+def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
+    libraries = (str(emulator.library(toolchain)),) if toolchain.emulated else toolchain.library_dirs
+    # A make that runs xlate must not pass its variables and jobs on to the project's.
+    environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
+    environment |= toolchain.environment
+    for name, directories in (
+        ("PATH", (str(root / "bin"),)),
+        ("CPATH", include_dirs(toolchain)),
+        ("LIBRARY_PATH", libraries),
+        ("LD_LIBRARY_PATH", toolchain.runtime_dirs),
+    ):
+        if directories:
+            environment[name] = os.pathsep.join(filter(None, [*directories, environment.get(name)]))
+    if tools := search.installed("build-tools"):
+        environment["PATH"] += os.pathsep + str(tools / "bin")
+    return environment

@@ -1,0 +1,73 @@
+"""A CMake project. CMake's file API names its programs, and CTest their arguments."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from xlate.base.locations import cpu_count
+from xlate.building.systems.base import BuildSystem, Executable
+from xlate.cpp.edits import apply_edits
+from xlate.cpp.tokens import read_source
+from xlate.porting.builds import cmake
+from xlate.porting.builds.compiler import Compiler
+from xlate.project import projects
+
+_API = Path(projects.SCRATCH_BUILD, ".cmake", "api", "v1")
+
+
+class CMake(BuildSystem):
+    def configure_steps(self) -> list[list[str]]:
+        self.shell.require("cmake")
+        directory, arguments = self.shell.directory, self.shell.settings.configure_args
+        (directory / _API / "query").mkdir(parents=True)
+        (directory / _API / "query" / "codemodel-v2").touch()
+        if self.shell.toolchain.kind.language == "cuda":
+            self._use_the_wrapper()
+            arguments = tuple(word.replace("CMAKE_CUDA_", "CMAKE_GPU_") for word in arguments)
+        return [["cmake", "-S", ".", "-B", projects.SCRATCH_BUILD, "-G", "Unix Makefiles", *arguments]]
+
+    def _use_the_wrapper(self) -> None:
+        """CMake takes only the real nvcc for its language CUDA, so an original gets the language of the ports."""
+        directory = self.shell.directory
+        sources = {path: read_source(path) for path in projects.walk(directory) if projects.is_cmake_file(path)}
+        if not any(map(cmake.uses_cuda, sources.values())):
+            return
+        flags = "--forward-unknown-to-host-compiler" + " -rdc=true" * any(
+            map(projects.compiles_separately, sources.values())
+        )
+        nvcc = Compiler(
+            "nvcc", flags, lambda flag, value: f"{flag.names[0]} {value}".strip(), runtime="-lcudart", language="-x cu"
+        )
+        for path, source in sources.items():
+            edits = cmake.CMakeRewriter("", source, nvcc, path == directory / "CMakeLists.txt").edits
+            path.write_bytes(apply_edits(source, edits).encode("latin-1"))
+        for name, text in cmake.modules(nvcc, sources.values()):
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+            (directory / name).write_text(text)
+
+    def build_step(self) -> list[str]:
+        jobs = f"--jobs={cpu_count()}"
+        return ["make", "-C", projects.SCRATCH_BUILD, "--keep-going", jobs, *self.shell.settings.make_args]
+
+    def executables(self) -> list[Executable]:
+        directory = self.shell.directory
+        targets = (json.loads(path.read_text()) for path in sorted((directory / _API / "reply").glob("target-*.json")))
+        built = directory / projects.SCRATCH_BUILD
+        paths = [built / target["artifacts"][0]["path"] for target in targets if target["type"] == "EXECUTABLE"]
+        listed = self.shell.run(["ctest", "--test-dir", projects.SCRATCH_BUILD, "--show-only=json-v1"])
+        tests = json.loads(listed.stdout)["tests"] if listed.ok else []
+        return [self._executable(path, [t for t in tests if t.get("command", [""])[0] == str(path)]) for path in paths]
+
+    def _executable(self, path: Path, tests: list[dict[str, Any]]) -> Executable:
+        """Tests that are meant to fail are left out. Paths become relative, so that they fit original and port."""
+        settings = [{each["name"]: each["value"] for each in test["properties"]} for test in tests]
+        kept = [
+            (test, own) for test, own in zip(tests, settings, strict=True) if not {"WILL_FAIL", "DISABLED"} & {*own}
+        ]
+        directory, place = str(self.shell.directory), kept[0][1]["WORKING_DIRECTORY"] if kept else path.parent
+        runs = (
+            tuple(word.replace(directory, os.path.relpath(directory, place)) for word in test["command"][1:])
+            for test, _ in kept
+        )
+        return Executable(os.path.relpath(path, directory), os.path.relpath(place, directory), tuple(runs))

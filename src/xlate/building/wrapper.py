@@ -1,0 +1,93 @@
+"""What runs when a project's Makefile calls nvcc, hipcc or icpx: the toolchain's compiler, for its architecture."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from xlate.base.locations import PACKAGE
+from xlate.building import environment, nvcc_queries
+from xlate.project.builds import flags
+from xlate.toolchains import dpcpp
+from xlate.toolchains.command_line import CommandLine, instead_of_device_link
+from xlate.toolchains.model import Toolchain
+
+_AMD_ARCH = re.compile(r"--(offload-arch|amdgpu-target|cuda-gpu-arch)=.*")
+
+
+def _nvcc_arch(toolchain: Toolchain) -> list[str]:
+    first, *more = toolchain.arch.split(",")
+    return (
+        [f"-gencode=arch={a.replace('sm_', 'compute_')},code={a}" for a in (first, *more)]
+        if more
+        else [f"-arch={first}"]
+    )
+
+
+def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
+    """nvcc optimises device code whatever it is told, and lets more pass than clang does."""
+    if empty := instead_of_device_link(words):
+        return [*toolchain.compiler, *empty]
+    kept = (word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word)
+    line = CommandLine.parse(list(kept), cpp_is_gpu=False)
+    line.drop_cxx_standard_from_c()
+    options = [*(flags.ARCH + name for name in toolchain.arch.split(",")), "-O3", *flags.LENIENCY.split()]
+    options += [word for directory in toolchain.include_dirs for word in ("-idirafter", directory)]
+    options += ["-include", str(PACKAGE / "toolchains" / "nvidia" / "clang_host.h")]
+    if flags.RDC in line.items or line.links:
+        options += ["--offload-new-driver", *["--offload-link"] * line.links]
+    return [*toolchain.compiler, *options, *line.words("cuda"), *(toolchain.link_flags if line.links else ())]
+
+
+def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
+    """The command for a vendor's compiler."""
+    if toolchain.kind.language == "sycl":
+        return dpcpp.command(toolchain, words)
+    if toolchain.name == "cuda-nvcc":
+        return [*toolchain.compiler, *_nvcc_arch(toolchain), *flags.without_nvcc_arch(words)]
+    if toolchain.name == "cuda-clang":
+        return _for_clang(toolchain, words)
+    words = [word for word in words if not _AMD_ARCH.fullmatch(word)]
+    line = CommandLine.parse(words, cpp_is_gpu=True)
+    link = list(toolchain.link_flags) if line.links else []
+    if toolchain.name == "hip-nvidia":
+        # nvcc has one language for all of its inputs.
+        unit = len(line.items) - len(line.others) > 0 and all(source.language == "gpu" for source in line.sources)
+        objects = any(word.endswith((".o", ".a")) for word in line.others)
+        language = ["-x", "cu"] if unit and not objects and "-x" not in words else []
+        return [*toolchain.compiler, *_nvcc_arch(toolchain), *language, *flags.clang_to_nvcc(words), *link]
+    arch = [flags.ARCH + name for name in toolchain.arch.split(",")]
+    if not toolchain.link_flags:
+        return [*toolchain.compiler, *arch, *words]
+    # Plain clang: do what hipcc would.
+    optimize = [] if any(word.startswith("-O") for word in words) else ["-O3"]
+    line.drop_cxx_standard_from_c()
+    return [*toolchain.compiler, *arch, *optimize, *line.words("hip"), *link]
+
+
+def main() -> None:
+    root, *words = sys.argv[1:]
+    toolchain = msgspec.json.decode(Path(root, "toolchain.json").read_bytes(), type=Toolchain)
+    os.environ["PATH"] = os.environ["PATH"].replace(str(Path(root, "bin")) + os.pathsep, "")
+    # Those are for plain host compilers. Found there, the toolchain's headers would lose their status as the system's.
+    added = os.pathsep.join(environment.include_dirs(toolchain))
+    os.environ["CPATH"] = os.environ.get("CPATH", "").removeprefix(added).lstrip(os.pathsep)
+    if (
+        Path(root, "trace").is_dir()
+        and CommandLine.parse(words, cpp_is_gpu=True).links
+        and toolchain.name != "cuda-nvcc"
+    ):
+        words.append("-ldl")  # probes need it, and glibc before 2.34 keeps it apart
+    if toolchain.name in ("cuda-emu", "cuda-clang") and (said := nvcc_queries.answer(toolchain, words)):
+        sys.stdout.write(said[0])
+        sys.stderr.write(said[1])
+        return
+    if toolchain.emulated:
+        from xlate.emulator.compiler import compile_for_emulator
+
+        sys.exit(compile_for_emulator(toolchain, words))
+    sys.exit(subprocess.call(real_command(toolchain, words)))

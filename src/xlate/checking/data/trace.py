@@ -1,0 +1,179 @@
+"""What one traced process left behind. include/runtime writes it, and recordings store it."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+SUMMARY = np.dtype([("placed", "<u8"), ("unplaced", "<u8"), ("weighted", "<f8"), ("plain", "<f8"), ("squares", "<f8")])
+
+
+class Site(NamedTuple):
+    label: str
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Field(NamedTuple):
+    """A run of numbers within an element."""
+
+    name: str
+    offset: int
+    kind: str
+    """i, u: integers. f: reals. b: bfloat16. o: bytes of unknown meaning."""
+    width: int
+    length: int
+
+
+class Layout(NamedTuple):
+    name: str
+    size: int
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """Memory at one moment: a hash of all of it, a summary of each block, and the first values of some blocks."""
+
+    layout: Layout
+    bytes: int
+    hash: str
+    block_length: int
+    summaries: NDArray[Any]
+    first_block: int
+    values: Bytes
+    """By block, element and byte."""
+
+    @property
+    def elements(self) -> int:
+        return self.bytes // self.layout.size
+
+    @property
+    def is_whole(self) -> bool:
+        return self.values.shape[:2] == (len(self.summaries), self.block_length)
+
+
+class Buffer(NamedTuple):
+    site: Site
+    kind: str
+    """device, pinned, managed, variable, or other for memory that no probe saw allocated."""
+    bytes: int
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A buffer after a launch, as the host copied it, or at its end."""
+
+    kind: Literal["launch", "copy", "final"]
+    buffer: int
+    launches: int
+    """How many the program had made."""
+    content: Content
+    produced: bool
+    """Whether this launch changed it; for the other kinds, whether any did."""
+    site: Site
+    before: Content | None = None
+    ordinal: int = 0
+    copies: int = 1
+    """Late in a loop, many copies are summed up as one."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    history: str
+    """A hash of the sequence of kernels so far, without their names."""
+    site: Site
+    extents: list[int]
+    snapshots: dict[int, Snapshot]
+
+    @property
+    def kernel(self) -> str:
+        """Without scopes and template arguments."""
+        return re.split(r"[(: ]", self.site.label.partition("<")[0].rstrip(") "))[-1]
+
+
+@dataclass
+class Trace:
+    records: list[list[Any]]
+    data: Bytes
+    buffers: list[Buffer] = field(default_factory=list)
+    launches: dict[int, Launch] = field(default_factory=dict)
+    """Those that were looked at, by their numbers from 1."""
+    snapshots: list[Snapshot] = field(default_factory=list)
+    unfinished: tuple[int, Site] | None = None
+    """The launch in which the process or its device died."""
+    kernel_seconds: float = 0.0
+
+    def __post_init__(self) -> None:
+        layouts: list[Layout] = []
+        contents: list[Content] = []
+        for kind, *row in self.records:
+            if kind == "layout":
+                layouts.append(Layout(row[0], row[1], tuple(Field(*each) for each in row[2])))
+            elif kind == "content":
+                contents.append(self._content(layouts[row[0]], *row[1:]))
+            elif kind == "buffer":
+                self.buffers.append(Buffer(Site(*row[0]), *row[1:]))
+            elif kind == "start":
+                self.unfinished = self.unfinished or (row[0], Site(*row[1]))
+            elif kind == "launch":
+                self._add_launch(contents, *row)
+            elif kind in ("copy", "final"):
+                self._add_output(contents, *row)
+            elif kind == "time":
+                self.kernel_seconds += row[1] / 1e9
+
+    def _content(self, layout: Layout, size: int, digest: str, length: int, start: int, kept: list[int]) -> Content:
+        values_at, first_block, kept_blocks, each = kept
+        blocks = max(-(-(size // layout.size) // max(length, 1)), 1)
+        summaries = self.data[start : start + blocks * SUMMARY.itemsize].view(SUMMARY).reshape(blocks)
+        values = self.data[values_at : values_at + kept_blocks * each * layout.size]
+        return Content(
+            layout, size, digest, length, summaries, first_block, values.reshape(kept_blocks, each, layout.size)
+        )
+
+    def _add_launch(
+        self, contents: list[Content], number: int, history: str, site: Any, extents: list[int], buffers: Any
+    ) -> None:
+        launch = self.launches[number] = Launch(history, Site(*site), extents, {})
+        for buffer, first, second in buffers:
+            before, after = contents[first], contents[second]
+            changed = before.hash != after.hash
+            launch.snapshots[buffer] = Snapshot("launch", buffer, number, after, changed, launch.site, before)
+        self.snapshots += launch.snapshots.values()
+        self.unfinished = None
+
+    def _add_output(
+        self, contents: list[Content], buffer: int, launches: int, content: int, produced: bool, *copy: Any
+    ) -> None:
+        produced = produced or (self.buffers[buffer].kind == "other" and launches > 0)
+        common = buffer, launches, contents[content], produced
+        if copy:
+            self.snapshots.append(Snapshot("copy", *common, Site(*copy[0]), None, copy[1], copy[2]))
+        else:
+            self.snapshots.append(Snapshot("final", *common, self.buffers[buffer].site))
+
+
+def _records(lines: Iterable[str]) -> list[list[Any]]:
+    # A process that was killed may have left half a line.
+    return [json.loads(line) for line in lines if line.endswith("\n")]
+
+
+def read_traces(directory: Path) -> list[Trace]:
+    """One for each process that used the device, in order. Values stay on disk."""
+    traces = []
+    for path in sorted(directory.glob("*.records"), key=lambda path: int(path.stem)):
+        values = path.with_suffix(".bytes")
+        data = np.memmap(values, np.uint8, "r") if values.is_file() and values.stat().st_size else np.zeros(0, np.uint8)
+        with path.open(errors="replace") as lines:
+            traces.append(Trace(_records(lines), np.asarray(data)))
+    return traces

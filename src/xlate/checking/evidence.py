@@ -1,0 +1,73 @@
+"""Whether agreeing outputs are evidence. Times and echoed settings agree whatever the kernels compute."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from xlate.base.words import counted
+from xlate.checking.data.check import DataComparison
+from xlate.checking.text.compare import Comparison
+from xlate.checking.text.output import RESULT_WORD, Kind, Line
+
+_SETTING_WORD = re.compile(
+    r"size|thread|block|grid|group|iterat|repeat|dimension|element|device|gpu|length|width|height|number of|steps"
+    r"|version|copyright|seed|byte|[kmg]i?b\b|using|running|execut|allocat|usage|file|input|param|config"
+    r"|^\W*[a-z]\w{0,2} ?[=:] *\d+ *$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    values: int = 0
+    pass_lines: int = 0
+    lines: int = 0
+    masked_timings: int = 0
+    masked_varying: int = 0
+    depends_on_kernels: bool | None = None
+    """Whether what was compared would be different without the kernels; None where that was not learnt."""
+    files: int = 0
+    device_values: int = 0
+    buffers: int = 0
+    launches: int = 0
+    masked_device_values: int = 0
+    device_data_suffices: bool = False
+
+    def __str__(self) -> str:
+        data = f"device data ({counted(self.device_values, 'element')} in {counted(self.buffers, 'buffer')})"
+        counts = (self.files, "file"), (self.values, "value"), (self.pass_lines, "PASS line")
+        parts = [data] * self.device_data_suffices + [counted(count, noun) for count, noun in counts if count]
+        masks = (self.masked_timings, "timed"), (self.masked_varying + self.masked_device_values, "varying")
+        masked = ", ".join(f"{count} {what}" for count, what in masks if count)
+        return (", ".join(parts) or f"{counted(self.lines, 'line')} of text") + f"; masked {masked}" * bool(masked)
+
+
+def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataComparison, files: int) -> Evidence:
+    return Evidence(
+        values=sum(len(values) for _, values in comparison.compared),
+        pass_lines=sum(line.passes for line, _ in comparison.compared),
+        lines=len(comparison.compared),
+        masked_timings=comparison.timings,
+        masked_varying=comparison.varying,
+        depends_on_kernels=depends_on_kernels,
+        files=files,
+        device_values=data.values,
+        buffers=data.buffers,
+        launches=data.launches,
+        masked_device_values=data.masked,
+        device_data_suffices=data.suffices and not data.first,
+    )
+
+
+def shows_results(comparison: Comparison, arguments: Collection[str]) -> bool:
+    """The judgement from text alone: a PASS line, or a value that is no time, setting or argument."""
+    return any(line.passes or _is_result(line, values, arguments) for line, values in comparison.compared)
+
+
+def _is_result(line: Line, values: list[str], arguments: Collection[str]) -> bool:
+    numbers = [value for value in values if value not in arguments and "nan" not in value.lower()]
+    if RESULT_WORD.search(line.text):
+        return bool(numbers)
+    # A setting is a number or up to three dimensions; a longer row is data.
+    setting = _SETTING_WORD.search(line.text) and "####" not in "".join(line.shape)
+    return bool(numbers) and Kind.TIMING not in line.kinds and not setting

@@ -1,0 +1,1 @@
+"""Build and run an original and its port, or take the original from a recording."""

@@ -1,0 +1,29 @@
+"""Who may use a GPU when. Checked runs can share one; a timed run has it to itself, also among several xlates."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from xlate.base.locations import cache_dir, locked
+from xlate.toolchains.model import Toolchain
+
+
+def _lock_of_gpu() -> Path:
+    """The nodes of a cluster share the cache, and each worker on a node sees a GPU of its own."""
+    visible = (os.environ.get(f"{name}_VISIBLE_DEVICES", "").partition(",")[0] for name in ("CUDA", "ROCR", "HIP"))
+    return cache_dir() / "gpus" / f"{os.uname().nodename}-{next(filter(None, visible), '0')}".replace("/", "_")
+
+
+class DeviceAccess:
+    def __init__(self, runs_per_gpu: int = 1) -> None:
+        self._places = threading.Semaphore(runs_per_gpu)
+
+    @contextlib.contextmanager
+    def hold(self, toolchain: Toolchain, *, alone: bool) -> Iterator[None]:
+        if toolchain.on_cpu:
+            yield
+            return
+        with self._places, locked(_lock_of_gpu(), shared=not alone):
+            yield

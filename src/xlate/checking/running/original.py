@@ -1,0 +1,73 @@
+"""Get the original ready as a baseline."""
+
+import functools
+import re
+from pathlib import Path
+
+from xlate.base.errors import InputError
+from xlate.building import runs
+from xlate.building.stage import Stage
+from xlate.checking.data.limits import Limits
+from xlate.checking.result import ConcludedError, Side, Verdict, tail
+from xlate.checking.running.baseline import LiveBaseline
+from xlate.checking.running.program import Program
+from xlate.checking.running.workshop import Benchmark, Workshop
+from xlate.cpp.tokens import read_source
+from xlate.project import projects
+from xlate.tracing.instrument import Instrumentation
+
+_DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|MemGetInfo|totalGlobalMem|\bmaxThreads")
+
+
+class NotBuiltError(ConcludedError):
+    pass
+
+
+class Original:
+    def __init__(
+        self, workshop: Workshop, benchmark: Benchmark, arguments: list[list[str]] | None, scratch: Path
+    ) -> None:
+        self._workshop, self._benchmark, self._arguments, self._scratch = workshop, benchmark, arguments, scratch
+        self.notes: list[str] = []
+
+    def program(self, side: Side, level: Instrumentation, limits: Limits | None) -> Program:
+        benchmark = self._benchmark
+        built, why = self._workshop.build(benchmark, benchmark.project, side, self._arguments, level)
+        if not built.ok:
+            reason = f"the original does not build: {built.first_error}"
+            raise NotBuiltError(Verdict.BASELINE_FAILED, reason, tail(built.log))
+        side.commands = runs.commands(built, self._arguments)
+        if why and limits:
+            self.notes.append(f"device data was not compared: {why}")
+        return Program(built, side, self._workshop.access, self._scratch, None if why else limits)
+
+    def emulated(self, limits: Limits | None) -> Program | None:
+        benchmark, side = self._benchmark, Side("cuda-emu")
+        try:
+            built, why = self._workshop.build(
+                benchmark, benchmark.project, side, self._arguments, Instrumentation.PROBES
+            )
+            if why or not built.ok:
+                return None
+            side.commands = runs.commands(built, self._arguments)
+        except (ConcludedError, InputError):
+            return None
+        return Program(built, side, self._workshop.access, self._scratch, limits)
+
+    def baseline(self, program: Program) -> LiveBaseline:
+        """If only the probes are in the program's way, it goes on without them."""
+        emulated = functools.partial(self.emulated, program.limits)
+        try:
+            return LiveBaseline(program, emulated)
+        except ConcludedError as end:
+            if not program.limits or end.verdict is Verdict.TIMEOUT:
+                raise
+            program.limits = None
+            baseline = LiveBaseline(program, emulated)
+            self.notes.append(f"device data was not compared: with probes, {end.reason}")
+            return baseline
+
+    def adapts_to_device(self) -> bool:
+        project = self._benchmark.project
+        sources = filter(projects.is_source, Stage(project).files.values())
+        return any(_DEVICE_QUERY.search(read_source(path)) for path in sources if path.is_file())

@@ -1,0 +1,129 @@
+"""Run one side, and gather what it leaves: its text, its files and its trace."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xlate.base.process import OUTPUT_LIMIT, Outcome
+from xlate.building import runs
+from xlate.building.driver import Build
+from xlate.checking.data.limits import Limits
+from xlate.checking.data.trace import Trace, read_traces
+from xlate.checking.files import File, collect
+from xlate.checking.result import Side, tail
+from xlate.checking.running.device_access import DeviceAccess
+from xlate.checking.text.output import Line, read_lines
+from xlate.project.config import Settings
+from xlate.project.projects import EXTERNAL
+from xlate.tracing.library import trace_environment
+
+
+@dataclass(frozen=True)
+class Observation:
+    outcome: Outcome
+    """Its text has neutral words for the device's name and the scratch directory."""
+    streams: tuple[list[Line], list[Line]]
+    files: Mapping[str, File]
+    traces: list[Trace]
+
+    @classmethod
+    def of(
+        cls, outcome: Outcome, settings: Settings, written: Mapping[str, File], traces: list[Trace]
+    ) -> "Observation":
+        cut_short = outcome.flooded or outcome.timed_out
+        stdout, stderr = ([] if cut_short else read_lines(text, settings) for text in (outcome.stdout, outcome.stderr))
+        return cls(outcome, (stdout, stderr), written, traces)
+
+    @property
+    def last_words(self) -> str:
+        return tail(self.outcome.stdout + self.outcome.stderr)
+
+    def breakdown(self, timeout: float) -> str | None:
+        """Why the run did not come to an orderly end."""
+        outcome = self.outcome
+        if outcome.timed_out:
+            return f"ran for over {timeout:g} s"
+        if outcome.flooded:
+            return f"printed over {OUTPUT_LIMIT >> 20} MiB"
+        said = next((f": {line}" for line in outcome.stderr.splitlines() if line.startswith("xlate ")), "")
+        if outcome.signal_name:
+            return f"was killed by {outcome.signal_name}{said}"
+        return "could not be started" if outcome.status in (126, 127) else None
+
+    def failure(self, settings: Settings) -> str | None:
+        """Why a run of the original cannot serve as a baseline."""
+        if problem := self.breakdown(settings.timeout):
+            return problem
+        if self.outcome.status != settings.exit_status:
+            return f"ended with status {self.outcome.status}"
+        failing = next((line for lines in self.streams for line in lines if line.fails), None)
+        return f"fails its own check: {failing.text.strip()[:100]}" if failing else None
+
+
+@dataclass
+class Program:
+    """One side, ready to run."""
+
+    build: Build
+    side: Side
+    access: DeviceAccess
+    scratch: Path
+    """For traces and files, which are read from there for as long as they are compared."""
+    limits: Limits | None = None
+    """None for no data check."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Texts that this side prints where the other prints something else, with what to read them as."""
+
+    def run(
+        self,
+        *,
+        timeout: float | None = None,
+        environment: Mapping[str, str] | None = None,
+        requests: Mapping[str, int] | None = None,
+        traced: bool = True,
+    ) -> Observation:
+        """`requests` go to the tracing library."""
+        directory, variables = Path(tempfile.mkdtemp(dir=self.scratch)), dict(environment or {})
+        if traced and self.limits:
+            variables |= trace_environment(directory, self.limits.requests() | dict(requests or {}))
+            # Then the host's allocations start from zeros too.
+            if " " not in (library := variables["XLATE_TRACE_LIBRARY"]):
+                variables["LD_PRELOAD"] = " ".join(filter(None, [os.environ.get("LD_PRELOAD"), library]))
+        outcome = self.execute(variables, timeout)
+        if self.side.run_seconds is None:
+            self.side.run_seconds, self.side.exit_status = outcome.seconds, outcome.status
+        written = collect(self.build, directory, self._as_in_original)
+        return Observation.of(outcome, self.build.settings, written, read_traces(directory))
+
+    def execute(self, variables: Mapping[str, str], timeout: float | None = None, *, alone: bool = False) -> Outcome:
+        build = self.build
+        build.stage.restore()
+        with self.access.hold(build.toolchain, alone=alone):
+            raw = runs.execute(
+                build, self.side.commands, timeout or build.settings.timeout, extra_environment=variables
+            )
+        stdout, stderr = self._neutral(raw.stdout), self._neutral(raw.stderr)
+        return Outcome(raw.status, stdout, stderr, raw.seconds, raw.timed_out, raw.flooded)
+
+    def _as_in_original(self, path: str) -> str:
+        """A port has under `_external/` what its original has outside the project."""
+        moved = [new for new in self.spellings if new.startswith(EXTERNAL)]
+        for depth in range(len(parts := Path(path).parts), 0, -1):
+            for new in moved:
+                ours, theirs = Path(new).parts, Path(self.spellings[new]).parts
+                shared = len(ours) - depth
+                if (
+                    ours[:depth] == parts[:depth]
+                    and 0 <= shared < len(theirs)
+                    and ".." not in theirs[len(theirs) - shared :]
+                ):
+                    return str(Path(*theirs[: len(theirs) - shared], *parts[depth:]))
+        return path
+
+    def _neutral(self, text: str) -> str:
+        same = {str(self.build.directory): ".", self.side.device or "": "DEVICE", **self.spellings}
+        for printed in sorted(filter(None, same), key=len, reverse=True):
+            text = text.replace(printed, same[printed])
+        return text

@@ -1,0 +1,159 @@
+"""Toolchains that have passed their canary, and builds with as many probes as the project will take."""
+
+import contextlib
+import functools
+import shutil
+import tempfile
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.base.errors import BrokenEnvironmentError
+from xlate.base.locations import locked
+from xlate.building.driver import Build, build, scratch_dir
+from xlate.checking.result import ConcludedError, Side, Verdict
+from xlate.checking.running import canary
+from xlate.checking.running.device_access import DeviceAccess
+from xlate.porting.port import Port
+from xlate.porting.tree.output import write_port
+from xlate.porting.tree.translation import translate
+from xlate.project import projects
+from xlate.project.config import Settings
+from xlate.rules.rules import RuleSet
+from xlate.toolchains import find
+from xlate.toolchains.devices import DeviceChoice
+from xlate.toolchains.model import KINDS, Toolchain
+from xlate.tracing.instrument import Instrumentation, takes_probes
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    project: Path
+    settings: Settings
+    port: Path | None = None
+    """An existing port, to be verified instead of a new one."""
+    label: str = ""
+    """Which program of several in the project this is."""
+
+    @property
+    def name(self) -> str:
+        return self.project.name + f"/{self.label}" * bool(self.label)
+
+    @contextlib.contextmanager
+    def reserved(self) -> Iterator[Path]:
+        """Keeps others out of this benchmark's builds, which its copies share. Yields a directory for as long."""
+        place = scratch_dir("runs", self.project.name, "")
+        with locked(place), tempfile.TemporaryDirectory(dir=place.parent, prefix=place.name) as name:
+            yield Path(name)
+
+
+@dataclass(frozen=True)
+class Request:
+    rules: Mapping[str, RuleSet]
+    """By target."""
+    named_toolchains: Sequence[str] = ()
+    arch: str | None = None
+    wave: int | None = None
+    arguments: Sequence[str] | None = None
+    device: DeviceChoice | None = None
+    """Where ports run. The original runs wherever its toolchain does."""
+    clocks: Collection[str] = ()
+    runs_per_gpu: int = 1
+
+
+@dataclass(frozen=True)
+class Checked:
+    toolchain: Toolchain | None
+    health: canary.Health
+
+
+class Workshop:
+    """Safe to use from several threads. Each toolchain's canary runs once."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.access = request, DeviceAccess(request.runs_per_gpu)
+        self._found: dict[str, Toolchain] = {}
+        self._checked: dict[str, Checked] = {}
+        self._ports: dict[tuple[Path, str], Port] = {}
+        self._locks = {name: threading.Lock() for name in KINDS}
+
+    def find(self, name: str) -> Toolchain:
+        """Without its canary. Raises BrokenEnvironmentError."""
+        if name not in self._found:
+            request, kind = self.request, KINDS[name]
+            # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
+            concerned = kind.language != "cuda" or (request.arch or "").startswith(("sm_", "compute_"))
+            wave = request.wave if kind.language == "hip" else None
+            device = request.device if kind.language != "cuda" else None
+            self._found[name] = find.toolchain(name, request.arch if concerned else None, wave, device)
+        return self._found[name]
+
+    def check(self, name: str) -> Checked:
+        with self._locks[name]:
+            if name not in self._checked:
+                try:
+                    tools = self.find(name)
+                    self._checked[name] = Checked(tools, canary.check(tools))
+                except BrokenEnvironmentError as error:
+                    self._checked[name] = Checked(None, canary.Health("broken", problem=str(error)))
+            return self._checked[name]
+
+    def port(self, benchmark: Benchmark, target: str) -> Port:
+        """The programs of one project share its translation."""
+        key = benchmark.project, target
+        port = self._ports.get(key) or translate([benchmark.project], self.request.rules.get(target) or RuleSet("hip"))
+        return self._ports.setdefault(key, port) if benchmark.label else port
+
+    def toolchain(self, side: Side) -> Toolchain:
+        checked = self.check(side.toolchain)
+        if checked.toolchain is None or checked.health.state == "broken":
+            raise ConcludedError(Verdict.ENV_FAILED, f"{side.toolchain}: {checked.health.problem}", checked.health.mend)
+        side.device = checked.health.device or None
+        return checked.toolchain
+
+    def build(
+        self, benchmark: Benchmark, project: Path, side: Side, runs: list[list[str]] | None, level: Instrumentation
+    ) -> tuple[Build, str | None]:
+        """With the build comes why it has no probes, if it was to have them."""
+        toolchain, why = self.toolchain(side), None
+
+        def build_from(directory: Path, level: Instrumentation) -> Build:
+            settings, home = benchmark.settings, benchmark.project
+            return build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+
+        modernized = functools.cache(functools.partial(_modernized, project))
+
+        def attempt(level: Instrumentation) -> Build:
+            built = build_from(project, level)
+            may_be_old = not built.ok and toolchain.kind.language == "cuda" and not toolchain.emulated
+            if may_be_old and (modern := modernized()) and (second := build_from(modern, level)).ok:
+                side.modernized = True
+                return second
+            return built
+
+        if level is Instrumentation.PROBES and not takes_probes(project, toolchain.kind.language):
+            level, why = Instrumentation.SEEDS, "for hand-written SYCL, text and files are all that is compared"
+        built = attempt(level)
+        if not built.ok and level:
+            failed, built = built, attempt(Instrumentation.NONE)
+            if built.ok and level is Instrumentation.PROBES:
+                why = f"the {toolchain.name} build fails with probes: {failed.first_error[:200]}"
+                built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
+        side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
+        return built, why
+
+
+def _modernized(project: Path) -> Path | None:
+    """A copy as `xlate modernize` makes it, if that changes anything."""
+    port = translate([project], RuleSet("cuda"))
+    return write_scratch_port(port, project, "cuda") if any(file.content for file in port.files.values()) else None
+
+
+def write_scratch_port(port: Port, project: Path, target: str) -> Path:
+    directory = scratch_dir("ports", f"{project.name}-{target}", str(project)) / projects.ported_name(
+        project.name, target
+    )
+    shutil.rmtree(directory, ignore_errors=True)
+    write_port(port, directory, force=True)
+    return directory

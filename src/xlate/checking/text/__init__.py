@@ -1,0 +1,1 @@
+"""Read and compare programs' printed output."""

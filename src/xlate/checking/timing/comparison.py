@@ -1,0 +1,50 @@
+"""Time a port against its original, and hold it to the slowdown that is allowed."""
+
+from collections.abc import Collection, Sequence
+
+from xlate.checking.result import Result
+from xlate.checking.running.program import Program
+from xlate.checking.running.recording import Entry
+from xlate.checking.timing import sampling
+from xlate.checking.timing.ratios import Timings
+from xlate.toolchains.model import KINDS
+
+
+def _caveat(result: Result) -> str:
+    sides = result.original, result.port
+    if any(side.toolchain in KINDS and KINDS[side.toolchain].runs_on == "emulator" for side in sides):
+        return "emulator"
+    if result.original.device != result.port.device:
+        return "different devices"
+    return "recording" if result.original.recording else ""
+
+
+def add_timings(
+    result: Result, programs: Sequence[Program], entry: Entry | None, clocks: Collection[str], patterns: Sequence[str]
+) -> None:
+    """`programs` are original and port, or the port alone if `entry` has the original's times."""
+    limit, timings = programs[0].build.settings.max_slowdown, Timings(caveat=_caveat(result))
+    plan = sampling.plan(programs, clocks)
+    try:
+        samples = sampling.take_samples(programs, plan, patterns)
+        original = {(each.name, each.unit): each.samples for each in entry.timings} if entry else samples[0]
+        timings.measures = sampling.measures(original, samples[-1])
+    except sampling.TimedRunError as error:
+        result.notes.append(f"no timings: {error}")
+    result.timings = timings if plan.repeat else None
+    if limit is not None:
+        hold_to_limit(result, timings, limit)
+
+
+def hold_to_limit(result: Result, timings: Timings, limit: float) -> None:
+    """Noise must not fail a run, so the whole interval has to lie above the limit."""
+    main = timings.main
+    if timings.caveat:
+        result.notes.append(f"the limit on slowdown does not apply to this ratio ({timings.caveat})")
+    elif main is None or main.interval is None:
+        result.notes.append("the limit on slowdown was not checked: that takes three timed runs or more")
+    elif main.interval[0] > limit:
+        timings.too_slow = True
+        result.reason = f"too slow: {main.slowdown:.2f} times the {main.name} time, over {limit:g}; {result.reason}"
+    elif main.interval[1] > limit:
+        result.notes.append(f"the slowdown may exceed {limit:g}: raise --repeat to find out")

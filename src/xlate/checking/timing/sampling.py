@@ -1,0 +1,84 @@
+"""Timed runs. They have no data probes at work, and kernel times come from runs of their own."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.base.process import Outcome
+from xlate.checking.data.trace import read_traces
+from xlate.checking.running.program import Program
+from xlate.checking.timing.figures import Figure, find_figures, is_rate
+from xlate.checking.timing.ratios import KERNEL, WALL, Measure
+from xlate.tracing.instrument import Instrumentation
+from xlate.tracing.library import trace_environment
+
+CLOCKS = (WALL[0], KERNEL[0])
+_USUAL_REPEAT = 5
+_USUAL_SECONDS = 60
+# Otherwise CUDA loads a kernel at its first launch, between the events, and SYCL's events have no times.
+_FOR_EVENTS = {"CUDA_MODULE_LOADING": "EAGER", "XLATE_PROFILE": "1"}
+
+Samples = Mapping[Figure, list[float]]
+
+
+class TimedRunError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Plan:
+    repeat: int
+    warmup: int
+    clocks: Collection[str]
+
+
+def plan(programs: Sequence[Program], clocks: Collection[str]) -> Plan:
+    """Unless told otherwise: on GPUs, up to five rounds within about a minute; with a CPU, one plain run a side."""
+    settings = programs[0].build.settings
+    if settings.repeat is not None or settings.max_slowdown is not None:
+        return Plan(_USUAL_REPEAT if settings.repeat is None else settings.repeat, settings.warmup, clocks or CLOCKS)
+    if any(program.build.toolchain.on_cpu for program in programs):
+        return Plan(1, 0, clocks or [WALL[0]])
+    a_round = len(clocks or CLOCKS) * sum(program.side.run_seconds or 0 for program in programs)
+    repeat = min(max(int(_USUAL_SECONDS / (a_round or 1)), 1), _USUAL_REPEAT)
+    return Plan(repeat, settings.warmup * (repeat > 1), clocks or CLOCKS)
+
+
+def _execute(program: Program, variables: Mapping[str, str]) -> Outcome:
+    outcome = program.execute(variables, alone=True)
+    if outcome.timed_out or outcome.status != program.build.settings.exit_status:
+        how = "ran out of time" if outcome.timed_out else f"ended with status {outcome.status}"
+        raise TimedRunError(f"a timed run with {program.side.toolchain} {how}")
+    return outcome
+
+
+def _sample(program: Program, clock: str, patterns: Sequence[str]) -> dict[Figure, float]:
+    if clock == WALL[0]:
+        outcome = _execute(program, {})
+        return {WALL: outcome.seconds} | find_figures(f"{outcome.stdout}\n{outcome.stderr}", patterns)
+    if program.build.instrumentation is not Instrumentation.PROBES:
+        return {}
+    with tempfile.TemporaryDirectory() as name:
+        _execute(program, trace_environment(Path(name), {"TIMES": 1}) | _FOR_EVENTS)
+        seconds = sum(trace.kernel_seconds for trace in read_traces(Path(name)))
+    return {KERNEL: seconds} if seconds else {}
+
+
+def take_samples(programs: Sequence[Program], chosen: Plan, patterns: Sequence[str]) -> list[Samples]:
+    """The programs take turns, and who goes first alternates, so that a drifting clock rate meets both alike."""
+    samples: list[dict[Figure, list[float]]] = [defaultdict(list) for _ in programs]
+    for program in list(programs) * chosen.warmup * bool(chosen.repeat):
+        _execute(program, {})
+    for number in range(chosen.repeat):
+        for clock in chosen.clocks:
+            for program, own in list(zip(programs, samples, strict=True))[:: -1 if number % 2 else 1]:
+                for figure, value in _sample(program, clock, patterns).items():
+                    own[figure].append(value)
+    return [{figure: values for figure, values in own.items() if len(values) == chosen.repeat} for own in samples]
+
+
+def measures(original: Samples, port: Samples) -> list[Measure]:
+    common = sorted((figure for figure in original if figure in port), key=lambda figure: figure not in (WALL, KERNEL))
+    return [Measure.of(*figure, original[figure], port[figure], is_rate(figure)) for figure in common]

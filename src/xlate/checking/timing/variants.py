@@ -1,0 +1,41 @@
+"""Other implementations of a benchmark, timed beside its port. Their results are not compared."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from xlate.base.errors import InputError
+from xlate.building.driver import build
+from xlate.checking.result import Result, Side
+from xlate.checking.running.program import Program
+from xlate.checking.timing import sampling
+from xlate.checking.timing.ratios import WALL, VariantTimings
+from xlate.project.config import Variant
+from xlate.project.projects import normalized
+
+
+def add_variants(result: Result, port: Program, home: Path, patterns: Sequence[str]) -> None:
+    """A variant that fails costs a note, and never the port's verdict."""
+    for name, variant in port.build.settings.variants.items():
+        try:
+            programs = [_ready(variant, name, port, home), port]
+            plan = replace(sampling.plan(programs, ()), clocks=[WALL[0]])
+            result.variants.append(
+                VariantTimings(name, sampling.measures(*sampling.take_samples(programs, plan, patterns)))
+            )
+        except (InputError, OSError, sampling.TimedRunError) as error:
+            result.notes.append(f"no timings of the variant {name}: {error}")
+
+
+def _ready(variant: Variant, name: str, port: Program, home: Path) -> Program:
+    """It is built and run with the port's toolchain on its paths."""
+    directory = normalized(home / variant.directory)
+    if not directory.is_dir():
+        raise InputError(f"{directory} is not a directory")
+    settings = msgspec.structs.replace(port.build.settings, program=None, exit_status=0)
+    built = build(directory, port.build.toolchain, settings, runs=[variant.run.split()], script=variant.build)
+    if not built.ok:
+        raise InputError(f"it does not build: {built.first_error}")
+    return Program(built, Side(name, commands=[variant.run]), port.access, port.scratch)

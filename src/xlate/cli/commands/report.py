@@ -1,0 +1,34 @@
+"""`xlate report`."""
+
+from pathlib import Path
+
+import click
+
+from xlate.base import atomic
+from xlate.base.errors import InputError
+from xlate.base.tables import read_json
+from xlate.cli import options
+from xlate.report import studies
+from xlate.report.html.page import to_html
+from xlate.report.verdicts import json_results
+from xlate.suite import history, shards
+
+
+@click.command("report")
+@click.argument("files", metavar="JSON...", nargs=-1, required=True, type=options.FILE)
+@click.option("-o", "--output", type=options.OUTPUT, default="xlate-report.html", show_default=True)
+@options.history
+def command(files: tuple[Path, ...], output: Path, history_file: Path | None) -> None:
+    """Make one self-contained HTML page from the JSON of `verify` and `scan`."""
+    atomic.require_place(output)
+    if output.resolve() in files:
+        raise InputError(f"{output} is also an input")
+    if history_file and not history_file.exists():
+        raise InputError(f"{history_file} does not exist")
+    verified = [path for path in files if "results" in read_json(path, json_results.SCHEMA)]
+    results = shards.merge({path: json_results.load(path) for path in verified})
+    scans = [studies.load(path) for path in dict.fromkeys(files) if path not in verified]
+    records = history.History(history_file or history.default_path()).records if results or history_file else []
+    atomic.write_text(output, to_html(results, scans, records))
+    if output != atomic.STDOUT:
+        options.announce(f"written to {output}")

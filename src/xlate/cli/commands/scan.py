@@ -1,0 +1,53 @@
+"""`xlate scan`."""
+
+from pathlib import Path
+
+import click
+
+from xlate.base import atomic
+from xlate.base.errors import EXIT_FINDINGS, InputError
+from xlate.cli import options
+from xlate.report import studies
+from xlate.report.progress import progress_bar
+from xlate.report.sarif import to_sarif
+from xlate.rules.rules import TARGETS, RuleSet
+from xlate.scanning.scan import scan
+
+_FORMATS = ("text", "json", "csv", "sarif", "html")
+
+
+@click.command("scan")
+@click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.EXISTING)
+@options.targets("both")
+@click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: by the suffix of -o, or else text.")
+@click.option("--table", type=click.Choice(studies.TABLES), help="Only this table, in full. Default for CSV: apis.")
+@click.option("-o", "--output", type=options.OUTPUT, default="-", help="Default: standard output.")
+@options.rules
+@options.jobs
+def command(
+    sources: tuple[Path, ...],
+    targets: list[str],
+    form: str | None,
+    table: str | None,
+    output: Path,
+    rule_files: tuple[Path, ...],
+    jobs: int,
+) -> int:
+    """Say what will fail to port, and why. Needs no compiler, and executes nothing."""
+    form = form or next((name for name in _FORMATS if output.suffix.lower() == f".{name}"), "text")
+    if table and form not in ("text", "csv"):
+        raise InputError(f"--table goes with text and csv; {form} holds all that it can")
+    atomic.require_place(output)
+    rule_sets = [RuleSet(target, rule_files) for target in targets or TARGETS]
+    with progress_bar("scanning") as progress:
+        study = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
+    if form == "html":
+        from xlate.report.html.page import to_html
+
+        text = to_html(studies=[study])
+    elif form in ("json", "sarif"):
+        text = studies.study_json(study) if form == "json" else to_sarif(study)
+    else:
+        text = studies.study_csv(study, table or "apis") if form == "csv" else studies.study_text(study, table)
+    atomic.write_text(output, text)
+    return EXIT_FINDINGS if study.blockers else 0

@@ -1,0 +1,39 @@
+"""The commands of `xlate`, each loaded when it is used."""
+
+import importlib
+
+import click
+
+from xlate import __version__
+from xlate.base.errors import EXIT_USAGE
+
+_COMMANDS = (
+    "hipify syclify modernize scan explain verify record suite merge report microbench build run doctor toolchain"
+).split()
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"xlate.cli.commands.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="xlate")
+def group() -> None:
+    """Port CUDA projects to HIP or SYCL, then check that the port computes the same thing.
+
+    Exit status: 0 all is well, 1 findings, 2 wrong usage or bad input, 3 broken environment.
+    """
+
+
+def run() -> int:
+    try:
+        return int(group.main(prog_name="xlate", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return EXIT_USAGE
+    except click.Abort:
+        raise KeyboardInterrupt from None

@@ -1,0 +1,1 @@
+"""The constructs of one file, read from its tokens."""

@@ -1,0 +1,49 @@
+// CUDA's and HIP's extensions of C++, as the emulator has them. XLATE_EMU_HIP selects HIP's names and behaviour.
+#ifndef XLATE_EMU_LANGUAGE_H
+#define XLATE_EMU_LANGUAGE_H
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "../../support/common/cuda_dialect.h"
+#include "qualifiers.h"
+#include "runtime/core.h"
+
+#ifdef XLATE_EMU_HIP
+#define XL_(name) hip##name
+#define XL_OR(cuda_name, hip_name) hip_name
+#ifndef __AMDGCN_WAVEFRONT_SIZE
+#define __AMDGCN_WAVEFRONT_SIZE 64
+#endif
+#else
+#define XL_(name) cuda##name
+#define XL_OR(cuda_name, hip_name) cuda_name
+#define __builtin_align__ __align__
+#define __grid_constant__
+#define CUDART_CB
+#define CUDARTAPI
+#endif
+
+constexpr int warpSize = XL_OR(32, __AMDGCN_WAVEFRONT_SIZE);
+extern __thread xlate::emu::Index threadIdx __asm__("xlate_emu_thread_index"),
+    blockIdx __asm__("xlate_emu_block_index"), blockDim __asm__("xlate_emu_block_size"),
+    gridDim __asm__("xlate_emu_grid_size");
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned x_ = 1, unsigned y_ = 1, unsigned z_ = 1) : x(x_), y(y_), z(z_) {}
+  template <class V, class = decltype(V::z),
+            class = typename std::enable_if<!std::is_same<V, xlate::emu::Index>::value>::type>
+  constexpr dim3(V v) : x(v.x), y(v.y), z(v.z) {}
+};
+
+#endif  // XLATE_EMU_LANGUAGE_H

@@ -1,0 +1,87 @@
+// Half and bfloat16. Arithmetic is done in double, where it rounds no differently, and then narrowed.
+#ifndef XLATE_EMU_NARROW_FLOATS_H
+#define XLATE_EMU_NARROW_FLOATS_H
+
+#include "atomics.h"
+#include "vectors.h"
+
+#include "../../support/common/narrow_functions.h"
+
+namespace xlate {
+namespace emu {
+
+template <int E>
+struct NarrowBits {
+  unsigned short x;
+};
+
+template <int E>
+struct Narrow {
+  Narrow() = default;
+  Narrow(NarrowBits<E> raw) : bits_(raw.x) {}
+  template <class T, require<std::is_floating_point<T>::value> = 0>
+  Narrow(T x) : bits_(rounding::narrow<E>(x, rounding::rn)) {}
+  template <class T, require<std::is_integral<T>::value> = 0>
+  Narrow(T x) : Narrow(rounding::sticky(x)) {}
+  template <int Other>
+  explicit Narrow(Narrow<Other> x) : Narrow(float(x)) {}
+
+  operator NarrowBits<E>() const { return {bits_}; }
+  operator float() const {
+    if (E == 8) return bits_as<float>(unsigned(bits_) << 16);
+    const unsigned magnitude = (bits_ & 0x7fffu) << 13;
+    const float size =
+        magnitude >= 0x0f800000 ? bits_as<float>(magnitude | 0x7f800000) : bits_as<float>(magnitude) * 0x1p112f;
+    return bits_ >> 15 ? -size : size;
+  }
+
+#define XLATE_NARROW_OPERATOR(op)                                                  \
+  friend Narrow operator op(Narrow a, Narrow b) { return double(a) op double(b); } \
+  friend Narrow &operator op##=(Narrow & a, Narrow b) { return a = a op b; }
+  XLATE_NARROW_OPERATOR(+)
+  XLATE_NARROW_OPERATOR(-)
+  XLATE_NARROW_OPERATOR(*)
+  XLATE_NARROW_OPERATOR(/)
+  friend Narrow operator-(Narrow a) { return -float(a); }
+  Narrow &operator++() { return *this += 1; }
+  Narrow &operator--() { return *this -= 1; }
+  Narrow operator++(int) { return std::exchange(*this, *this + Narrow(1)); }
+  Narrow operator--(int) { return std::exchange(*this, *this - Narrow(1)); }
+
+ private:
+  unsigned short bits_;
+};
+
+template <int E>
+struct alignas(4) NarrowPair {
+  Narrow<E> x, y;
+  NarrowPair() = default;
+  NarrowPair(Narrow<E> low, Narrow<E> high) : x(low), y(high) {}
+
+#define XLATE_PAIR_OPERATOR(op)                                                                  \
+  friend NarrowPair operator op(NarrowPair a, NarrowPair b) { return {a.x op b.x, a.y op b.y}; } \
+  friend NarrowPair &operator op##=(NarrowPair & a, NarrowPair b) { return a = a op b; }
+  XLATE_PAIR_OPERATOR(+)
+  XLATE_PAIR_OPERATOR(-)
+  XLATE_PAIR_OPERATOR(*)
+  XLATE_PAIR_OPERATOR(/)
+  friend NarrowPair operator-(NarrowPair a) { return {-a.x, -a.y}; }
+  friend bool operator==(NarrowPair a, NarrowPair b) { return a.x == b.x && a.y == b.y; }
+  friend bool operator!=(NarrowPair a, NarrowPair b) { return a.x != b.x && a.y != b.y; }
+};
+
+// Rounded to odd, so that narrowing it rounds just once.
+inline double fused(double a, double b, double c) {
+  const double down = rounding::add(a * b, c, rounding::rd), up = rounding::add(a * b, c, rounding::ru);
+  return bits_as<uint64_t>(down) & 1 ? down : up;
+}
+
+}  // namespace emu
+}  // namespace xlate
+
+#define XLATE_NARROW_WIDE double
+#define XLATE_NARROW_FUSED xlate::emu::fused
+#define XLATE_NARROW_ATOMICS(One, Two) \
+  XLATE_ATOMIC_AS(atomicAdd, One, old + value) XLATE_ATOMIC_AS(atomicAdd, Two, old + value)
+
+#endif  // XLATE_EMU_NARROW_FLOATS_H

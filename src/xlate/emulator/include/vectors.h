@@ -1,0 +1,16 @@
+// The vector types: plain structs in CUDA, and in HIP a class template with element-wise operators.
+#ifndef XLATE_EMU_VECTORS_H
+#define XLATE_EMU_VECTORS_H
+
+#include "language.h"
+
+#ifdef XLATE_EMU_HIP
+#include "hip_vectors.h"
+#define XLATE_VECTOR(name, T, length, ...) using name##length = HIP_vector_type<T, length>;
+#define XLATE_VECTOR_CHAR char
+typedef unsigned char uchar;
+#endif
+
+#include "../../support/common/vectors.h"
+
+#endif  // XLATE_EMU_VECTORS_H

@@ -1,0 +1,86 @@
+"""What a build needs to know of the compiler that takes nvcc's place."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from xlate.base.diagnostics import Code, Diagnostic
+from xlate.cpp.edits import Edit
+from xlate.project.builds.flags import Flag, read_nvcc
+from xlate.project.builds.makefile import Word
+
+_FLAG_WORD = re.compile(r"""(?:\$[({]\w+[)}]|[^\s;"'`()<>:])+""")
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """Its flags may refer to its `variables` as ${NAME}, which both CMake and the shell understand."""
+
+    name: str
+    flags: str
+    translate: Callable[[Flag, str], str]
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """With their defaults. The environment overrides them."""
+    host_flags: str = ""
+    runtime: str = ""
+    """What a host compiler links with."""
+    compiles_host_code: bool = False
+    language: str = ""
+    """The flags that make it read any file as GPU code."""
+    suffix: str = ".cu"
+
+    def library(self, name: str) -> str | None:
+        """The flags for one of CUDA's libraries, or None for another name."""
+        flag = next(read_nvcc([f"-l{name}"])).flag
+        return self.translate(flag, "") if flag else None
+
+
+@dataclass
+class BuildEdits:
+    edits: list[Edit] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+
+class BuildRewriter(BuildEdits):
+    def __init__(self, shown: str, source: str) -> None:
+        super().__init__()
+        self._shown, self._source = shown, source
+
+    def _report(self, offset: int, code: Code, reason: str, advice: str) -> None:
+        self.diagnostics.append(Diagnostic.at(self._shown, self._source, offset, code, reason, advice))
+
+    def _accepts(self, word: Word, flag: Flag, text: str) -> bool:
+        """Whether `text` can stand for a flag. One that cannot, or whose loss matters, is reported."""
+        if text == "UNSUPPORTED":
+            self._report(word.start, Code.UNSUPPORTED_BUILD, f"`{word.text}` {flag.note}", "Rewrite this step.")
+        elif flag.note and not text:
+            self._report(
+                word.start, Code.BUILD_FLAG, f"`{word.text}` {flag.note}", "It was dropped; check the timings."
+            )
+        return text != "UNSUPPORTED"
+
+
+class FlagRewriter(BuildRewriter):
+    def __init__(self, shown: str, source: str, compiler: Compiler) -> None:
+        super().__init__(shown, source)
+        self._compiler = compiler
+
+    def _replace(self, start: int, end: int, text: str) -> None:
+        """The first edit of a place stands."""
+        if text != self._source[start:end] and not any(e.start < end and start < e.end for e in self.edits):
+            self.edits.append(Edit(start, end, (text,), "build-file"))
+
+    def _words(self, start: int, end: int) -> Iterator[Word]:
+        return (Word(found[0], found.start()) for found in _FLAG_WORD.finditer(self._source, start, end))
+
+    def _flags(self, words: Sequence[Word], separator: str = " ") -> None:
+        """The architecture is among the compiler's own flags, so nvcc's are dropped."""
+        for use in read_nvcc([word.text for word in words]):
+            first, last, flag = words[use.index], words[use.index + use.count - 1], use.flag
+            text = "" if flag is None or flag.is_arch else self._compiler.translate(flag, use.value)
+            if flag and self._accepts(first, flag, text):
+                # The quotes between a flag and its value have their partners elsewhere.
+                quotes = '"' * (self._source.count('"', first.start, last.end) % 2)
+                opens = self._source.count('"', self._source.rfind("\n", 0, first.start), first.start) % 2 == 0
+                text = text.replace(" ", separator)
+                self._replace(first.start, last.end, quotes + text if opens else text + quotes)

@@ -1,0 +1,161 @@
+"""A Makefile from nvcc to another compiler: what all targets have in common."""
+
+import itertools
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from xlate.cpp.edits import Edit, line_end
+from xlate.cpp.tokens import BOM
+from xlate.porting.builds.compiler import BuildRewriter
+from xlate.project.builds import flags, makefile
+from xlate.project.builds.makefile import Line, Word
+from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path
+
+ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
+_HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
+_GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")
+_NVCC_IN_FUNCTION = re.compile(r"(?<![\w/.-])nvcc(?![\w/.-])")
+
+
+class MakefileRewriter(BuildRewriter, ABC):
+    compiler: str
+    flags_variable: str
+    """The variable that holds the flags which the compiler always needs."""
+    toolkit_flags: Mapping[str, str]
+    """What stands for the -I and the -L that name CUDA's directories."""
+    nested_arch: str
+    """What stands for an architecture flag inside one of make's functions."""
+
+    def __init__(self, shown: str, source: str, usage: NvccUsage) -> None:
+        """`usage` is that of all the files that make reads together with this one."""
+        super().__init__(shown, source)
+        self._usage = usage
+        self._rule: Sequence[Word] = ()
+        """The targets and prerequisites of the rule whose recipe is being read."""
+        for line in makefile.parse(source):
+            if line.kind == "recipe":
+                for command in commands(line.words):
+                    self._command(command)
+            elif line.kind == "assignment":
+                self._assignment(line)
+            else:
+                self._rule = line.words if any(":" in word.text for word in line.words) else self._rule
+                for word in line.words:
+                    self._nested(word)
+        self._add_variables()
+
+    @abstractmethod
+    def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
+        """Rewrite what is special about a command of nvcc's, whose first word is `prefix` and `name`."""
+
+    @abstractmethod
+    def _host_command(self, words: Sequence[Word], prefix: str) -> None:
+        """The same for a command of the host compiler."""
+
+    @abstractmethod
+    def _arch_flag(self, value: str) -> str: ...
+
+    @abstractmethod
+    def _translated(self, flag: flags.Flag, value: str) -> str: ...
+
+    @abstractmethod
+    def _definitions(self) -> dict[str, str]:
+        """The lines that define each variable which edits may use, each before those that it uses."""
+
+    def _arch_variable(self, value: Word) -> None:
+        """Rewrite the value of a variable that holds an NVIDIA architecture."""
+
+    def _add_variables(self) -> None:
+        written = " ".join(part for edit in self.edits for part in edit.parts if isinstance(part, str))
+        lines: list[str] = []
+        for name, definition in self._definitions().items():
+            if f"$({name})" in written:
+                lines[:0] = definition.splitlines()
+                written += definition
+        if lines:
+            top = len(BOM) * self._source.startswith(BOM)
+            self.edits.append(Edit(top, top, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
+
+    def _name_compiler(self, head: Word, prefix: str, name: str) -> None:
+        compiler = self.compiler if NVCC.fullmatch(name) else name
+        needed = f" $({self.flags_variable})" if self._usage.flags_go_in_recipe(name) else ""
+        self._replace(head, head, prefix + compiler + needed)
+
+    def _input_files(self, words: Sequence[Word]) -> list[tuple[Word, list[str]]]:
+        """Each word of a command but the output, with the files that it may stand for."""
+        colon = next((place for place, word in enumerate(self._rule) if ":" in word.text), 0)
+        prerequisites = self._usage.expanded(self._rule[colon + 1 :])
+        automatic = {"$^": prerequisites, "$+": prerequisites, "$<": prerequisites[:1]}
+        inputs = (word for before, word in itertools.pairwise(words) if before.text != "-o")
+        return [(word, automatic.get(word.text) or self._usage.expanded([word])) for word in inputs]
+
+    def _replace(self, first: Word, last: Word, text: str) -> None:
+        if text != self._source[first.start : last.end]:
+            start = first.start - (not text and self._source[first.start - 1] == " ")
+            self.edits.append(Edit(start, last.end, (text,), "makefile"))
+
+    def _command(self, words: Sequence[Word]) -> None:
+        usage, head = self._usage, words[0]
+        name = head.text.lstrip("@-+")
+        prefix = head.text.removesuffix(name)
+        if usage.may_be_nvcc(name):
+            if usage.is_device_link(usage.expanded(words)):
+                compiler = self.compiler if NVCC.fullmatch(name) else name
+                output = next((after.text for w, after in itertools.pairwise(words) if w.text == "-o"), "$@")
+                # Device code is linked in the final link, so the object of this step is left empty.
+                self._replace(head, words[-1], f"{prefix}{compiler} -x c++ -c /dev/null -o {output}")
+                return
+            self._compiler_command(words, prefix, name)
+        elif usage.is_host_compiler(name):
+            self._host_command(words, prefix)
+        else:
+            for word in words:
+                self._nested(word)
+            return
+        self._flags(words[1:])
+
+    def _assignment(self, line: Line) -> None:
+        usage, words = self._usage, list(line.words)
+        if line.variable in usage.arch_variables and len(words) == 1 and ARCH_NAME.fullmatch(words[0].text):
+            self._arch_variable(words[0])
+            return
+        compiler = next((word for word in words[:2] if NVCC.fullmatch(word.text)), None)
+        if compiler:
+            words.remove(compiler)
+            in_recipe = usage.flags_go_in_recipe(f"$({line.variable})")
+            self._replace(compiler, compiler, self.compiler + ("" if in_recipe else f" $({self.flags_variable})"))
+        if compiler or usage.holds_flags(line.variable):
+            self._flags(words)
+        else:
+            for word in words:
+                self._nested(word)
+
+    def _flags(self, words: Sequence[Word]) -> None:
+        has_arch = False
+        for use in flags.read_nvcc([word.text for word in words]):
+            first, last, flag = words[use.index], words[use.index + use.count - 1], use.flag
+            if flag is None:
+                self._other_word(first)
+            elif flag.is_arch:
+                self._replace(first, last, "" if has_arch else self._arch_flag(use.value))
+                has_arch = True
+            elif self._accepts(first, flag, text := self._translated(flag, use.value)):
+                self._replace(first, last, text)
+
+    def _other_word(self, word: Word) -> None:
+        option, path = word.text[:2], word.text[2:]
+        if option in ("-I", "-L") and any(map(is_toolkit_path, self._usage.variables.expand(path))):
+            self._replace(word, word, self.toolkit_flags[option])
+        else:
+            self._nested(word)
+
+    def _nested(self, word: Word) -> None:
+        """Flags and the compiler's name inside make's functions and conditions."""
+        if "(" not in word.text and "gencode" not in word.text:
+            return
+        text = _HOST_FLAGS_FUNCTION.sub(r"\1", word.text)
+        text = _GENCODE.sub(self.nested_arch, text)
+        if "(" in text:
+            text = _NVCC_IN_FUNCTION.sub(self.compiler, text)
+        self._replace(word, word, text)

@@ -1,0 +1,47 @@
+"""HIP as a target. Each file is rewritten by itself, and keeps its name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xlate.porting.hip.includes import RUNTIME
+from xlate.porting.hip.source import rewrite_source
+from xlate.porting.job import ProjectJob, Rewritten
+from xlate.porting.port import shown_path
+from xlate.porting.target import Target
+from xlate.project.references import ProjectFiles
+
+if TYPE_CHECKING:
+    from xlate.porting.builds.compiler import BuildEdits, Compiler
+
+
+class HipTarget(Target):
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+        return self._each_file(rewrite_source, work, jobs)
+
+    def makefile(self, path: Path, source: str) -> BuildEdits:
+        from xlate.porting.hip.makefile import HipMakefile
+
+        return HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].usage)
+
+    def compiler(self, project: ProjectFiles) -> Compiler:
+        from xlate.porting.hip.makefile import hipcc
+
+        return hipcc(project.relocatable and not project.configure_scripts)
+
+    def finished_source(self, path: Path) -> str:
+        """Add the runtime's header where nvcc would, and the support headers.
+
+        A `.cu` file also includes those that its own headers need, so that they are first read at file scope even
+        when the header is included inside a function or an `extern "C"` block.
+        """
+        project, own = self.layout.owner[path], self.rewritten[path]
+        headers, lines = set(own.headers), []
+        if path in self.units:
+            reached = [self.rewritten[file] for file in project.reachable([path])]
+            headers = headers.union(*(file.headers | file.root_headers for file in reached))
+            if not own.has_runtime and (headers or any(file.families for file in reached)):
+                lines.append(f"#include <{RUNTIME}>")
+        return self._with_includes(path, headers, lines)

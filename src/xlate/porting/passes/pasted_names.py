@@ -1,0 +1,58 @@
+"""CUDA names that macros build with `##`.
+
+Where HIP's change of prefix (`cuda##name` to `hip##name`) is right for every use, the macro gets it. Otherwise each
+name that it builds is defined as its counterpart, just before the macro.
+"""
+
+import re
+
+from xlate.cpp.edits import line_end
+from xlate.cpp.syntax.directives import Macro, macros
+from xlate.porting.passes.pasting import Pastes
+from xlate.rules.unit import Unit
+
+_RULE = "pasted-name"
+_PREFIX = re.compile(r"^(cuda(?![a-z])|cu(?=blas|rand|fft|sparse|solver))|^(CU(?=BLAS|RAND|FFT|SPARSE|SOLVER))")
+
+
+def _with_hip_prefix(fragment: str) -> str:
+    return _PREFIX.sub(lambda found: "hip" if found[1] else "HIP", fragment)
+
+
+def rewrite_pasted_names(unit: Unit, pastes: Pastes) -> None:
+    for macro in macros(unit.tokens) if "##" in unit.tokens.source else ():
+        body = ("", *macro.body, "")
+        fragments = [
+            (macro.body_first + place, before != "##")
+            for place, (before, word, after) in enumerate(zip(body, body[1:], body[2:], strict=False))
+            if "##" in (before, after) and word not in (macro.parameters or ())
+        ]
+        unit.settled.update(index for index, _ in fragments)
+        if "##" in macro.body:
+            _rewrite_macro(unit, macro, pastes, [index for index, leading in fragments if leading])
+
+
+def _rewrite_macro(unit: Unit, macro: Macro, pastes: Pastes, leading: list[int]) -> None:
+    tokens = unit.tokens
+    built = pastes.built.get(macro.name, set())
+    wanted = {name: _counterpart(unit, macro, name) for name in sorted(built | pastes.operands.get(macro.name, set()))}
+    prefixes = tuple(tokens.text[index] for index in leading if _PREFIX.match(tokens.text[index]))
+    affected = [name for name in built if name.startswith(prefixes)]
+    if unit.rules.target == "hip" and all(wanted[name] == _with_hip_prefix(name) for name in affected):
+        for index in leading:
+            if tokens.text[index] in prefixes:
+                unit.replace((index, index + 1), _RULE, _with_hip_prefix(tokens.text[index]))
+        wanted = {name: new for name, new in wanted.items() if name not in affected}
+    aliases = [f"#define {name} {new}{line_end(tokens.source)}" for name, new in wanted.items() if new != name]
+    if aliases:
+        unit.insert(tokens.start[macro.first], _RULE, "".join(aliases))
+
+
+def _counterpart(unit: Unit, macro: Macro, name: str) -> str:
+    rule = unit.rules.plain(name)
+    if rule is None or rule.incidental or (rule.status == "unsupported" and unit.names.shares_with_cuda(name)):
+        return name
+    candidates = (other for scope, other in unit.rules.lookup(name) if not scope and other.match == "name")
+    rule = next((r for r in candidates if unit.names.uses_any(r.when_project_uses)), rule)
+    unit.use(macro.first, name, rule)
+    return rule.replacement(name) or name

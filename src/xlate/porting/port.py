@@ -1,0 +1,40 @@
+"""A port in memory."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from xlate.base.diagnostics import Diagnostic
+from xlate.rules.unit import ApiUse
+
+
+class PortFile(NamedTuple):
+    origin: Path
+    content: bytes | None = None
+    """None for a plain copy of `origin`."""
+    link: str | None = None
+    """What a symbolic link points to."""
+    generated: bool = False
+    """Whether `origin` only lends its permissions to a file that the translation made up."""
+
+
+class Port:
+    def __init__(self) -> None:
+        self.files: dict[Path, PortFile] = {}
+        """By path under the output directory."""
+        self.diagnostics: list[Diagnostic] = []
+        self.families: set[str] = set()
+        self.uses: dict[Path, Sequence[ApiUse]] = {}
+        """For each source that is part of a program."""
+        self.defines: set[str] = set()
+        """The macros that the build files may define."""
+        self.spellings: dict[str, str] = {}
+        """The original spelling of each path that the port spells differently."""
+        self.left_out: list[Path] = []
+        """Products of earlier builds."""
+
+
+def shown_path(path: Path) -> str:
+    """`path` as diagnostics show it: relative to the current directory, unless that is longer."""
+    return min(os.path.relpath(path), str(path), key=len)

@@ -1,0 +1,62 @@
+"""The support headers that a port carries with it."""
+
+import functools
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from xlate.base.locations import SUPPORT
+from xlate.cpp.edits import Edit, apply_edits
+from xlate.cpp.syntax import directives
+from xlate.cpp.syntax.structure import Structure
+from xlate.cpp.tokens import Tokens
+from xlate.porting.port import PortFile
+from xlate.rules.engine import apply_rules
+from xlate.rules.ownership import ProgramNames
+from xlate.rules.rules import RuleSet
+from xlate.rules.unit import Unit
+
+DIRECTORY = "xlate_support"
+WRITTEN_IN_CUDA = "cuda/"
+"""These headers serve every target, and are translated by the rules like a program's own."""
+_LOCAL_INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+
+
+@functools.cache
+def _with_dependencies(header: str) -> frozenset[str]:
+    path = SUPPORT / header
+    names = (os.path.relpath(path.parent / name, SUPPORT) for name in _LOCAL_INCLUDE.findall(path.read_text()))
+    return frozenset({header}).union(*map(_with_dependencies, names))
+
+
+@functools.cache
+def header_file(header: str) -> PortFile:
+    return PortFile(SUPPORT / header, (SUPPORT / header).read_bytes(), generated=True)
+
+
+def closure(headers: Iterable[str]) -> list[str]:
+    """`headers` and the support headers that they include."""
+    return sorted({name for header in headers for name in _with_dependencies(header)})
+
+
+def include_line(header: str, home: Path, including: Path) -> str:
+    """The directive with which the file `including` reaches a header of the project at `home`."""
+    spelled = os.path.relpath(f"/{home}/{DIRECTORY}/{header}", f"/{including}/..")
+    return f'#include "{os.fsencode(spelled).decode("latin-1")}"'
+
+
+def translated(header: str, rules: RuleSet, used: set[str]) -> tuple[str, set[str]]:
+    """A header for a program that has the names `used`, and the support headers that it then needs."""
+    tokens = Tokens((SUPPORT / header).read_text())
+    unit = Unit(header, Structure(tokens), rules, ProgramNames(used))
+    for include in directives.includes(tokens):
+        if found := rules.for_include(include.name):
+            rule, start = found[0], tokens.start[include.token - 2]
+            unit.headers.update([rule.header] if rule.header and rule.header != header else [])
+            unit.headers.update([] if rule.to else [f"{rules.target}/runtime.h"])
+            lines = [*(f"#define {macro} 1" for macro in rule.defines), f"#include <{rule.to}>"]
+            unit.edits.append(Edit(start, tokens.end(include.token), ("\n".join(lines) if rule.to else "",), rule.id))
+    apply_rules(unit)
+    unit.insert(directives.top_of_file(tokens), "", "".join(f'\n#include "../{name}"' for name in sorted(unit.headers)))
+    return apply_edits(tokens.source, unit.edits), unit.headers

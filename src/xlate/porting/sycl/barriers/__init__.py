@@ -1,0 +1,1 @@
+"""Make every work-item reach every barrier."""

@@ -1,0 +1,91 @@
+"""Includes. CUDA's headers give way to one of the two that a port generates for itself."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from xlate.cpp.edits import Edit
+from xlate.cpp.syntax import directives
+from xlate.porting.sycl.model import SourceFile
+from xlate.rules.unit import Unit
+
+RUNTIME = "sycl_runtime.h"
+KERNELS = "sycl_kernels.h"
+PLACEHOLDER = "\x01"
+"""Stands for the path of RUNTIME until the place of the file is known."""
+_RULE = "include"
+_STRING = re.compile(r'"([^"]*\.cuh?)"')
+
+
+def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) -> bool:
+    """Returns whether the file includes the runtime. A CUDA unit's includes of it go: it gets KERNELS at its top."""
+    tokens, source, found_runtime, covered = unit.tokens, unit.tokens.source, False, is_unit
+    guarded = directives.preamble_end(tokens) > 4
+    for include in directives.includes(tokens):
+        found = None if include.name in own_headers else unit.rules.for_include(include.name)
+        if found is None:
+            continue
+        rule, rest = found
+        unit.use(include.token, include.name, rule)
+        if rule.to:
+            unit.replace((include.token, include.token + 1), rule.id, f"<{rule.to.replace('*', rest)}>")
+        elif rule.to == "" and not covered:
+            unit.replace((include.token, include.token + 1), rule.id, f'"{PLACEHOLDER}"')
+            found_runtime = True
+            covered = include.depth <= guarded
+        elif rule.to == "":
+            start, end = tokens.start[include.token - 2], tokens.end(include.token)
+            rest_of_line = source[end : source.find("\n", end) + 1 or len(source)]
+            alone = not rest_of_line.strip() and source[start - 1 : start] in ("", "\n")
+            unit.edits.append(Edit(start, end + len(rest_of_line) * alone, (), rule.id))
+    return found_runtime
+
+
+def follow_renamed_files(file: SourceFile, renamed: Mapping[str, str]) -> None:
+    """Includes whose file the build finds by a path of its own, and macros that hold a file's name."""
+    tokens, moved = file.tokens, {edit.start for edit in file.unit.edits}
+    for directive in tokens.directives:
+        index = directive.last - 1
+        found = _STRING.fullmatch(tokens.text[index]) if directive.name in ("include", "define") else None
+        new = renamed.get(found[1].rpartition("/")[2]) if found else None
+        if found and new and tokens.start[index] + 1 not in moved:
+            file.unit.replace((index, index + 1), _RULE, f'"{found[1].rpartition(".")[0]}{new}"')
+
+
+def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:
+    hide = [f'#ifdef {m}\n#pragma push_macro("{m}")\n#undef {m}\n#define XLATE_HIDDEN_{m}\n#endif' for m in macros]
+    show = [f'#ifdef XLATE_HIDDEN_{m}\n#pragma pop_macro("{m}")\n#undef XLATE_HIDDEN_{m}\n#endif' for m in macros]
+    return (
+        ["// The program's own macros must not reach SYCL's headers.", *hide, "", *lines, "", *show] if hide else lines
+    )
+
+
+def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str]) -> str:
+    lines = _hiding(
+        macros, [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers}) if not is_library(header)]
+    )
+    lines[:0] = [f"#define {option}" for option in options]
+    return "\n".join(["// SYCL, and the support headers that this program uses.", "#pragma once", "", *lines, ""])
+
+
+def is_library(header: str) -> bool:
+    """These take long to compile, so only the files that use them get them, each through a header of its own."""
+    return header.startswith("sycl/libraries/") or header == "cuda/handleless_blas.h"
+
+
+def library_name(header: str) -> str:
+    return "sycl_" + header.rpartition("/")[2]
+
+
+def library_header(header: str, macros: Collection[str]) -> str:
+    return "\n".join(["#pragma once", "", f'#include "{RUNTIME}"', *_hiding(macros, [f'#include "{header}"']), ""])
+
+
+def kernels_header(stand_ins: Collection[str], macros: Collection[str]) -> str:
+    lines = [f'#include "{RUNTIME}"', *_hiding(macros, ['#include "sycl/kernels.h"'])]
+    if stand_ins:
+        lines += [
+            "",
+            "// The program has overloads or macros of these names. What those do not take is passed on.",
+            *stand_ins,
+        ]
+    return "\n".join(["// For the files that have kernels or launch them.", "#pragma once", "", *lines, ""])

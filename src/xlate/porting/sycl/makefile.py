@@ -1,0 +1,154 @@
+"""A Makefile from nvcc to icpx."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from xlate.base.diagnostics import Code
+from xlate.cpp.edits import Edit
+from xlate.porting.builds.compiler import Compiler
+from xlate.porting.builds.makefiles import MakefileRewriter
+from xlate.project.builds import flags
+from xlate.project.builds.flags import LENIENCY
+from xlate.project.builds.makefile import Word
+from xlate.project.builds.nvcc_usage import NvccUsage
+
+# icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
+# The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
+_BASIC = "-O2 -fno-sycl-id-queries-fit-in-int"
+_MATH = (
+    "-fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt",
+    "-no-intel-lib=libimf -Wno-overriding-option",
+)
+_LENIENCY = (LENIENCY, "-Wno-pass-failed -Xclang -no-enable-noundef-analysis")
+_VARIABLES = """\
+# The device to compile for: cpu, intel (GPUs), nvidia or amd.
+SYCL_TARGET ?= cpu
+NVIDIA_ARCH ?= {arch}
+AMD_ARCH ?= gfx90a
+SYCL_FOR_cpu = -fsycl-targets=spir64
+SYCL_FOR_intel = -fsycl-targets=spir64
+SYCL_FOR_nvidia = -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=$(NVIDIA_ARCH)
+SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=$(AMD_ARCH)
+# The arithmetic that nvcc gives, and what else it accepts.
+SYCL_MATH = {math}
+SYCL_LENIENCY = {leniency}
+SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
+  {basic} $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
+_OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")
+_USERS = {"-lmkl_sycl_blas": "/gemm.h", "-lmkl_sycl_dft": "/fft.h", "-lmkl_sycl_rng": "/random_generators.h"}
+_CXX_ENDINGS = (".cu", ".cc", ".cpp", ".cxx", ".c++", ".C")
+_WITHOUT_CXX_STANDARD = "$(filter-out -std=c++% -std=gnu++%,{})"
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a project's sources ask of its build."""
+
+    host_code_uses_sycl: bool
+    c_code_uses_sycl: bool
+    forced_header: str
+    """One that has to come before all else."""
+    headers: Collection[str]
+    """The support headers that it uses."""
+
+    @property
+    def flags(self) -> str:
+        # oneDPL makes many kernels for each call and runs few. Kept apart, only those are finished by the driver.
+        split = any(name.endswith(("/algorithms.h", "/device_primitives.h")) for name in self.headers)
+        forced = f" -include {self.forced_header}" if self.forced_header else ""
+        return forced + " -fsycl-device-code-split=per_kernel" * split
+
+
+def flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
+    """A build may name a library that the program does not use. The port then needs no oneMKL."""
+    words = flag.for_icpx(value)
+    if words and words[0] in _USERS and not any(name.endswith(_USERS[words[0]]) for name in needs.headers):
+        return ""
+    return _OLD_STANDARD.sub("17", " ".join(words)) if any("-std=" in word for word in words) else " ".join(words)
+
+
+def icpx(needs: Needs, suffix: str) -> Compiler:
+    return Compiler(
+        "icpx",
+        " ".join(["-fsycl ${SYCL_TARGET_FLAGS}", _BASIC, *_MATH, *_LENIENCY]) + needs.flags,
+        lambda flag, value: flag_for_icpx(flag, value, needs),
+        {"SYCL_TARGET_FLAGS": "-fsycl-targets=spir64"},
+        compiles_host_code=True,
+        suffix=suffix,
+    )
+
+
+class SyclMakefile(MakefileRewriter):
+    compiler = "icpx"
+    flags_variable = "SYCL_FLAGS"
+    toolkit_flags = MappingProxyType({"-I": "", "-L": ""})
+    nested_arch = ""
+
+    def __init__(self, shown: str, source: str, usage: NvccUsage, needs: Needs) -> None:
+        self._needs = needs
+        super().__init__(shown, source, usage)
+
+    def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
+        """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""
+        head, inputs = words[0], self._input_files(words)
+        c_words = [word for word, files in inputs if any(file.endswith(".c") for file in files)]
+        has_cxx = any(file.endswith(_CXX_ENDINGS) for _, files in inputs for file in files)
+        if not c_words or self._needs.c_code_uses_sycl:
+            self._name_compiler(head, prefix, name)
+        elif not has_cxx and "-c" in self._usage.expanded(words):
+            before, after = _WITHOUT_CXX_STANDARD.split("{}")
+            self._replace(head, head, f"{prefix}icpx -x c -O2 -fp-model=precise {before}")
+            self.edits.append(Edit(words[-1].end, words[-1].end, (after,), "makefile"))
+        else:
+            sources = f"$(filter %.c,{' '.join(word.text for word in c_words)})"
+            passed = (word.text for word in words[1:] if word.text.startswith(("$", "-I", "-D", "-U")))
+            options = f"$(filter -I% -D% -U% -f%,{' '.join(passed)})"
+            step = f"$(foreach c,{sources},icpx -x c -O2 -fp-model=precise {options} -c $c -o $(notdir $c).o &&) "
+            self._name_compiler(head, prefix + step, name)
+            for word in c_words:
+                self._replace(
+                    word, word, f"$(filter-out %.c,{word.text}) $(addsuffix .o,$(notdir $(filter %.c,{word.text})))"
+                )
+
+    def _host_command(self, words: Sequence[Word], prefix: str) -> None:
+        """Only icpx can link kernels, and compile what includes SYCL's headers."""
+        usage, texts = self._usage, self._usage.expanded(words)
+        files = [file for _, named in self._input_files(words) for file in named]
+        links = "-c" not in texts and "-o" in texts and any(file.rstrip(")").endswith((".o", ".a")) for file in files)
+        compiles_cxx = self._needs.host_code_uses_sycl and any(file.endswith(_CXX_ENDINGS) for file in files)
+        compiles_c = self._needs.c_code_uses_sycl and any(file.endswith(".c") for file in files)
+        if (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
+            self._replace(words[0], words[0], f"{prefix}icpx $(SYCL_FLAGS)")
+
+    def _other_word(self, word: Word) -> None:
+        if word.text == "-O0":
+            self._replace(word, word, "-O1")
+            reason = "`-O0` became `-O1`, since unoptimised sub-group operations give wrong results on the CPU"
+            self._report(word.start, Code.BUILD_FLAG, reason, "A program without warp operations can go back to -O0.")
+        else:
+            super()._other_word(word)
+
+    def _arch_flag(self, value: str) -> str:
+        return ""
+
+    def _translated(self, flag: flags.Flag, value: str) -> str:
+        return flag_for_icpx(flag, value, self._needs)
+
+    def _definitions(self) -> dict[str, str]:
+        variables = self._usage.arch_variables
+        arch = f"$({min(variables)})" if variables else "sm_90"
+        math, leniency = (" \\\n  ".join(lines) for lines in (_MATH, _LENIENCY))
+        text = _VARIABLES.format(arch=arch, basic=_BASIC, math=math, leniency=leniency, forced=self._needs.flags)
+        return {"SYCL_FLAGS": text}
+
+
+class SyclAutomakefile(SyclMakefile):
+    """configure makes icpx, with all its flags, the C++ compiler."""
+
+    def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
+        self._replace(words[0], words[0], f"{prefix}$(CXX)")
+
+    def _host_command(self, words: Sequence[Word], prefix: str) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Shared, device, constant and managed variables."""

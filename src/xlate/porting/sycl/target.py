@@ -1,0 +1,145 @@
+"""SYCL as a target: new file names, and the headers through which a port includes its support."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from xlate.base.locations import SUPPORT
+from xlate.base.workers import parallel_map
+from xlate.cpp.edits import line_end
+from xlate.porting import support
+from xlate.porting.builds.compiler import BuildEdits, Compiler
+from xlate.porting.job import Context, ProjectJob, Rewritten
+from xlate.porting.port import Port, PortFile, shown_path
+from xlate.porting.sycl import file_names, includes
+from xlate.porting.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
+from xlate.porting.sycl.program import SyclJob, SyclProgram, rewrite_program
+from xlate.porting.target import Target
+from xlate.porting.tree.layout import Layout
+from xlate.project import projects
+from xlate.project.references import ProjectFiles
+from xlate.rules.rules import RuleSet
+
+# Names such as SYCL's headers give to their own variables and template parameters.
+_MAY_COLLIDE = re.compile(r"[A-Z][A-Z0-9]{0,2}|(?!_)\w*[a-z]\w*")
+# The same in the header that icpx itself puts before each file. Only -include gets ahead of that.
+_COLLIDES_AT_ONCE = re.compile(r"-D(N|T|I|AS|KNT|Name|Cond|Func)(=.*)?")
+_SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
+
+
+class SyclTarget(Target):
+    effort = 4
+
+    def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
+        super().__init__(layout, port, units, rules)
+        self._programs: dict[ProjectFiles, SyclProgram] = {}
+        self._users: dict[ProjectFiles, list[Path]] = {}
+        self._suffixes = file_names.choose_suffixes(layout.projects)
+        layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
+        port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
+
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+        suffixes = self.layout.suffixes
+        todo = [
+            SyclJob(
+                each,
+                frozenset(path for path in each.project.sources if path in self.units),
+                {path.name: suffixes[path] for path in each.project.sources if path in suffixes},
+            )
+            for each in work
+        ]
+        done = parallel_map(rewrite_program, todo, Context(self.rules, {}), jobs)
+        for each, (summary, program) in zip(work, done, strict=True):
+            self.programs[each.project] = summary
+            self._programs |= {each.project: program} if each.owned else {}
+            yield from ((path, program.files[path]) for path in sorted(each.owned))
+
+    def finished_source(self, path: Path) -> str:
+        own = self.rewritten[path]
+        first = None if own.untouched else self._first_header(path)
+        names = [*filter(None, [first]), *([] if own.untouched else self._libraries(path))]
+        lines = (f'#include "{self._support(path, name)}"{line_end(own.head + own.tail)}' for name in names)
+        text = own.head + "".join(lines) + own.tail
+        if own.has_runtime:
+            text = text.replace(f'"{includes.PLACEHOLDER}"', f'"{self._support(path, includes.RUNTIME)}"')
+        return text
+
+    def _libraries(self, path: Path) -> list[str]:
+        """A unit also includes those of its headers, so that they are read before any of the program's macros."""
+        files = [path] if path.suffix.lower() in projects.HEADERS else self.layout.owner[path].reachable([path])
+        used = {header for file in files for header in self.rewritten[file].headers}
+        return sorted(map(includes.library_name, filter(includes.is_library, used)))
+
+    def _first_header(self, path: Path) -> str | None:
+        if path in self.units:
+            reached = (self.rewritten[file] for file in self.layout.owner[path].reachable([path]))
+            uses_cuda = any(file.families or file.headers or file.root_headers for file in reached)
+            return includes.KERNELS if uses_cuda else "sycl/implicit.h"
+        is_host_unit = path.suffix.lower() in projects.HOST_UNITS
+        return includes.RUNTIME if is_host_unit and self._reaches_portable_code(path) else None
+
+    def _reaches_portable_code(self, path: Path) -> bool:
+        project = self.layout.owner[path]
+        portable = project.reachable([path]) & self._programs[project].portable
+        return path.suffix != ".c" and any(_SUPPORT_USE.search(self.rewritten[file].tail) for file in portable)
+
+    def _support(self, path: Path, header: str, base: Path | None = None) -> str:
+        """How a file names one of its project's support headers, from its own directory or from `base`."""
+        project = self.layout.owner[path]
+        home, program = self.layout.place(project.directory), self._programs[project]
+        directory = home / support.DIRECTORY
+        if directory / includes.RUNTIME not in self.port.files:
+            macros = {word[2:].partition("=")[0] for word in project.defines}
+            macros |= program.macros if self._host_users(project) else set()
+            hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
+            texts = {
+                includes.RUNTIME: includes.runtime_header(program.headers, hidden, program.options),
+                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
+            }
+            for library in filter(includes.is_library, program.headers):
+                texts[includes.library_name(library)] = includes.library_header(library, hidden)
+            for name, text in texts.items():
+                self.port.files[directory / name] = PortFile(
+                    SUPPORT / "sycl/runtime.h", text.encode("latin-1"), generated=True
+                )
+            self._carry({"sycl/kernels.h", *program.headers}, project)
+        return os.fsencode(os.path.relpath(directory / header, self.layout.place(base or path.parent))).decode(
+            "latin-1"
+        )
+
+    def _host_users(self, project: ProjectFiles) -> list[Path]:
+        """The files that are compiled as host code, and may include SYCL's headers."""
+        if project in self._users:
+            return self._users[project]
+        hosts = (
+            path for path in project.sources if path.suffix.lower() in projects.HOST_UNITS and path not in self.units
+        )
+        self._users[project] = [
+            path
+            for path in hosts
+            if any(self.rewritten[file].has_runtime for file in project.reachable([path]))
+            or self._reaches_portable_code(path)
+        ]
+        return self._users[project]
+
+    def _needs(self, project: ProjectFiles, forced: str = "") -> Needs:
+        users = self._host_users(project)
+        c_uses = project.compiles_all_as_cuda or any(
+            user.suffix == ".c" and self.rewritten[user].families for user in users
+        )
+        return Needs(bool(users), c_uses, forced, self._programs[project].headers if project in self._programs else ())
+
+    def makefile(self, path: Path, source: str) -> BuildEdits:
+        project = self.layout.owner[path]
+        make, forced = project.make_files[path], ""
+        if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
+            forced = self._support(path, includes.RUNTIME, make.base)
+        rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
+        return rewriter(shown_path(path), source, make.usage, self._needs(project, forced))
+
+    def compiler(self, project: ProjectFiles) -> Compiler:
+        return icpx(self._needs(project), self._suffixes[min(project.build_files)][".cu"])
+
+    def rename_files(self, path: Path, makefile: str) -> str:
+        return file_names.rename_in_makefile(makefile, self._suffixes[path])

@@ -1,0 +1,110 @@
+"""What a target adds to the translation of a tree."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from xlate.base.locations import SUPPORT
+from xlate.base.workers import parallel_map
+from xlate.cpp.edits import line_end
+from xlate.cpp.tokens import read_source
+from xlate.porting import support
+from xlate.porting.job import Context, Job, ProjectJob, Rewritten, rewrite_each
+from xlate.porting.port import Port, PortFile, shown_path
+from xlate.porting.program import Program
+from xlate.porting.tree.layout import Layout
+from xlate.project.references import ProjectFiles
+from xlate.rules.rules import RuleSet
+from xlate.rules.unit import Unit
+
+if TYPE_CHECKING:
+    from xlate.porting.builds.compiler import BuildEdits, Compiler
+
+
+class Target(ABC):
+    """What concerns build files is imported where it is used, so that a single source need not wait for it."""
+
+    effort = 1
+    """The time that a byte takes, in relation to other targets."""
+
+    def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
+        """`units` are the files that nvcc compiles as CUDA."""
+        self.layout, self.port, self.units, self.rules = layout, port, units, rules
+        self.programs: dict[ProjectFiles, Program] = {}
+        self._carried: set[tuple[ProjectFiles, str]] = set()
+        self.rewritten: dict[Path, Rewritten] = {}
+
+    @abstractmethod
+    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+        """Each source once, with up to `jobs` processes."""
+
+    @abstractmethod
+    def finished_source(self, path: Path) -> str:
+        """A rewritten source with its includes. The support headers that those name join the port."""
+
+    @abstractmethod
+    def makefile(self, path: Path, source: str) -> BuildEdits: ...
+
+    @abstractmethod
+    def compiler(self, project: ProjectFiles) -> Compiler | None:
+        """What takes nvcc's place. With None, every build file is treated as a Makefile is."""
+
+    def build_file(self, path: Path, source: str) -> BuildEdits:
+        from xlate.porting.builds.compiler import BuildEdits
+
+        project = self.layout.owner[path]
+        if project.configure_scripts and self.programs[project].already_ported:
+            return BuildEdits()
+        compiler = None if path in project.make_files else self.compiler(project)
+        if compiler is None:
+            return self.makefile(path, source)
+        from xlate.porting.builds import autoconf, cmake
+
+        if path in project.configure_scripts:
+            seeds = autoconf.answers("\n".join(map(read_source, sorted(project.configure_scripts))))
+            return autoconf.ConfigureRewriter(shown_path(path), source, compiler, seeds)
+        is_top = path == project.directory / "CMakeLists.txt"
+        for name, text in cmake.modules(compiler, map(read_source, project.cmake_files)) if is_top else ():
+            self.port.files[self.layout.place(project.directory) / name] = PortFile(path, text.encode(), generated=True)
+        return cmake.CMakeRewriter(shown_path(path), source, compiler, is_top)
+
+    def rename_files(self, path: Path, makefile: str) -> str:
+        """Follow the files whose names the target changes."""
+        return makefile
+
+    def _each_file(
+        self, passes: Callable[[Job, Unit], Rewritten], work: Sequence[ProjectJob], jobs: int
+    ) -> Iterator[tuple[Path, Rewritten]]:
+        done = parallel_map(partial(rewrite_each, passes), work, Context(self.rules, {}), jobs)
+        for each, (program, files) in zip(work, done, strict=True):
+            self.programs[each.project] = program
+            yield from files.items()
+
+    def _with_includes(self, path: Path, headers: Collection[str], first: Sequence[str] = ()) -> str:
+        """A rewritten source with the lines `first`, and with the support headers that it does not include yet."""
+        own, lines = self.rewritten[path], list(first)
+        if headers:
+            project = self.layout.owner[path]
+            home, place = self.layout.place(project.directory), self.layout.place(path)
+            wanted = (support.include_line(header, home, place) for header in sorted(headers))
+            lines += [line for line in wanted if line not in own.tail]
+            self._carry(headers, project)
+        ending = line_end(own.head if "\n" in own.head else own.tail)
+        return own.head + "".join(line + ending for line in lines) + own.tail
+
+    def _carry(self, headers: Iterable[str], project: ProjectFiles) -> None:
+        directory = self.layout.place(project.directory) / support.DIRECTORY
+        for header in support.closure(headers):
+            if (project, header) in self._carried:
+                continue
+            self._carried.add((project, header))
+            if header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
+                text, needed = support.translated(header, self.rules, self.programs[project].names.used)
+                self.port.files[directory / header] = PortFile(SUPPORT / header, text.encode(), generated=True)
+                self._carry(needed, project)
+            else:
+                self.port.files[directory / header] = support.header_file(header)

@@ -1,0 +1,137 @@
+"""Translate files, projects and suites. The result is in memory; `output` writes it."""
+
+import importlib
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from xlate.base.errors import InputError
+from xlate.cpp import limits
+from xlate.cpp.edits import apply_edits
+from xlate.cpp.tokens import read_source
+from xlate.porting.job import ProjectJob, refuse
+from xlate.porting.port import Port, PortFile
+from xlate.porting.program import cuda_units
+from xlate.porting.target import Target
+from xlate.porting.tree.layout import Layout
+from xlate.porting.tree.relocation import Relocation, relocate, rename_directories
+from xlate.project import projects
+from xlate.rules.rules import RuleSet
+
+_BYTES_PER_PROCESS = 2 << 20
+"""With less to do, a process costs more than it saves."""
+Progress = Callable[[int, int], None]
+"""Called with the steps done and the steps in all."""
+
+
+def destination(sources: Sequence[Path], output: Path | None) -> tuple[Path | None, str | None]:
+    """The directory that `output` means, and the new name of a single source if it gives one."""
+    if output in sources:
+        raise InputError(f"{output} is also a source; xlate does not translate in place")
+    if output and len(sources) == 1 and sources[0].is_file() and projects.is_source(output) and not output.is_dir():
+        return output.parent, output.name
+    if output and output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file, and this port needs a directory")
+    return output, None
+
+
+def translate(
+    sources: Sequence[Path],
+    rules: RuleSet,
+    *,
+    output: Path | None = None,
+    file_name: str | None = None,
+    jobs: int = 1,
+    progress: Progress = lambda done, total: None,
+    in_place: bool = False,
+) -> Port:
+    """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file.
+
+    With `in_place` they are files of any name that will stay where they are, each with its own includes.
+    """
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
+    return _Translation(
+        Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place), rules, output
+    ).run(jobs, progress)
+
+
+class _Translation:
+    def __init__(self, layout: Layout, rules: RuleSet, output: Path | None) -> None:
+        self._layout, self._rules, self._output = layout, rules, output
+        self._port = Port()
+
+    def run(self, jobs: int, progress: Progress) -> Port:
+        layout = self._layout
+        units = {path for project in layout.projects for path in cuda_units(project)}
+        # Each target is loaded when it is asked for, which keeps the start short.
+        name = self._rules.target
+        kind = getattr(importlib.import_module(f"xlate.porting.{name}.target"), f"{name.title()}Target")
+        target: Target = kind(layout, self._port, units, self._rules)
+        work = self._work(units)
+        total = sum(len(each.owned) for each in work)
+        jobs = min(jobs, sum(project.size for project in layout.projects) * target.effort // _BYTES_PER_PROCESS)
+        for done, (path, result) in enumerate(target.rewrite(work, jobs), 1):
+            target.rewritten[path] = result
+            if path not in layout.bystanders:
+                self._port.diagnostics += result.diagnostics
+                self._port.families |= result.families
+                self._port.uses |= {} if result.refused else {path: result.uses}
+            progress(done, total)
+
+        renamed = layout.renamed_directories()
+        for path, project in layout.owner.items():
+            if path in target.rewritten and not target.rewritten[path].refused:
+                self._add(path, target.finished_source(path))
+            elif path in project.build_files:
+                self._add(path, rename_directories(self._makefile(path, target), renamed))
+            else:
+                self._copy(path)
+        self._port.diagnostics.sort(key=lambda found: (found.path, found.line, found.column))
+        return self._port
+
+    def _work(self, units: set[Path]) -> list[ProjectJob]:
+        layout, work = self._layout, []
+        users = Counter(path for project in layout.projects for path in project.sources)
+        as_cuda = {path for project in layout.projects for path in project.reachable(project.sources & units)}
+        for project in layout.projects:
+            self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
+            self._port.diagnostics += (
+                d for path, why in project.unreadable.items() for d in refuse(path, why).diagnostics
+            )
+            owned = frozenset(path for path in project.sources if layout.owner[path] is project)
+            shared = frozenset(path for path in project.sources if users[path] > 1)
+            moved = () if layout.in_place else filter(project.references.get, owned)
+            moves = {path: self._relocate(path).edits for path in moved}
+            work.append(ProjectJob(project, owned, shared, frozenset(project.sources & as_cuda), moves))
+        return work
+
+    def _relocate(self, path: Path) -> Relocation:
+        relocation = relocate(self._layout, path, self._output)
+        self._port.diagnostics += [] if path in self._layout.bystanders else relocation.diagnostics
+        self._port.spellings |= relocation.spellings
+        return relocation
+
+    def _makefile(self, path: Path, target: Target) -> str:
+        source = read_source(path)
+        rewriter = target.build_file(path, source)
+        self._port.diagnostics += rewriter.diagnostics
+        moves = self._relocate(path).edits
+        # A word that was replaced whole has no path left in it to move.
+        moves = [move for move in moves if not any(e.start <= move.start < e.end for e in rewriter.edits)]
+        return target.rename_files(path, apply_edits(source, [*rewriter.edits, *moves]))
+
+    def _add(self, path: Path, text: str) -> None:
+        content = None if text == read_source(path) else text.encode("latin-1")
+        self._port.files.setdefault(self._layout.place(path), PortFile(path, content))
+
+    def _copy(self, path: Path) -> None:
+        layout, link = self._layout, None
+        if projects.is_build_product(path):
+            self._port.left_out.append(path)
+            return
+        if path.is_symlink():
+            target = projects.normalized(Path(os.path.realpath(path.parent), path.readlink()))
+            link = layout.relative(target, path.parent) if layout.holds(target) else str(target)
+        self._port.files.setdefault(layout.place(path), PortFile(path, link=link))

@@ -1,0 +1,1 @@
+"""What a project holds and refers to, and its settings."""

@@ -1,0 +1,1 @@
+"""Read a project's build files without running them."""

@@ -1,0 +1,127 @@
+"""nvcc's flags and what they mean to other compilers, from `rules/flags.tsv`.
+
+The translation of build files and the compiler wrappers both read this one table.
+"""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from xlate.base.locations import RULES
+from xlate.base.tables import table_rows
+
+ARCH = "--offload-arch="
+RDC = "-fgpu-rdc"
+# nvcc accepts narrowing in braces, `register` and "%"PRIu64, and keeps a float4 store to an array of floats.
+LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -fno-strict-aliasing"
+_HOST = "HOST"
+_CLANG_ONLY = re.compile(
+    r"--(offload|amdgpu|rocm|hip|gpu|cuda)-.*|-f(no-)?(gpu|hip|cuda|offload)-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)"
+)
+_FOR_HOST_COMPILER = re.compile(r"-(W|f|pthread|pedantic|rdynamic|march|mtune|mavx|msse|mfma|ggdb|Ofast|Os).*")
+
+
+@dataclass(frozen=True)
+class Flag:
+    names: tuple[str, ...]
+    takes_value: bool
+    clang: str
+    icpx: str
+    note: str = ""
+
+    @property
+    def is_arch(self) -> bool:
+        return self.clang == ARCH
+
+    def for_clang(self, value: str) -> list[str]:
+        return _filled(self.clang, value)
+
+    def for_icpx(self, value: str) -> list[str]:
+        return _filled(self.icpx, value)
+
+
+def _filled(spelling: str, value: str) -> list[str]:
+    if spelling != _HOST:
+        return spelling.replace("{}", value).split()
+    unquoted = value[1:-1] if value[:1] in ("'", '"') and value[-1] == value[0] else value
+    return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
+
+
+@dataclass(slots=True)
+class Use:
+    """`count` words from `index` on: a flag of the table with its value, or one other word."""
+
+    index: int
+    count: int
+    flag: Flag | None
+    value: str = ""
+
+
+@functools.cache
+def _table() -> dict[str, Flag]:
+    table: dict[str, Flag] = {}
+    for names, kind, clang, icpx, *note in table_rows(RULES / "flags.tsv"):
+        clang, icpx = ("" if text == "-" else text for text in (clang, clang if icpx == "=" else icpx))
+        flag = Flag(tuple(names.split()), kind == "value", clang, icpx, *note)
+        table |= dict.fromkeys(flag.names, flag)
+    return table
+
+
+def read_nvcc(words: Sequence[str]) -> Iterator[Use]:
+    table, index = _table(), 0
+    while index < len(words):
+        word, following = words[index], words[index + 1] if index + 1 < len(words) else ""
+        name, equals, value = word.partition("=")
+        if following and (flag := table.get(f"{word}={following}")):
+            use = Use(index, 2, flag)
+        elif flag := table.get(word):
+            use = Use(index, 2, flag, following) if flag.takes_value and following else Use(index, 1, flag)
+        elif equals and (flag := table.get(name)) and flag.takes_value:
+            use = Use(index, 1, flag, value)
+        else:
+            use = Use(index, 1, None)
+        yield use
+        index += use.count
+
+
+def without_nvcc_arch(words: Sequence[str]) -> list[str]:
+    kept = (use for use in read_nvcc(words) if not (use.flag and use.flag.is_arch))
+    return [word for use in kept for word in words[use.index : use.index + use.count]]
+
+
+def nvcc_to_clang(words: Sequence[str], *, same_libraries: bool = False) -> list[str]:
+    """An nvcc command line for clang, without its choice of architecture."""
+    words = without_nvcc_arch(words)
+    result = []
+    for use in read_nvcc(words):
+        word = words[use.index]
+        is_library = use.flag and word.startswith("-lcu")
+        result += use.flag.for_clang(use.value) if use.flag and not (same_libraries and is_library) else [word]
+    return result
+
+
+def clang_to_host(words: Sequence[str]) -> list[str]:
+    """A clang command line without the flags that concern the GPU."""
+    return [word for word in words if not _CLANG_ONLY.fullmatch(word)]
+
+
+def clang_to_nvcc(words: Sequence[str]) -> list[str]:
+    """A hipcc command line for nvcc, without its choice of architecture."""
+    inverse: dict[str, str] = {}
+    for flag in _table().values():
+        if not flag.takes_value and flag.clang.startswith("-f"):
+            inverse.setdefault(flag.clang.split()[0], flag.names[0])
+    result: list[str] = []
+    for word in without_nvcc_arch(words):
+        if result[-1:] in (["-Xcompiler"], ["-Xlinker"]):
+            result.append(word)
+        elif word in inverse:
+            result += [] if inverse[word] in result else [inverse[word]]
+        elif word in ("hip", "none") and result[-1:] == ["-x"]:
+            result[-1:] = ["-x", "cu"] if word == "hip" else []
+        elif word.startswith("-Wl,"):
+            result += ["-Xlinker", word[4:]]
+        elif not _CLANG_ONLY.fullmatch(word):
+            result += ["-Xcompiler", word] if _FOR_HOST_COMPILER.fullmatch(word) else [word]
+    return result

@@ -1,0 +1,103 @@
+"""How a Makefile uses nvcc: which commands run it, and which variables carry its flags."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from xlate.project.builds import flags, makefile
+from xlate.project.builds.makefile import Line, Word
+
+NVCC = re.compile(r'"?(.*/)?nvcc(\.exe)?"?|\$\(shell (which|command -v) nvcc[^)]*\)')
+_HOST_COMPILER = re.compile(
+    r"(.*/)?(g\+\+|gcc|cc|c\+\+|clang(\+\+)?|icp?[cx]|mpi(cc|cxx|c\+\+|CC))(-\d+)?|\$[({](CC|CXX)[)}]"
+)
+_TOOLKIT_PATH = re.compile(
+    r"(/.*/cuda[-\d./]*|\$[({](CUDA|NVCC)\w*[)}]/?)(/targets/[\w-]+)?/+(include|lib(64)?(/stubs)?)/?"
+)
+_FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC|LDADD", re.IGNORECASE)
+_SEPARATORS = frozenset({";", "&&", "||", "|", "then", "do", "else"})
+_LAUNCHERS = re.compile(r"[@+-]*(time|ccache|env|\$\(EXEC\)|\w+=.*)?")
+
+
+def is_toolkit_path(path: str) -> bool:
+    """Whether `path` is the CUDA toolkit's directory of headers or of libraries."""
+    return _TOOLKIT_PATH.fullmatch(path.strip('"')) is not None
+
+
+def commands(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """The shell commands of a recipe line, each from the word that names its program."""
+    command: list[Word] = []
+    for word in words:
+        if word.text not in _SEPARATORS and (command or not _LAUNCHERS.fullmatch(word.text)):
+            command.append(Word(word.text.removesuffix(";"), word.start))
+        if command and (word.text in _SEPARATORS or word.text.endswith(";")):
+            yield command
+            command = []
+    if command:
+        yield command
+
+
+class NvccUsage:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.variables = makefile.Variables(lines)
+        every = [command for line in lines if line.kind == "recipe" for command in commands(line.words)]
+        nvcc_commands = [command for command in every if self.may_be_nvcc(command[0].text.lstrip("@-+"))]
+        self.runs_nvcc = bool(nvcc_commands)
+        self._heads = self._reached([command[0] for command in nvcc_commands])
+        self._flag_variables = self._reached([word for command in nvcc_commands for word in command])
+        flag_lines = [line.words for line in lines if line.kind == "assignment" and self.holds_flags(line.variable)]
+        uses = [use for words in (*flag_lines, *nvcc_commands) for use in flags.read_nvcc([w.text for w in words])]
+
+        architectures = [use.value for use in uses if use.flag and use.flag.is_arch]
+        self.chooses_arch = bool(architectures)
+        self.arch_variables = {
+            name
+            for name in map(makefile.sole_reference, architectures)
+            if name
+            and all(re.fullmatch(r"(sm|compute)_\d+[af]?|native", v) for v in self.variables.values.get(name, "?"))
+        }
+        """Variables that hold the architecture's name and nothing else."""
+        self.relocatable = any(use.flag and flags.RDC in use.flag.clang for use in uses)
+        self.links_device_code = any(self.is_device_link(self.expanded(command)) for command in nvcc_commands)
+        words = [word.text for line in lines for word in line.words]
+        self.uses_openmp = any("-fopenmp" in word for word in words)
+        self.compiles_host_code_against_cuda = "-lcudart" in words
+
+    def _reached(self, words: Sequence[Word]) -> set[str]:
+        """The variables that `words` refer to, however indirectly."""
+        seen, pending = set(), [word.text for word in words]
+        while pending:
+            for name in makefile.references(pending.pop()):
+                if name not in seen:
+                    seen.add(name)
+                    pending += self.variables.values.get(name, [])
+        return seen
+
+    def expanded(self, words: Sequence[Word]) -> list[str]:
+        return [text for word in words for text in self.variables.expand(word.text)]
+
+    def may_be_nvcc(self, word: str) -> bool:
+        return any(
+            NVCC.fullmatch(text) or text in ("$(NVCC)", "${NVCC}", "@NVCC@") for text in self.variables.expand(word)
+        )
+
+    def is_host_compiler(self, word: str) -> bool:
+        return any(map(_HOST_COMPILER.fullmatch, self.variables.expand(word)))
+
+    def flags_go_in_recipe(self, word: str) -> bool:
+        """Whether new flags can follow `word` in recipes. Otherwise they join the variable that names it."""
+        name = makefile.sole_reference(word)
+        if name is None:
+            return True
+        values = self.variables.expand(word)
+        other = any(_HOST_COMPILER.fullmatch(value) for value in values) and "-ccbin" not in values
+        return name in self._heads and not other
+
+    def holds_flags(self, variable: str) -> bool:
+        return variable in self._flag_variables or _FLAG_VARIABLE.search(variable) is not None
+
+    def names_toolkit_headers(self, words: Sequence[Word]) -> bool:
+        return any(text.startswith("-I") and is_toolkit_path(text[2:]) for text in self.expanded(words))
+
+    @staticmethod
+    def is_device_link(texts: Sequence[str]) -> bool:
+        return "-dlink" in texts or "--device-link" in texts

@@ -1,0 +1,120 @@
+"""`xlate.toml`: the settings that cannot be inferred."""
+
+import functools
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from xlate.base import settings_files
+from xlate.base.errors import InputError
+from xlate.project.projects import split_variant
+
+FILE_NAME = "xlate.toml"
+VERSION = 1
+
+Arguments = str | list[str | list[str]]
+_NotNegative = Annotated[float, msgspec.Meta(ge=0)]
+_Positive = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Variant(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Another implementation of a benchmark, with its shell commands."""
+
+    run: str
+    build: str = "make"
+    directory: str = "."
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The settings of one benchmark. docs/configuration.md describes each."""
+
+    args: Arguments | None = None
+    small_args: Arguments | None = None
+    program: str | None = None
+    configure_args: tuple[str, ...] = ()
+    make_args: tuple[str, ...] = ()
+    rtol: _NotNegative = 1e-5
+    atol: _NotNegative = 1e-6
+    timeout: _Positive = 300.0
+    build_timeout: _Positive = 900.0
+    lockstep: bool = False
+    exit_status: int = 0
+    ignore: tuple[str, ...] = ()
+    pass_pattern: str | None = None
+    fail_pattern: str | None = None
+    data_check: bool = True
+    ignore_buffers: tuple[str, ...] = ()
+    output_files: tuple[str, ...] = ()
+    ignore_files: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()
+    repeat: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    warmup: Annotated[int, msgspec.Meta(ge=0)] = 1
+    max_slowdown: _Positive | None = None
+    variants: dict[str, Variant] = {}
+    expected_failure: bool | str | tuple[str, ...] = False
+
+    def __post_init__(self) -> None:
+        for pattern in (*self.ignore, *self.figures, self.pass_pattern, self.fail_pattern):
+            try:
+                re.compile(pattern or "")
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
+        for pattern in self.figures:
+            if not re.compile(pattern).groups:
+                raise ValueError(f"the pattern {pattern!r} in `figures` needs a group around the number")
+        _runs(self.args)
+        _runs(self.small_args)
+
+    def runs(self, on_cpu: bool) -> list[list[str]] | None:
+        """The arguments of each run, or None where the Makefile decides."""
+        return _runs(self.small_args if on_cpu and self.small_args is not None else self.args)
+
+
+def _runs(arguments: Arguments | None) -> list[list[str]] | None:
+    if arguments is None:
+        return None
+    if isinstance(arguments, str):
+        return [shlex.split(arguments)]
+    words = [item for item in arguments if isinstance(item, str)]
+    runs = [item for item in arguments if isinstance(item, list)]
+    if words and runs:
+        raise ValueError("arguments are a string, a list of words, or a list of such lists, not a mixture")
+    return runs or [words]
+
+
+def load(project: Path, extra: Path | None = None, program: str = "") -> Settings:
+    """The settings for `project`, or one of its programs. Nearer files override farther ones, and `extra` all."""
+    files: list[Path] = []
+    for directory in (project, *project.parents):
+        if (directory / FILE_NAME).is_file():
+            files.insert(0, directory / FILE_NAME)
+        if (directory / ".git").exists():
+            break
+    merged: dict[str, Any] = {}
+    for path in [*files, extra] if extra else files:
+        common, benchmarks = _read(path)
+        merged |= common
+        for name in (split_variant(project.name)[0], project.name, Path(program).name, program):
+            merged |= benchmarks.get(name, {})
+    return msgspec.convert(merged, Settings)
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    stat = path.stat()
+    return _parsed(path, stat.st_mtime_ns, stat.st_size)
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(path: Path, *stamp: int) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+    """Every benchmark of a suite asks for the suite's file."""
+    common = settings_files.read(path, VERSION)
+    benchmarks = common.pop("benchmark", {})
+    if not isinstance(benchmarks, dict) or not all(isinstance(table, dict) for table in benchmarks.values()):
+        raise InputError(f"{path}: `benchmark` holds one table per benchmark, written [benchmark.NAME]")
+    settings_files.convert(common, Settings, path, also=("benchmark",))
+    for name, table in benchmarks.items():
+        settings_files.convert(table, Settings, path, f"benchmark.{name}")
+    return common, benchmarks

@@ -1,0 +1,1 @@
+"""Verdicts for the terminal, and as JSON, JUnit XML, CSV and Markdown."""

@@ -1,0 +1,101 @@
+"""What the rules make of one name."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from xlate.porting.tree.translation import translate
+from xlate.rules.rules import Example, Rule, RuleSet, Status
+
+_ADDED_INCLUDE = re.compile(r'#include ("xlate_support/.*|<hip/hip_runtime.h>)\n')
+# Constructs that passes rewrite, so that no rule shows all of what becomes of them.
+_CONSTRUCTS = {
+    "<<<>>>": "__global__ void k(int *p) {}\nvoid f(int *p) { k<<<8, 256>>>(p); }",
+    "__shared__": "__global__ void k() { __shared__ int tile[64]; }",
+    "__constant__": "__constant__ float table[4];",
+    "asm": '__device__ void f(unsigned &n) { asm("mov.u32 %0, %%laneid;" : "=r"(n)); }',
+}
+
+
+@dataclass(frozen=True)
+class Mapping:
+    status: Status
+    to: str
+    condition: str
+    rule: Rule
+
+
+def known_names(rules: RuleSet) -> Iterator[str]:
+    """With their namespaces; headers too."""
+    yield from dict.fromkeys(
+        f"{s}::{name}" if s else name for name in sorted(rules.names) for s, _ in rules.lookup(name)
+    )
+    yield from rules.headers
+
+
+def _condition(rule: Rule) -> str:
+    parts = [f"with {rule.arguments} arguments"] * (rule.arguments is not None)
+    parts += [f"where the program uses {' or '.join(rule.when_project_uses[:3])}"] * bool(rule.when_project_uses)
+    parts += ["in host code"] * rule.only_on_host + ["in device code"] * rule.only_on_device
+    kinds = {"call": "as a call", "defined": "in #ifdef", "declaration": "if the program declares it too"}
+    return ", ".join(filter(None, [kinds.get(rule.match) if rule.arguments is None else "", *parts]))
+
+
+def mappings(name: str, rules: RuleSet) -> list[Mapping]:
+    """In the order in which they are tried, up to the first that always applies."""
+    if header := rules.for_include(name):
+        rule, rest = header
+        to = name if rule.to is None else rule.to.replace("*", rest.removesuffix(".cuh")) or "the port's own header"
+        return [Mapping(rule.status, "" if rule.status == "unsupported" else to, "", rule)]
+    scope, _, last = name.rpartition("::")
+    found, plain = [], rules.plain(last)
+    for rule in (rule for wanted, rule in rules.lookup(last) if wanted == scope):
+        new = rule.replacement(last)
+        renamed = new if new is not None else (plain and plain.replacement(last)) or name
+        to = renamed if rule.template is None else rule.template.replace("$0", renamed)
+        to += "".join(f" with {text.replace('$', f'${number}')}" for number, text in rule.wrap.items())
+        found.append(
+            Mapping(rule.status, "" if rule.status == "unsupported" else to or "(removed)", _condition(rule), rule)
+        )
+        if not found[-1].condition:
+            break
+    plainest = {(each.status, each.to, each.rule.note, each.rule.header): each for each in found}
+    return list(plainest.values()) or _through_namespace(name, rules)
+
+
+def _through_namespace(name: str, rules: RuleSet) -> list[Mapping]:
+    scope, _, rest = name.partition("::")
+    rule = next((rule for outer, rule in rules.lookup(scope) if rest and not outer and rule.match == "namespace"), None)
+    if rule is None:
+        return []
+    if rule.status == "unsupported" or (rule.members and rest.partition("::")[0] not in rule.members):
+        return [Mapping("unsupported", "", "", rule)]
+    return [Mapping(rule.status, f"{rule.replacement(scope) or scope}::{rest}", "", rule)]
+
+
+def example(name: str, rules: RuleSet) -> Example | None:
+    """A rule's own if it shows the name. Otherwise the translator makes one."""
+    before = _CONSTRUCTS.get(name)
+    found = [] if before else mappings(name, rules)
+    for each in found:
+        if each.rule.example and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", each.rule.example.before):
+            return each.rule.example
+    if found and found[-1].status != "unsupported":
+        rule = found[-1].rule
+        arguments = ", ".join("abcdefghijklmnopqrst"[: rule.arguments or max(rule.wrap, default=0)]) or "..."
+        before = f"#include <{name}>" if rule.match == "include" else name
+        before += f"({arguments})" * (rule.match == "call")
+    if before is None:
+        return None
+    with tempfile.TemporaryDirectory() as directory:
+        source = Path(directory, "example.cu")
+        source.write_text(before + "\n")
+        content = next(file.content for file in translate([source], rules).files.values() if file.origin == source)
+    after = content.decode() if content else before
+    return Example(before, (_ADDED_INCLUDE.sub("", after).strip() or after).strip())
+
+
+def is_construct(name: str) -> bool:
+    return name in _CONSTRUCTS
