@@ -12,6 +12,7 @@ from xlate.cpp.tokens import read_source
 from xlate.porting.builds import cmake
 from xlate.porting.builds.compiler import Compiler
 from xlate.project import projects
+from xlate.project.builds.cmake import uses_cuda
 
 _API = Path(projects.SCRATCH_BUILD, ".cmake", "api", "v1")
 
@@ -31,7 +32,7 @@ class CMake(BuildSystem):
         """CMake takes only the real nvcc for its language CUDA, so an original gets the language of the ports."""
         directory = self.shell.directory
         sources = {path: read_source(path) for path in projects.walk(directory) if projects.is_cmake_file(path)}
-        if not any(map(cmake.uses_cuda, sources.values())):
+        if not any(map(uses_cuda, sources.values())):
             return
         flags = "--forward-unknown-to-host-compiler" + " -rdc=true" * any(
             map(projects.compiles_separately, sources.values())
