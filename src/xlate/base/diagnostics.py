@@ -32,7 +32,7 @@ class Code(Enum):
     DEVICE_VARIABLE = "X210"
     ARGUMENT_ORDER = "X211"
     LOCKSTEP = "X212"
-    FALSE_CONTINUATION = "X213"
+    MISREAD_CHARACTER = "X213"
 
     @property
     def severity(self) -> Severity:

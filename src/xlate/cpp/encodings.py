@@ -1,34 +1,42 @@
-"""Shift-JIS and GBK, in which the second byte of a character may be that of a backslash."""
+"""Sources in the character set that a build names with `-finput-charset`.
 
+Without that flag a compiler takes every byte below 128 for an ASCII character, and so does xlate. In Shift-JIS, GBK or
+Big5 such a byte may be the second half of another character instead: it is then no backslash, quote or bracket.
+"""
+
+import codecs
 import re
 
+_SAMPLE = "#define A(b) { b; }\n"
 
-def _decoded(source: str, encoding: str) -> str | None:
+
+def is_known(charset: str) -> bool:
+    """Whether sources in `charset` can be read. It must have a codec, and write C++ as ASCII does."""
     try:
-        return source.encode("latin-1").decode(encoding)
-    except UnicodeError:
-        return None
+        return _SAMPLE.encode("ascii").decode(charset) == _SAMPLE
+    except (LookupError, ValueError):
+        return False
 
 
-def _first_bytes(source: str) -> str | None:
-    """Those of two-byte characters. GBK is often valid Shift-JIS too, but then reads as half-width katakana."""
-    japanese, chinese = _decoded(source, "cp932"), _decoded(source, "gbk")
-    if japanese and not (chinese and re.search("[\uff61-\uff9f]", japanese)):
-        return "\x81-\x9f\xe0-\xfc"
-    return chinese and "\x81-\xfe"
+def is_same(charset: str, other: str) -> bool:
+    """Whether two known names, such as `SJIS` and `shift_jis`, stand for one character set."""
+    return codecs.lookup(charset).name == codecs.lookup(other).name
 
 
-def hide_trail_bytes(source: str) -> str:
-    """`source`, which was read as Latin-1, with a letter for each such byte. It is `source` itself if there is none."""
-    if source.isascii() or not re.search(r"[\x81-\xfe]\\", source) or _decoded(source, "utf-8"):
+def hide_trail_bytes(source: str, charset: str | None) -> str:
+    """`source`, one character for each byte, with an `x` for each byte that only looks like ASCII."""
+    if charset is None:
         return source
-    leads = _first_bytes(source)
-    hidden = re.sub(f"[{leads}].", lambda pair: pair[0].replace("\\", "x"), source) if leads else source
-    return source if hidden == source else hidden
+    decoder = codecs.getincrementaldecoder(charset)(errors="replace")
+    hidden = list(source)
+    for offset, byte in enumerate(source):
+        decoded = decoder.decode(byte.encode("latin-1"))
+        if byte.isascii() and not decoded.endswith(byte):
+            hidden[offset] = "x"
+    return "".join(hidden)
 
 
-def false_continuations(source: str) -> list[int]:
-    """The offsets of those that end a line. GCC and clang join the next line to it."""
-    hidden = hide_trail_bytes(source)
-    ends = re.finditer(r"\\\r?\n", source) if hidden is not source else ()
-    return [found.start() for found in ends if hidden[found.start()] != "\\"]
+def false_continuations(source: str, charset: str | None) -> list[int]:
+    """The offsets of the bytes that end a line and only look like a backslash."""
+    hidden = hide_trail_bytes(source, charset)
+    return [found.start() for found in re.finditer(r"\\\r?\n", source) if hidden[found.start()] != "\\"]

@@ -70,10 +70,11 @@ class Directive(NamedTuple):
 
 
 class Tokens:
-    """The tokens of one source text, as parallel lists."""
+    """The tokens of one source text, as parallel lists. `charset` is the one that the build names, if it does."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, charset: str | None = None) -> None:
         self.source = source
+        self.charset = charset
         self.text: list[str] = []
         self.start: list[int] = []
         self.directives: list[Directive] = []
@@ -82,7 +83,7 @@ class Tokens:
 
     def _scan(self) -> None:
         """One call splits the whole text, so that Python itself visits the tokens of directives only."""
-        source, skipped = hide_trail_bytes(self.source), len(BOM) * self.source.startswith(BOM)
+        source, skipped = hide_trail_bytes(self.source, self.charset), len(BOM) * self.source.startswith(BOM)
         pattern = _pattern('R"' in source)
         parts, step = pattern.split(source[skipped:]), pattern.groups + 1
         if step > 3:

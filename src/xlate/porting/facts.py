@@ -61,13 +61,13 @@ class FileFacts(NamedTuple):
     refusal: limits.Refusal | None = None
 
 
-def parse(path: Path) -> Structure | limits.Refusal:
+def parse(path: Path, charset: str | None) -> Structure | limits.Refusal:
     source = read_source(path) if path.stat().st_size <= limits.MAX_BYTES else None
     if source is None:
         return limits.TOO_LARGE
     if refusal := limits.refuse_text(source):
         return refusal
-    tokens = Tokens(source)
+    tokens = Tokens(source, charset)
     return limits.TOO_DEEP if limits.is_too_deep(tokens) else Structure(tokens)
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp import limits
 from xlate.cpp.edits import Edit, EditConflictError, apply_edits
-from xlate.cpp.encodings import false_continuations
 from xlate.cpp.syntax.structure import Structure
 from xlate.cpp.tokens import Tokens, read_source
 from xlate.porting.facts import FileFacts, gather, parse
 from xlate.porting.port import shown_path
 from xlate.porting.program import Program, summarize
+from xlate.porting.tree.charsets import misread_characters
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
 from xlate.rules.unit import ApiUse, Unit
@@ -74,13 +74,15 @@ def prepare(work: ProjectJob, context: Context) -> tuple[Program, list[Job]]:
         if path in context.facts:
             facts[path] = context.facts[path]
             continue
-        parsed = parse(path)
+        parsed = parse(path, project.charset)
         facts[path] = gather(parsed, context.rules) if isinstance(parsed, Structure) else FileFacts(refusal=parsed)
         if isinstance(parsed, Structure) and (room > 0):
             kept[path], room = parsed, room - len(parsed.tokens)
         if path in work.shared:
             context.facts[path] = facts[path]
-    program = summarize(project, facts, context.rules, lambda path: _structure(path, kept.get(path)).tokens)
+    program = summarize(
+        project, facts, context.rules, lambda path: _structure(path, kept.get(path), project.charset).tokens
+    )
     return program, [
         Job(
             path,
@@ -95,8 +97,8 @@ def prepare(work: ProjectJob, context: Context) -> tuple[Program, list[Job]]:
     ]
 
 
-def _structure(path: Path, kept: Structure | None) -> Structure:
-    return kept or Structure(Tokens(read_source(path)))
+def _structure(path: Path, kept: Structure | None, charset: str | None) -> Structure:
+    return kept or Structure(Tokens(read_source(path), charset))
 
 
 def refuse(path: Path, refusal: limits.Refusal) -> Rewritten:
@@ -118,18 +120,14 @@ def begin(job: Job, rules: RuleSet) -> Unit | Rewritten:
     program, facts = job.program, job.facts
     if facts.refusal:
         return refuse(job.path, facts.refusal)
-    structure = _structure(job.path, job.structure)
+    structure = _structure(job.path, job.structure, program.charset)
     source, shown = structure.tokens.source, shown_path(job.path)
     if program.already_ported:
         return Rewritten("", apply_edits(source, job.edits), [])
     unit = Unit(shown, structure, rules, program.names, facts.declarations, facts.dead, job.compiled_as_cuda)
     unit.settled |= program.pastes.sites.get(job.path, set())
     unit.edits += job.edits
-    for offset in false_continuations(source):
-        reason = "this line ends in a character whose second byte is a backslash, so GCC and clang join the next to it"
-        unit.diagnostics.append(
-            Diagnostic.at(shown, source, offset, Code.FALSE_CONTINUATION, reason, "Save it as UTF-8.")
-        )
+    unit.diagnostics += misread_characters(shown, structure.tokens)
     return unit
 
 

@@ -20,6 +20,7 @@ class Program:
         self.names, self.pastes, self.references = ProgramNames(), Pastes(), References()
         self.aliases: dict[str, set[str]] = {}
         """For each name that a typedef or a macro makes stand for one other word, those words."""
+        self.charset = project.charset
         self.already_ported, self.relocatable = False, project.relocatable
         self.has_makefile = bool(project.make_files) and not project.configure_scripts
         """Without one it is not known which files are compiled as CUDA."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from xlate.cpp import limits
+from xlate.cpp import encodings, limits
 from xlate.cpp.tokens import BOM, read_source
 from xlate.project import projects
 
@@ -90,6 +90,8 @@ class ProjectFiles:
         """Whether device code is compiled separately and linked."""
         self.defines: list[str] = []
         """The -D flags that the Makefiles may give."""
+        self.named_charsets: dict[str, Path] = {}
+        """Each value of -finput-charset, with a build file that gives it."""
         self.include_dirs = [directory]
         self._by_name: dict[str, list[Path]] = defaultdict(list)
 
@@ -116,6 +118,12 @@ class ProjectFiles:
         with os.scandir(self.directory) as entries:
             homes = [str(self.directory), *(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))]
         return sorted(Path(home, _DATABASE) for home in homes if _is_file(f"{home}/{_DATABASE}"))
+
+    @functools.cached_property
+    def charset(self) -> str | None:
+        """The character set of the sources, where the build names one other than UTF-8."""
+        known = filter(encodings.is_known, self.named_charsets)
+        return next((name for name in known if not encodings.is_same(name, "utf-8")), None)
 
     @functools.cached_property
     def build_files(self) -> set[Path]:

@@ -82,7 +82,7 @@ def _make_run(lines: list[makefile.Line], variables: makefile.Variables) -> Iter
 
 def _includes(files: ProjectFiles) -> Iterator[str]:
     """Those from outside the project, without any that a macro must turn on which nothing defines."""
-    tokens = {path: Tokens(read_source(path)) for path in files.sources}
+    tokens = {path: Tokens(read_source(path), files.charset) for path in files.sources}
     defined = {word[2:].partition("=")[0] for word in files.defines}
     defined |= {macro.name for each in tokens.values() for macro in directives.macros(each)}
     for path, each in tokens.items():

@@ -96,7 +96,8 @@ class Structure:
 
     @functools.cached_property
     def _root(self) -> Node:
-        return Parser(_language()).parse(hide_trail_bytes(self.tokens.source).encode("latin-1")).root_node
+        source = hide_trail_bytes(self.tokens.source, self.tokens.charset)
+        return Parser(_language()).parse(source.encode("latin-1")).root_node
 
     def _node(self, index: int) -> Node:
         return self._root.descendant_for_byte_range(self.tokens.start[index], self.tokens.end(index)) or self._root

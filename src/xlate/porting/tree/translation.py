@@ -15,6 +15,7 @@ from xlate.porting.job import ProjectJob, refuse
 from xlate.porting.port import Port, PortFile
 from xlate.porting.program import cuda_units
 from xlate.porting.target import Target
+from xlate.porting.tree.charsets import charset_flags
 from xlate.porting.tree.layout import Layout
 from xlate.porting.tree.relocation import Relocation, relocate, rename_directories
 from xlate.project import projects
@@ -100,6 +101,7 @@ class _Translation:
             self._port.diagnostics += (
                 d for path, why in project.unreadable.items() for d in refuse(path, why).diagnostics
             )
+            self._port.diagnostics += charset_flags(project, self._rules.target)
             owned = frozenset(path for path in project.sources if layout.owner[path] is project)
             shared = frozenset(path for path in project.sources if users[path] > 1)
             moved = () if layout.in_place else filter(project.references.get, owned)

@@ -14,6 +14,7 @@ from xlate.project.builds.nvcc_usage import NvccUsage
 from xlate.project.references import HERE, ProjectFiles, spelled_path, upward_paths
 
 _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
+_CHARSET = re.compile(r"""-finput-charset=[\\"']*([^\s,;>\\"']+)""")
 
 
 class MakeFile:
@@ -57,8 +58,10 @@ class BuildReader:
         if databases:
             from xlate.project.builds.compile_commands import command_lines
 
-            for base, words in command_lines(databases):
-                self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
+            for database in databases:
+                for base, words in command_lines(database):
+                    self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
+                    self._note_charsets(words, database)
 
     def _is_readable(self, path: Path) -> bool:
         refusal = limits.TOO_LARGE if path.stat().st_size > limits.MAX_BYTES else limits.refuse_text(read_source(path))
@@ -89,7 +92,9 @@ class BuildReader:
         )
         self._project.relocatable |= shared.usage.relocatable
         for line in shared.lines:
-            self._follow_words([text for word in line.words for text in variables.expand(word.text)], shared.base)
+            words = [text for word in line.words for text in variables.expand(word.text)]
+            self._follow_words(words, shared.base)
+            self._note_charsets(words, top)
 
     def _read_autotools(self, files: list[Path]) -> None:
         """What a Makefile includes depends on configure, so each is read with all fragments."""
@@ -119,8 +124,14 @@ class BuildReader:
                     "compile_definitions"
                 )
                 self._follow_words([prefix + text.removeprefix(prefix) for text in command.texts if text], path.parent)
+                self._note_charsets(command.texts, path)
                 for word in command.arguments:
                     self._project.references[path] += upward_paths(word.text, path.parent, word.start)
+
+    def _note_charsets(self, words: list[str], build_file: Path) -> None:
+        """The flag may be anywhere in a word, as in `-Xcompiler=-Wall,-finput-charset=gbk`."""
+        for name in _CHARSET.findall(" ".join(words)):
+            self._project.named_charsets.setdefault(name, build_file)
 
     def _relative(self, word: str, base: Path) -> str:
         """A compilation database has absolute paths. Those near the project are followed like relative ones."""
