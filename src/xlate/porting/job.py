@@ -65,6 +65,7 @@ class Rewritten(NamedTuple):
     uses: Sequence[ApiUse] = ()
     refused: bool = False
     """Whether it is copied as it is, and has no text here."""
+    link_flags: Sequence[tuple[str, ...]] = ()
 
 
 def prepare(work: ProjectJob, context: Context) -> tuple[Program, list[Job]]:
@@ -141,7 +142,9 @@ def finish(unit: Unit, split_at: int, has_runtime: bool = False) -> Rewritten:
         return Rewritten("", "", [conflict], refused=True)
     head, _, tail = text.partition(_MARK)
     needs = unit.headers, unit.root_headers, unit.families
-    return Rewritten(head, tail, unit.diagnostics, has_runtime, *needs, untouched=False, uses=unit.uses)
+    return Rewritten(
+        head, tail, unit.diagnostics, has_runtime, *needs, untouched=False, uses=unit.uses, link_flags=unit.link_flags
+    )
 
 
 def rewrite_each(

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
     members: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     header: str = ""
+    link: tuple[str, ...] = ()
     family: str = "runtime"
     status: Status = "ported"
     note: str = ""

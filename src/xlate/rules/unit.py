@@ -41,6 +41,8 @@ class Unit:
         """The support headers that this file needs."""
         self.root_headers: set[str] = set()
         """Support headers that stand in for what nvcc supplies unasked: the including `.cu` file brings them."""
+        self.link_flags: list[tuple[str, ...]] = []
+        """What the rules that applied want in the program's link."""
         self.families: set[str] = set()
         """The API families that this file uses."""
         self.uses: list[ApiUse] = []
@@ -76,6 +78,8 @@ class Unit:
         """Record that `rule` applies at a token: its header, its family and its diagnostic."""
         if rule.header:
             (self.root_headers if rule.incidental else self.headers).add(rule.header)
+        if rule.link and rule.link not in self.link_flags and not self.is_dead(index):
+            self.link_flags.append(rule.link)
         if not rule.incidental:
             self.families.add(rule.family)
             self.note_use(index, name, rule.family, rule.status)

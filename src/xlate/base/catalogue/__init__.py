@@ -1,0 +1,1 @@
+"""Readers of the catalogue under `rules/`: CUDA's names and its libraries."""

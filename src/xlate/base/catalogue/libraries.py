@@ -1,0 +1,115 @@
+"""The entries of `rules/libraries.toml`. docs/rules.md describes their keys."""
+
+import functools
+from collections.abc import Mapping
+from typing import Literal
+
+import msgspec
+import tomli
+
+from xlate.base.locations import RULES
+
+Status = Literal["ported", "caveat", "unsupported"]
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of the file."""
+
+
+class IncludeFate(_Table, frozen=True):
+    """What an include becomes in one target. The keys mean what they do in a rule."""
+
+    to: str | None = None
+    defines: tuple[str, ...] = ()
+    header: str = ""
+    status: Status = "ported"
+    note: str = ""
+    advice: str = ""
+    guard: str = ""
+    """The macro that the new header defines."""
+
+
+_NO_COUNTERPART = IncludeFate(
+    status="unsupported",
+    note="is NVIDIA's, and has no counterpart that a renaming could reach",
+    advice="Port its uses by hand.",
+)
+
+
+class Include(_Table, frozen=True):
+    """Headers of CUDA's that fare alike."""
+
+    names: tuple[str, ...]
+    guards: tuple[str, ...] = ()
+    """The macros by which programs test whether these headers were included."""
+    hip: IncludeFate = _NO_COUNTERPART
+    sycl: IncludeFate = _NO_COUNTERPART
+
+    def fate(self, target: str) -> IncludeFate:
+        return self.hip if target == "hip" else self.sycl
+
+
+class Link(_Table, frozen=True):
+    """Libraries that a build names with `-l`, and the flags that take their place."""
+
+    names: tuple[str, ...]
+    cmake: str = ""
+    """The name of the target in a ported CMake project, without `GPU::`."""
+    cmake_names: tuple[str, ...] = ()
+    """CMake's other names for these libraries."""
+    hip: str = ""
+    sycl: str = ""
+    sycl_only_with: str = ""
+    """The support header without which a SYCL port needs no flags."""
+
+
+class Derivation(_Table, frozen=True):
+    """How scripts/derive_rules.py finds a family's names."""
+
+    headers: tuple[str, ...]
+    names: str
+    hip_headers: tuple[str, ...] = ()
+    overloaded: bool = False
+    """Whether it has overloads and templates, so that counting parameters proves nothing."""
+    only_functions: bool = False
+
+
+class Library(_Table, frozen=True):
+    """A library, or a part of the runtime that has a header of its own."""
+
+    title: str = ""
+    """With a title, `scan` counts all of the library as one blocker."""
+    toolkit: bool = False
+    """Whether it comes with the compiler."""
+    emulated: bool = False
+    part_of: str = ""
+    """A family whose names its headers declare too."""
+    prefixes: tuple[str, ...] = ()
+    hip_prefixes: tuple[str, ...] = ()
+    """What HIP has for each of `prefixes`."""
+    include: tuple[Include, ...] = ()
+    link: tuple[Link, ...] = ()
+    on_nvidia: dict[str, tuple[str, ...]] = {}
+    """HIP's headers, each with those of NVIDIA's that stand in for it on an NVIDIA GPU."""
+    sycl_headers: tuple[str, ...] = ()
+    """Its support headers outside `sycl/libraries/`."""
+    sycl_flags: dict[str, str] = {}
+    """Support headers, each with the compiler flags that it needs."""
+    derive: Derivation | None = None
+
+
+@functools.cache
+def libraries() -> Mapping[str, Library]:
+    """By family, in the order of the file."""
+    table = tomli.loads((RULES / "libraries.toml").read_text("utf-8"))
+    del table["version"]
+    return msgspec.convert(table, dict[str, Library])
+
+
+def links() -> list[Link]:
+    return [link for library in libraries().values() for link in library.link]
+
+
+def renamed_libraries() -> list[Library]:
+    """The libraries outside the toolkit whose names HIP has under other prefixes: cuBLAS and its like."""
+    return [library for library in libraries().values() if library.hip_prefixes and not library.toolkit]
