@@ -1,19 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PYTEST = $(BIN)/pytest -n auto --dist worksteal
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
-DEMO = corpus/tiled-gemm corpus/scan corpus/n-body corpus/warp-ballot
+DEMO = $(addprefix corpus/benchmarks/,tiled-gemm scan n-body) corpus/intrinsics/warp-ballot
 
-.PHONY: demo test test-all lint toolchains browser format clean
+.PHONY: demo check test test-all lint toolchains browser format clean
 
 demo: $(VENV)/base
 	$(BIN)/xlate verify $(DEMO) --target hip --toolchain hip-emu
 
+check: lint
+	$(PYTEST) tests/unit $(PYTEST_ARGS)
+
 test: lint toolchains browser
-	$(BIN)/pytest -n auto --dist worksteal -m 'not exhaustive' $(PYTEST_ARGS)
+	$(PYTEST) -m 'not exhaustive' $(PYTEST_ARGS)
 
 test-all: lint toolchains browser
-	$(BIN)/pytest -n auto --dist worksteal $(PYTEST_ARGS)
+	$(PYTEST) $(PYTEST_ARGS)
 
 lint: $(VENV)/dev
 	$(BIN)/ruff check .

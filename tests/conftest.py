@@ -1,37 +1,18 @@
-import json
+"""Fixtures that tests of every tier share."""
+
 import os
 import shutil
 import subprocess
-import sys
-import textwrap
-import time
-from pathlib import Path
 
 import pytest
+from helpers import CASES, Ported, assert_prints_expected, corpus, write
 
 from xlate.checking.running.workshop import Benchmark, Request, Workshop
-from xlate.checking.text.compare import Expectation
-from xlate.checking.text.output import read_lines
 from xlate.checking.verifier import Verification
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import translate
 from xlate.project.config import Settings, load
 from xlate.rules.rules import RuleSet
-
-CORPUS = Path(__file__).resolve().parents[1] / "corpus"
-PROGRAMS = sorted(path.parent.name for path in CORPUS.glob("*/Makefile"))
-NEED_LIBRARIES = {
-    "thrust-cub",
-    "thrust-algorithms",
-    "cub-primitives",
-    "cublas-basics",
-    "math-libraries",
-    "random-numbers",
-}
-# A GPU fuses multiplications and additions, so these checksums differ in their last digits.
-INEXACT = {"stencil", "n-body"}
-MAKEFILE = "main: main.cu\n\tnvcc -arch=sm_70 main.cu -o main\n\nrun: main\n\t./main\n"
-HIP_MAKEFILE = MAKEFILE.replace("nvcc -arch=sm_70", "hipcc")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -49,63 +30,6 @@ def rules():
 @pytest.fixture(scope="session")
 def sycl_rules():
     return RuleSet("sycl")
-
-
-def sampled(names, always):
-    """Parameters of which only those in `always` are part of every test run."""
-    assert set(always) <= set(names)
-    return [pytest.param(name, marks=[pytest.mark.exhaustive] * (name not in always)) for name in names]
-
-
-def write(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
-    return root
-
-
-def xlate(*arguments, env=None, cwd=None):
-    command = [sys.executable, "-m", "xlate", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=600)
-    done.raw, done.stdout, done.stderr = done.stdout, done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
-    assert "Traceback" not in done.stderr and "xlate itself failed" not in done.stderr, done.stderr
-    return done
-
-
-def verify(*arguments, program_arguments=None, env=None):
-    """The exit status of `xlate verify`, and its first result."""
-    rest = [] if program_arguments is None else ["--", *program_arguments]
-    done = xlate("verify", *arguments, "--json", "-", *rest, env=env)
-    return done.returncode, json.loads(done.stdout)["results"][0]
-
-
-def assert_prints_expected(done, name):
-    assert done.returncode == 0, done.stderr
-    printed = b"".join(line for line in done.raw.splitlines(True) if b"time:" not in line and b"time per" not in line)
-    expected = (CORPUS / name / "expected.txt").read_bytes()
-    if name in INEXACT:
-        ours, theirs = (read_lines(text.decode(), Settings()) for text in (printed, expected))
-        comparison = Expectation([theirs], Settings()).compare(ours)
-        assert comparison.compared and not comparison.differences
-    else:
-        assert printed == expected
-
-
-class Ported:
-    def __init__(self, port):
-        self.files = {
-            str(name): (file.content if file.content is not None else file.origin.read_bytes()).decode("latin-1")
-            for name, file in port.files.items()
-        }
-        self.diagnostics = port.diagnostics
-        self.codes = [found.code.value for found in port.diagnostics]
-
-    @property
-    def code(self):
-        """The port of main.cu without the includes that xlate put first."""
-        lines = self.files["main.cu" if "main.cu" in self.files else "main.cpp"].splitlines(True)
-        added = ("#include <hip/hip_runtime.h>", '#include "xlate_support/')
-        return "".join(line for line in lines if not line.startswith(added))
 
 
 @pytest.fixture
@@ -135,8 +59,8 @@ def like_the_gpu(workshop):
     """Holds a corpus program, or its port, against its recording and its expected.txt."""
 
     def check(name, toolchain):
-        result = Verification(workshop, Benchmark(CORPUS / name, load(CORPUS / name)), "cuda-emu", toolchain).check()
-        recorded = (CORPUS / name / "xlate-recording.json").exists()
+        result = Verification(workshop, Benchmark(corpus(name), load(corpus(name))), "cuda-emu", toolchain).check()
+        recorded = (corpus(name) / "xlate-recording.json").exists()
         assert (result.verdict, bool(result.original.recording)) == ("match", recorded), result.reason + result.details
         libraries = {"LD_LIBRARY_PATH": ":".join(workshop.check(toolchain).toolchain.runtime_dirs)}
         script = " && ".join(result.port.commands)
@@ -152,9 +76,9 @@ def like_the_gpu(workshop):
 
 @pytest.fixture(scope="session")
 def faulty(tmp_path_factory, rules):
-    """tests/programs/faulty, and a HIP port of it with its faults switched on."""
+    """tests/cases/programs/faulty, and a HIP port of it with its faults switched on."""
     root = tmp_path_factory.mktemp("faulty")
-    original = shutil.copytree(Path(__file__).with_name("programs") / "faulty", root / "faulty-cuda")
+    original = shutil.copytree(CASES / "faulty", root / "faulty-cuda")
     write_port(translate([original], rules), root / "faulty-hip")
     source = root / "faulty-hip" / "main.cu"
     source.write_text(source.read_text().replace("#define PORT 0", "#define PORT 1"))
@@ -170,42 +94,3 @@ def scene(workshop, faulty):
         return Verification(workshop, benchmark, "cuda-emu", "hip-emu").check()
 
     return run
-
-
-def tiny(name, before="", result="value"):
-    """The files of a project that builds in a second. `before` is host code that runs first."""
-    source = f"""\
-        #include <cstdio>
-        #include <cstdlib>
-        #include <unistd.h>
-        __global__ void twice(int *p) {{ *p = 2 * 21; }}
-        int main(int argc, char **argv) {{
-          {before}
-          int value, *p;
-          cudaMalloc(&p, sizeof value);
-          twice<<<1, 1>>>(p);
-          cudaMemcpy(&value, p, sizeof value, cudaMemcpyDeviceToHost);
-          printf("result %d\\n", {result});
-        }}
-        """
-    return {f"{name}/main.cu": source, f"{name}/Makefile": MAKEFILE}
-
-
-def results(*arguments, **more):
-    """The exit status of a command that prints verdicts, and its results by benchmark."""
-    done = xlate(*arguments, "--json", "-", **more)
-    assert done.stdout, done.stderr
-    return done.returncode, {each["benchmark"]: each for each in json.loads(done.stdout)["results"]}
-
-
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-    return found
-
-
-def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"

@@ -1,0 +1,61 @@
+"""The HIP rules and support headers against the real headers."""
+
+import re
+import subprocess
+
+import pytest
+
+from xlate.base.locations import RULES, SUPPORT
+from xlate.base.tables import table_rows
+from xlate.rules.rules import RuleSet
+from xlate.toolchains import find
+
+WRITTEN = RuleSet("hip").written
+SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (SUPPORT / "hip").iterdir() if path.name != "wavefront.h")
+
+
+def compile_for_amd(tmp_path, source, *flags):
+    (tmp_path / "probe.hip").write_text(source)
+    command = [*find.toolchain("hip-amd").compiler, "--offload-arch=gfx90a", f"-I{SUPPORT}", *flags, "probe.hip"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return done.stdout
+
+
+def test_every_new_name_and_header_exists(tmp_path, rules):
+    headers = {rule.to for rule in WRITTEN if rule.match == "include" and rule.to and "*" not in rule.to}
+    headers -= {"rccl/rccl.h"}  # not among the installed headers
+    includes = ["hip/hip_runtime.h", *sorted(headers), *SUPPORT_HEADERS]
+    text = compile_for_amd(
+        tmp_path,
+        "".join(f"#include <{name}>\n" for name in includes),
+        "-DHIPBLAS_V2",
+        "-E",
+        "-dD",
+        "--cuda-device-only",
+    )
+    wanted = {row[1] for path in (RULES / "hip" / "derived").iterdir() for row in table_rows(path) if len(row) > 1}
+    for rule in WRITTEN:
+        if (
+            rule.match != "include"
+            and rule.to
+            and not re.match(r"\d|.*[0)]$", rule.to)
+            and not rule.header.startswith("cuda/")
+        ):
+            wanted |= {rule.replacement(name.rpartition("::")[2]).rpartition("::")[2] for name in rule.names}
+    assert len(wanted) > 3000
+    assert wanted - set(re.findall(r"\w+", text)) == {"", "__CLANG_RDC__"}
+
+
+@pytest.mark.parametrize("header", SUPPORT_HEADERS)
+def test_support_header_stands_alone_without_warnings(header, tmp_path):
+    standard = "-std=c++17" if header == "hip/thrust.h" else "-std=c++11"
+    flags = [standard, "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "--cuda-device-only"]
+    assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags) == ""
+
+
+def test_nothing_in_the_standard_library_is_called_unsupported(rules):
+    text = subprocess.check_output(["g++", "-E", "-dD", "-x", "c++", "-"], input="#include <bits/stdc++.h>", text=True)
+    found = [rules.plain(name) for name in set(re.findall(r"\w+", text))]
+    assert "__cplusplus" in text
+    assert [rule.id for rule in found if rule and rule.status != "ported"] == []

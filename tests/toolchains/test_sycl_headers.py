@@ -1,0 +1,29 @@
+"""The SYCL rules against the support headers, under icpx."""
+
+import re
+import subprocess
+
+from xlate.base.locations import RULES, SUPPORT
+from xlate.base.tables import table_rows
+from xlate.rules.rules import RuleSet
+from xlate.toolchains import find
+
+WRITTEN = RuleSet("sycl").written
+HEADERS = sorted(path.relative_to(SUPPORT) for path in (SUPPORT / "sycl").rglob("*.h"))
+
+
+def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
+    renamed = {row[1] for path in (RULES / "sycl" / "renames").iterdir() for row in table_rows(path)}
+    renamed |= {rule.replacement(name.rpartition("::")[2]) for rule in WRITTEN if rule.to for name in rule.names}
+    renamed |= {f"{rule.to}::{member}" for rule in WRITTEN if rule.to for member in rule.members}
+    namespaces = {"xlate::groups", "xlate::dpl", "xlate::dpl::cuda", "xlate::primitives"}
+    wanted = sorted({re.sub(r"[(<].*", "", name) for name in renamed if name.startswith("xlate::")} - namespaces)
+    assert len(wanted) > 900
+    lines = ["#include <bits/stdc++.h>", "using namespace std;", *(f'#include "{header}"' for header in HEADERS)]
+    lines += [f"namespace probe{number} {{ using {name}; }}" for number, name in enumerate(wanted)]
+    (tmp_path / "probe.cpp").write_text("\n".join(lines))
+    flags = ["-fsycl", "-O1", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{SUPPORT}"]
+    done = subprocess.run(
+        [*find.toolchain("sycl-dpcpp").compiler, *flags, "probe.cpp"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr[-3000:]

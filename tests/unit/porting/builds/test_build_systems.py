@@ -1,0 +1,81 @@
+"""What becomes of CMake files, configure scripts and compilation databases."""
+
+import json
+
+import pytest
+from helpers import write, xlate
+
+from xlate.project import projects
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "target_link_libraries(a CUDA::cublas cufft ${CUDA_curand_LIBRARY})",
+            "target_link_libraries(a GPU::blas GPU::fft ${GPU_RAND_LIBRARIES})",
+        ),
+        (
+            "set_source_files_properties(a.cpp PROPERTIES LANGUAGE CUDA)",
+            "set_source_files_properties(a.cpp PROPERTIES LANGUAGE GPU)",
+        ),
+        (
+            'add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-dc>")',
+            'add_compile_options("$<$<COMPILE_LANGUAGE:GPU>:-fgpu-rdc;-c>")',
+        ),
+        ('list(APPEND CUDA_NVCC_FLAGS -Xcompiler "-fopenmp")', 'list(APPEND GPU_FLAGS "-fopenmp")'),
+        ('option(USE_CUDA "CUDA" ON) # CUDA_FOUND', 'option(USE_CUDA "CUDA" ON) # CUDA_FOUND'),
+    ],
+)
+def test_cmake_commands(before, after, hipify):
+    port = hipify({"CMakeLists.txt": f"project(a CUDA)\n{before}\n"})
+    assert port.files["CMakeLists.txt"].splitlines()[-1] == after
+
+
+def test_what_cmake_cannot_do_is_located(hipify):
+    lists = "project(a CUDA)\ncuda_compile_ptx(out k.cu)\ntarget_link_libraries(a CUDA::nppc)\n"
+    assert [(found.line, found.code.value) for found in hipify({"CMakeLists.txt": lists}).diagnostics] == [
+        (2, "X105"),
+        (3, "X105"),
+    ]
+
+
+def test_a_shipped_configure_script_is_translated_and_not_out_of_date(tmp_path):
+    script = "#!/bin/sh\nset dummy nvcc\n"
+    script += 'if ${ac_cv_lib_cufft_cufftPlan1d+:} false; then LIBS="-lcufft $LIBS"; fi\ncat >confcache <<EOF\n'
+    write(
+        tmp_path / "a",
+        {
+            "configure": script,
+            "configure.ac": "",
+            "Makefile.am": "a_LDADD = -lcublas\n",
+            "Makefile.in": 'x:\n\ttest "$$a" = ".."\n',
+        },
+    )
+    xlate("hipify", tmp_path / "a", "-o", tmp_path / "b")
+    text = (tmp_path / "b/configure").read_text()
+    assert "dummy hipcc" in text and "\nac_cv_lib_cufft_cufftPlan1d=yes\n" in text and "-lhipfft $LIBS" in text
+    assert (tmp_path / "b/Makefile.am").read_text() == "a_LDADD = -lhipblas\n"
+    assert (tmp_path / "b/Makefile.in").read_text() == (tmp_path / "a/Makefile.in").read_text()
+    assert len({path.stat().st_mtime_ns for path in (tmp_path / "b").glob("[cM]*")}) == 1
+
+
+def test_a_cmake_file_over_a_suite_is_no_project(tmp_path):
+    write(tmp_path, {"CMakeLists.txt": "project(suite)", "src/a-cuda/Makefile": "", "src/b-cuda/Makefile": ""})
+    assert [path.name for path in projects.find_projects(tmp_path)] == ["a-cuda", "b-cuda"]
+
+
+def test_include_paths_from_a_compilation_database(tmp_path, hipify):
+    write(tmp_path, {"library/helper.h": "inline void wait() { cudaDeviceSynchronize(); }\n"})
+    entry = {
+        "directory": str(tmp_path / "project"),
+        "command": f"nvcc -I{tmp_path}/library -c main.cu",
+        "file": "main.cu",
+    }
+    port = hipify({"main.cu": "#include <helper.h>\n", "compile_commands.json": json.dumps([entry])})
+    assert "hipDeviceSynchronize" in port.files["_external/library/helper.h"]
+
+
+def test_a_damaged_compilation_database(tmp_path):
+    done = xlate("hipify", write(tmp_path, {"main.cu": "", "compile_commands.json": "{}"}), "--dry-run")
+    assert done.returncode == 2 and "compile_commands.json is not a compilation database" in done.stderr

@@ -1,0 +1,40 @@
+"""The SYCL rules against their own examples."""
+
+import re
+
+import pytest
+
+from xlate.base.locations import SUPPORT
+from xlate.rules.rules import RuleSet
+
+WRITTEN = RuleSet("sycl").written
+
+
+@pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
+def test_example(rule, syclify):
+    port = syclify("#include <cublas.h>\n" * ("handleless-blas" in rule.when_project_uses) + f"{rule.example.before}\n")
+    assert port.code.strip() == rule.example.after
+    assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
+    assert not rule.header or f"xlate_support/{rule.header}" in port.files
+
+
+def test_vendor_extensions_are_named_in_one_header():
+    texts = {path.name: path.read_text() for part in ("sycl", "common") for path in (SUPPORT / part).rglob("*.h")}
+    vendors = re.compile(r"sycl::ext::|ext_oneapi|ext_intel|__nvvm|__NVPTX__|__AMDGCN__|__builtin_sycl")
+    assert [name for name, text in texts.items() if vendors.search(text)] == ["extensions.h"]
+
+
+def test_a_name_without_a_rule_is_unsupported(syclify):
+    port = syclify("int main() { cudaIpcGetMemHandle(0, 0); }")
+    assert port.codes == ["X101"] and "cudaIpcGetMemHandle(0, 0)" in port.code
+
+
+def test_a_part_of_a_library_that_ports_lack_is_located(syclify):
+    port = syclify("void f() { thrust::shuffle(a, b, g); cub::DeviceScan::InclusiveSumByKey(p); thrust::sort(a, b); }")
+    assert port.codes == ["X101", "X101"] and "thrust::shuffle" in port.code and "xlate::dpl::sort" in port.code
+
+
+def test_a_library_is_linked_only_if_it_is_used(syclify):
+    makefile = "main: main.cu\n\tnvcc main.cu -lcublas -lcufft\n"
+    text = syclify({"main.cu": "#include <cufft.h>\n", "Makefile": makefile}).files["Makefile"]
+    assert "-lmkl_sycl_dft" in text and "blas" not in text
