@@ -1,3 +1,5 @@
+"""`python -m xlate`."""
+
 from xlate.cli.main import main
 
 main()

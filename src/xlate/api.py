@@ -8,7 +8,15 @@ from typing import Any
 
 from xlate.base.errors import InputError
 from xlate.base.words import suggestion
+from xlate.porting.tree.output import write_port
+from xlate.porting.tree.translation import destination
+from xlate.porting.tree.translation import translate as make_port
+from xlate.report.studies import study_json
+from xlate.report.verdicts.json_results import to_json
 from xlate.rules.rules import TARGETS, RuleSet
+from xlate.scanning import scan as scanning
+from xlate.suite import history, session, tasks
+from xlate.toolchains.model import KINDS
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
@@ -43,10 +51,6 @@ def translate(
 
     The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
     """
-    from xlate.porting.tree.output import write_port
-    from xlate.porting.tree.translation import destination
-    from xlate.porting.tree.translation import translate as make_port
-
     paths, rule_set = _sources(sources), RuleSet(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
     directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
     port = make_port(paths, rule_set, output=directory, file_name=file_name)
@@ -61,11 +65,8 @@ def translate(
 
 def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
-    from xlate.report.studies import study_json
-    from xlate.scanning import scan as study
-
     rule_sets = [RuleSet(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
-    return dict(json.loads(study_json(study.scan(_sources(sources), rule_sets))))
+    return dict(json.loads(study_json(scanning.scan(_sources(sources), rule_sets))))
 
 
 def verify(
@@ -81,10 +82,6 @@ def verify(
     cache: bool = True,
 ) -> dict[str, Any]:
     """Port, build, run and compare: the JSON of `xlate verify`. This executes the projects' code."""
-    from xlate.report.verdicts.json_results import to_json
-    from xlate.suite import history, session, tasks
-    from xlate.toolchains.model import KINDS
-
     if isinstance(arguments, str) or jobs < 1:
         raise InputError("`arguments` is a list of words, and `jobs` is 1 or more")
     options = tasks.Options(

@@ -1,7 +1,8 @@
 """Located findings with stable codes."""
 
+from dataclasses import asdict, dataclass
 from enum import Enum
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
@@ -32,7 +33,7 @@ class Code(Enum):
     DEVICE_VARIABLE = "X210"
     ARGUMENT_ORDER = "X211"
     LOCKSTEP = "X212"
-    MISREAD_CHARACTER = "X213"
+    FALSE_CONTINUATION = "X213"
 
     @property
     def severity(self) -> Severity:
@@ -43,7 +44,10 @@ class Code(Enum):
         return next(row[1] for row in table_rows(RULES / "diagnostics.tsv") if row[0] == self.value)
 
 
-class Diagnostic(NamedTuple):
+@dataclass(frozen=True)
+class Diagnostic:
+    """A finding at a line and column of a file."""
+
     path: str
     line: int
     column: int
@@ -62,21 +66,9 @@ class Diagnostic(NamedTuple):
         return self.code.severity == "unsupported"
 
     def fields(self) -> dict[str, object]:
-        """As JSON has it."""
-        return {**self._asdict(), "code": self.code.value, "severity": self.code.severity}
+        """The diagnostic as JSON reports hold it."""
+        return {**asdict(self), "code": self.code.value, "severity": self.code.severity}
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}:{self.column}"
         return f"{place}: {self.code.severity} [{self.code.value}]: {self.reason}. {self.advice}"
-
-
-def from_fields(stored: Any) -> Any:
-    """Decoded JSON with each diagnostic in it as a tuple, which is how msgspec reads one."""
-    if isinstance(stored, dict):
-        is_diagnostic = stored.keys() >= {*Diagnostic._fields}
-        return (
-            [stored[key] for key in Diagnostic._fields]
-            if is_diagnostic
-            else {k: from_fields(v) for k, v in stored.items()}
-        )
-    return list(map(from_fields, stored)) if isinstance(stored, list) else stored

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import functools
+import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -42,8 +43,6 @@ def locked(path: Path, *, shared: bool = False) -> Iterator[None]:
 
 def fingerprint(places: Iterable[Path]) -> str:
     """A hash of the names and contents of files, and of those under directories."""
-    import hashlib
-
     digest = hashlib.sha256()
     for place in places:
         for file in sorted(place.rglob("*")) if place.is_dir() else [place]:

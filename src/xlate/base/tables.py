@@ -1,6 +1,7 @@
 """Text files that users write, and the tab-separated ones under `rules/`."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,8 +46,6 @@ def table_rows(path: Path) -> Iterator[list[str]]:
 
 def read_json(path: Path, newest: int) -> dict[str, Any]:
     """One of xlate's own reports, whose `schema` may not exceed `newest`."""
-    import json
-
     try:
         report = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:

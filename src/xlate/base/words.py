@@ -1,5 +1,6 @@
 """Small pieces of messages."""
 
+import difflib
 import re
 from collections.abc import Iterable
 
@@ -10,8 +11,6 @@ def counted(number: int, noun: str) -> str:
 
 def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """` Did you mean ...?`, or nothing if no known word is close."""
-    import difflib
-
     close = difflib.get_close_matches(word, list(known), 1, cutoff)
     return f" Did you mean `{close[0]}`?" if close else ""
 

@@ -1,8 +1,12 @@
 """Spread work over processes, each with its own copy of what all items share, such as the rules."""
 
+import multiprocessing
 import os
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from xlate.base.errors import BrokenEnvironmentError
@@ -21,9 +25,6 @@ def _end_with_parent(parent: int) -> None:
 
 
 def _start(*work: object) -> None:
-    import signal
-    import threading
-
     _worker[:] = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -42,10 +43,6 @@ def parallel_map(
     if processes < 2:
         yield from (function(item, shared) for item in items)
         return
-    import multiprocessing
-    import threading
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
     # Forking is the cheaper start, but is safe only while there are no other threads.
     context = multiprocessing.get_context("fork" if threading.active_count() == 1 else "spawn")
     pool = ProcessPoolExecutor(processes, context, _start, (function, items, shared))

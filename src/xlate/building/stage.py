@@ -13,7 +13,8 @@ from xlate.cpp.tokens import read_source
 from xlate.project import projects
 from xlate.project.builds import makefile
 from xlate.project.builds.nvcc_usage import is_toolkit_path
-from xlate.project.references import ProjectFiles, named_by
+from xlate.project.paths import named_by
+from xlate.project.references import ProjectFiles
 
 _COMPILERS = ("nvcc", "hipcc", "icpx")
 _STATE = "files.json"

@@ -11,6 +11,7 @@ import msgspec
 
 from xlate.base.locations import PACKAGE
 from xlate.building import environment, nvcc_queries
+from xlate.emulator.compiler import compile_for_emulator
 from xlate.project.builds import flags
 from xlate.toolchains import dpcpp
 from xlate.toolchains.command_line import CommandLine, instead_of_device_link
@@ -87,7 +88,5 @@ def main() -> None:
         sys.stderr.write(said[1])
         return
     if toolchain.emulated:
-        from xlate.emulator.compiler import compile_for_emulator
-
         sys.exit(compile_for_emulator(toolchain, words))
     sys.exit(subprocess.call(real_command(toolchain, words)))

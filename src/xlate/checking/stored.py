@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from xlate.base import diagnostics
 from xlate.checking.result import Result
 
 
@@ -18,7 +17,7 @@ def encode(result: Result) -> dict[str, Any]:
 
 def decode(fields: Any) -> Result:
     """Raises msgspec.ValidationError."""
-    result = msgspec.convert(diagnostics.from_fields(fields), Result)
+    result = msgspec.convert(fields, Result)
     if "run_expected" not in fields:
         result.run_expected = bool(fields.get("failed", True))
     return result

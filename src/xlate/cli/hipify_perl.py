@@ -10,17 +10,18 @@ import os
 import sys
 from pathlib import Path
 
-from xlate import __version__
 from xlate.base import atomic
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.errors import EXIT_USAGE, InputError
+from xlate.base.version import __version__
 from xlate.base.words import printable
-from xlate.cli.main import guarded
+from xlate.cli.endings import guarded
 from xlate.cpp.tokens import read_source
 from xlate.porting.hip.standalone import inline_support, launches_as_calls
 from xlate.porting.port import Port
 from xlate.porting.tree.translation import translate
 from xlate.project import projects
+from xlate.report.conversions import Statistics
 from xlate.rules.rules import RuleSet
 
 _PROGRAM = "xlate-hipify-perl"
@@ -145,8 +146,6 @@ def _run() -> int:
         for each in () if given.quiet_warnings else found:
             _say(f"  {each.path}:{each.line}: warning: [{each.code.value}] {each.reason}. {each.advice}")
         if given.print_stats or given.examine:
-            from xlate.report.conversions import Statistics
-
             statistics.append(
                 Statistics.of(port.uses[source], rules, text, read_source(source).count("\n"), len(found))
             )

@@ -1,62 +1,49 @@
-"""The start of xlate's programs, and their end: an exit status and perhaps a message, but never a traceback."""
+"""The `xlate` program."""
 
-import os
-import signal
 import sys
-from collections.abc import Callable
-from types import FrameType
 
-from xlate.base.errors import EXIT_ENVIRONMENT, EXIT_USAGE, XlateError
+import click
 
-_BAD_PATH = (PermissionError, FileNotFoundError, NotADirectoryError, IsADirectoryError, FileExistsError)
+from xlate.base import lazy
+from xlate.base.errors import EXIT_USAGE
+from xlate.base.version import __version__
+from xlate.cli.endings import guarded
 
-
-def _stop(number: int, frame: FrameType | None) -> None:
-    if process := sys.modules.get("xlate.base.process"):
-        process.interrupt_all()
-    raise KeyboardInterrupt
-
-
-def _explain(error: Exception) -> tuple[str, int]:
-    if isinstance(error, XlateError):
-        return str(error), error.exit_status
-    if isinstance(error, OSError):
-        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
-        return f"{place}{error.strerror or error}", EXIT_USAGE if isinstance(error, _BAD_PATH) else EXIT_ENVIRONMENT
-    if os.environ.get("XLATE_TRACEBACK"):
-        raise error
-    cause = "it ran out of memory" if isinstance(error, MemoryError) else repr(error)
-    return f"xlate itself failed: {cause}. XLATE_TRACEBACK=1 shows where.", EXIT_ENVIRONMENT
+_COMMANDS = (
+    "hipify syclify modernize scan explain verify record suite merge report microbench build run doctor toolchain"
+).split()
 
 
-def guarded(program: str, run: Callable[[], int]) -> int:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _stop)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        status = run()
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except Exception as error:
-        if isinstance(error, OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail again
-        if isinstance(error, BrokenPipeError):
-            return 128 + signal.SIGPIPE
-        message, status = _explain(error)
-        print(f"{program}: error: {message}", file=sys.stderr)
-    return status
+class _LazyGroup(click.Group):
+    """A group that loads only the command that is used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = lazy.load(f"xlate.cli.commands.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="xlate")
+def group() -> None:
+    """Port CUDA projects to HIP or SYCL, then check that the port computes the same thing.
+
+    Exit status: 0 all is well, 1 findings, 2 wrong usage or bad input, 3 broken environment.
+    """
 
 
 def _run() -> int:
-    from xlate.cli import porting
-
-    if plain := porting.plain_form(sys.argv[1:]):
-        return plain()
-    from xlate.cli import group as commands
-
-    return commands.run()
+    try:
+        return int(group.main(prog_name="xlate", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return EXIT_USAGE
+    except click.Abort:
+        raise KeyboardInterrupt from None
 
 
 def main() -> None:

@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from xlate import __version__
 from xlate.base.errors import InputError
 from xlate.base.locations import cpu_count
 from xlate.base.tables import read_text
+from xlate.base.version import __version__
 from xlate.microbench.measure import Case
 from xlate.microbench.regressions import Change
 from xlate.report.text import columns, to_csv

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from xlate import __version__
 from xlate.base.diagnostics import Code, Diagnostic
+from xlate.base.version import __version__
 from xlate.scanning.results import Study
 
 

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from xlate import __version__
-from xlate.base import diagnostics
 from xlate.base.errors import InputError
 from xlate.base.tables import read_json
+from xlate.base.version import __version__
 from xlate.base.words import counted
 from xlate.report.text import columns, to_csv
 from xlate.scanning.results import Study, Tally
@@ -93,7 +92,7 @@ def study_json(study: Study) -> str:
 
 def load(path: Path) -> Study:
     try:
-        study = msgspec.convert(diagnostics.from_fields(read_json(path, SCHEMA)), Study)
+        study = msgspec.convert(read_json(path, SCHEMA), Study)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(
             f"{path} is from neither `xlate verify --json` nor `xlate scan --format json`: {error}"

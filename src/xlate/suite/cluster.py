@@ -4,7 +4,6 @@ A task is a whole verification, so an original and its port run on one worker, a
 """
 
 import functools
-import importlib.util
 import logging
 import os
 import pickle
@@ -18,8 +17,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from xlate.base import settings_files
-from xlate.base.errors import BrokenEnvironmentError, XlateError
+from xlate.base import lazy, settings_files
+from xlate.base.errors import XlateError
 from xlate.base.locations import cache_dir
 from xlate.checking.result import Result, Side, Verdict
 from xlate.suite.runner import Announce, Runner, Work, announce_result
@@ -54,44 +53,43 @@ def load(path: Path) -> Cluster:
 
 
 def _provider(cluster: Cluster) -> Any:
-    from parsl.launchers import SrunLauncher
-    from parsl.providers import LocalProvider, PBSProProvider, SlurmProvider
-
-    # A job of the scheduler's is one node, so that work starts as soon as any is free.
+    """Parsl's description of how to get nodes. Each job asks for one node, so work starts as soon as any is free."""
+    providers = lazy.load("parsl.providers")
     blocks = cluster.nodes if cluster.scheduler != "local" else 1
     common: dict[str, Any] = {"init_blocks": blocks, "min_blocks": 0, "max_blocks": blocks}
     common["worker_init"] = f"export XLATE_CACHE={shlex.quote(str(cache_dir()))}\n{cluster.worker_init}"
     if cluster.scheduler == "local":
-        return LocalProvider(**common)  # type: ignore[no-untyped-call]
+        return providers.LocalProvider(**common)
     prefix = "#SBATCH" if cluster.scheduler == "slurm" else "#PBS"
     common |= {"account": cluster.account, "walltime": cluster.walltime}
     common["scheduler_options"] = "\n".join(f"{prefix} {line}" for line in cluster.directives)
     if cluster.scheduler == "pbs":
         gpus = f"ngpus={cluster.gpus_per_node}" if cluster.gpus_per_node else ""
-        return PBSProProvider(queue=cluster.queue, select_options=gpus, **common)  # type: ignore[no-untyped-call]
-    common["scheduler_options"] += f"\n#SBATCH --gpus-per-node={cluster.gpus_per_node}" * bool(cluster.gpus_per_node)
-    return SlurmProvider(partition=cluster.queue, launcher=SrunLauncher(), **common)
+        return providers.PBSProProvider(queue=cluster.queue, select_options=gpus, **common)
+    if cluster.gpus_per_node:
+        common["scheduler_options"] += f"\n#SBATCH --gpus-per-node={cluster.gpus_per_node}"
+    launcher = lazy.load("parsl.launchers").SrunLauncher()
+    return providers.SlurmProvider(partition=cluster.queue, launcher=launcher, **common)
 
 
 def configuration(cluster: Cluster, run_dir: str) -> Any:
-    from parsl.config import Config
-    from parsl.executors.high_throughput.executor import DEFAULT_LAUNCH_CMD, HighThroughputExecutor
-
+    """Parsl's configuration for `cluster`, with its logs in `run_dir`."""
     # Parsl's scripts are not on PATH unless the environment that has them is active.
     python, package = [sys.executable, "-m"], "parsl.executors.high_throughput"
     pool = shlex.join([*python, f"{package}.process_worker_pool"]).replace("{", "{{").replace("}", "}}")
-    executor = HighThroughputExecutor(
+    high_throughput = lazy.load(f"{package}.executor")
+    executor = high_throughput.HighThroughputExecutor(
         label="xlate",
         provider=_provider(cluster),
         address=cluster.address or ("127.0.0.1" if cluster.scheduler == "local" else None),
         available_accelerators=cluster.gpus_per_node or 0,
         max_workers_per_node=cluster.gpus_per_node or cluster.workers_per_node or 1,
         cores_per_worker=1e-3,
-        launch_cmd=DEFAULT_LAUNCH_CMD.replace("process_worker_pool.py", pool),
+        launch_cmd=high_throughput.DEFAULT_LAUNCH_CMD.replace("process_worker_pool.py", pool),
         interchange_launch_cmd=[*python, f"{package}.interchange"],
         encrypted=True,
     )
-    return Config([executor], run_dir=run_dir, retries=_LOST_WORKER_RETRIES, usage_tracking=0)
+    return lazy.load("parsl").Config([executor], run_dir=run_dir, retries=_LOST_WORKER_RETRIES, usage_tracking=0)
 
 
 @functools.cache
@@ -119,10 +117,8 @@ def _lost(task: Task, error: BaseException) -> Result:
 
 
 def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announce: Announce) -> list[Result]:
-    if importlib.util.find_spec("parsl") is None:
-        raise BrokenEnvironmentError("--cluster needs Parsl: install xlate with its `cluster` extra")
-    import parsl
-
+    lazy.require("parsl", "--cluster needs Parsl: install xlate with its `cluster` extra")
+    parsl = lazy.load("parsl")
     logging.getLogger("parsl").addHandler(logging.NullHandler())
     (cache_dir() / "parsl").mkdir(parents=True, exist_ok=True)
     run_dir = tempfile.mkdtemp(dir=cache_dir() / "parsl")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from xlate.base import process
 from xlate.project import config, projects
-from xlate.project.references import ProjectFiles, named_by
+from xlate.project.paths import named_by
+from xlate.project.references import ProjectFiles
 
 
 def repository_of(root: Path) -> Path:

@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate import __version__
 from xlate.base.errors import InputError
 from xlate.base.locations import cache_dir, locked
+from xlate.base.version import __version__
 from xlate.checking.result import Cost, Result, Verdict
 
 VERSION = 1

@@ -90,7 +90,7 @@ def _rocm_homes() -> list[Path]:
 def _nvidia_headers() -> Path:
     prefix = installed("hip-nvidia")
     for home in (*_rocm_homes(), *([prefix / "usr"] if prefix else [])):
-        if (home / "support/hip/nvidia_detail").is_dir():
+        if (home / "include/hip/nvidia_detail").is_dir():
             return home / "include"
     raise BrokenEnvironmentError("HIP's headers for NVIDIA are missing. Run `xlate toolchain install hip-nvidia`.")
 

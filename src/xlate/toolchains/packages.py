@@ -1,7 +1,6 @@
 """Unpack conda-forge, Debian and Python packages into a private prefix, without root."""
 
 import asyncio
-import importlib.util
 import multiprocessing
 import shutil
 import sys
@@ -11,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from xlate.base import process
+from xlate.base import lazy, process
 from xlate.base.errors import BrokenEnvironmentError
 
 _DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
 def _install_conda(specs: Sequence[str], prefix: Path, dependencies: bool) -> None:
-    import rattler
+    rattler = lazy.load("rattler")
 
     async def solve_and_install() -> None:
         records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
@@ -33,8 +32,7 @@ def _install_conda(specs: Sequence[str], prefix: Path, dependencies: bool) -> No
 
 
 def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = True) -> None:
-    if importlib.util.find_spec("rattler") is None:
-        raise BrokenEnvironmentError("this needs py-rattler: install xlate with its `toolchains` extra")
+    lazy.require("rattler", "this needs py-rattler: install xlate with its `toolchains` extra")
     # rattler's threads can crash an interpreter that shuts down. A forked child ends without doing so.
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
         try:
@@ -85,8 +83,7 @@ def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
 
 def unpack_wheels(specs: Sequence[str], prefix: Path) -> None:
     """For wheels that hold headers and libraries. A wheel cannot have links, so those that a linker needs are added."""
-    if importlib.util.find_spec("pip") is None:
-        raise BrokenEnvironmentError(f"this needs pip. Run `{sys.executable} -m ensurepip`.")
+    lazy.require("pip", f"this needs pip. Run `{sys.executable} -m ensurepip`.")
     with tempfile.TemporaryDirectory() as name:
         _checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)
         for wheel in Path(name).glob("*.whl"):

@@ -2,7 +2,7 @@
 
 import datetime
 
-from xlate import __version__
+from xlate.base.version import __version__
 from xlate.checking.data.limits import RECORDED
 from xlate.checking.result import Side
 from xlate.checking.running import recording

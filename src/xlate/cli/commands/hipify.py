@@ -2,4 +2,4 @@
 
 from xlate.cli.porting import porting_command
 
-command = porting_command("hipify")
+command = porting_command("hipify", "hip", "Port a file, a project or a suite to HIP.")

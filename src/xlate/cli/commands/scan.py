@@ -8,6 +8,7 @@ from xlate.base import atomic
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
 from xlate.report import studies
+from xlate.report.html.page import to_html
 from xlate.report.progress import progress_bar
 from xlate.report.sarif import to_sarif
 from xlate.rules.rules import TARGETS, RuleSet
@@ -42,8 +43,6 @@ def command(
     with progress_bar("scanning") as progress:
         study = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
     if form == "html":
-        from xlate.report.html.page import to_html
-
         text = to_html(studies=[study])
     elif form in ("json", "sarif"):
         text = studies.study_json(study) if form == "json" else to_sarif(study)

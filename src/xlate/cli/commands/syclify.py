@@ -2,4 +2,4 @@
 
 from xlate.cli.porting import porting_command
 
-command = porting_command("syclify")
+command = porting_command("syclify", "sycl", "Port a file, a project or a suite to SYCL.")

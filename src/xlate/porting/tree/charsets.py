@@ -35,8 +35,8 @@ def misread_characters(path: str, tokens: Tokens) -> Iterator[Diagnostic]:
         reason = (
             f"this line ends in a {charset} character whose second byte is a backslash, so clang joins the next to it"
         )
-        yield Diagnostic.at(path, source, offset, Code.MISREAD_CHARACTER, reason, _ADVICE)
+        yield Diagnostic.at(path, source, offset, Code.FALSE_CONTINUATION, reason, _ADVICE)
     for text, offset in zip(tokens.text, tokens.start, strict=True):
         if not text.isascii():
             reason = f"this has {charset} characters, which GCC converts to UTF-8 and clang does not"
-            yield Diagnostic.at(path, source, offset, Code.MISREAD_CHARACTER, reason, _ADVICE)
+            yield Diagnostic.at(path, source, offset, Code.FALSE_CONTINUATION, reason, _ADVICE)

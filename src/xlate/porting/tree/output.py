@@ -9,6 +9,8 @@ import fcntl
 import hashlib
 import json
 import os
+import shutil
+import signal
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -90,8 +92,6 @@ def _stage(staging: Path, files: Mapping[Path, PortFile]) -> dict[str, str]:
 
 def _remove(staging: Path) -> None:
     if os.path.lexists(staging):
-        import shutil
-
         shutil.rmtree(staging)
 
 
@@ -174,8 +174,6 @@ def _update(directory: Path, files: Mapping[Path, PortFile], force: bool) -> Non
 
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
-    import signal
-
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
     try:
         yield

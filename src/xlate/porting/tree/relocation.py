@@ -10,7 +10,7 @@ from xlate.cpp.edits import Edit
 from xlate.cpp.tokens import read_source
 from xlate.porting.port import shown_path
 from xlate.porting.tree.layout import Layout
-from xlate.project.references import Reference
+from xlate.project.paths import Reference
 
 
 class Relocation(NamedTuple):

@@ -1,12 +1,12 @@
 """Translate files, projects and suites. The result is in memory; `output` writes it."""
 
-import importlib
 import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from xlate.base import lazy
 from xlate.base.errors import InputError
 from xlate.cpp import limits
 from xlate.cpp.edits import apply_edits
@@ -66,9 +66,8 @@ class _Translation:
     def run(self, jobs: int, progress: Progress) -> Port:
         layout = self._layout
         units = {path for project in layout.projects for path in cuda_units(project)}
-        # Each target is loaded when it is asked for, which keeps the start short.
         name = self._rules.target
-        kind = getattr(importlib.import_module(f"xlate.porting.{name}.target"), f"{name.title()}Target")
+        kind = getattr(lazy.load(f"xlate.porting.{name}.target"), f"{name.title()}Target")
         target: Target = kind(layout, self._port, units, self._rules)
         work = self._work(units)
         total = sum(len(each.owned) for each in work)

@@ -3,34 +3,76 @@
 import functools
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from xlate.cpp import limits
+from xlate.cpp import encodings, limits
 from xlate.cpp.tokens import read_source
 from xlate.project import projects
-from xlate.project.builds import makefile
+from xlate.project.builds import cmake, makefile
+from xlate.project.builds.compile_commands import command_lines
 from xlate.project.builds.nvcc_usage import NvccUsage
-from xlate.project.references import HERE, ProjectFiles, spelled_path, upward_paths
+from xlate.project.paths import HERE, Reference, spelled_path, upward_paths
 
 _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
 _CHARSET = re.compile(r"""-finput-charset=[\\"']*([^\s,;>\\"']+)""")
 
 
+@dataclass(eq=False)
 class MakeFile:
-    def __init__(self, base: Path, lines: list[makefile.Line]) -> None:
-        self.base = base
-        """The directory in which make reads it."""
-        self.lines = lines
-        """Its own lines and those of every file that is read with it."""
+    """A Makefile together with the fragments that it includes."""
+
+    base: Path
+    """The directory in which make reads it."""
+    lines: list[makefile.Line]
+    """Its own lines and those of every file that is read with it."""
 
     @functools.cached_property
     def usage(self) -> NvccUsage:
         return NvccUsage(self.lines)
 
 
+@dataclass(eq=False)
+class BuildFacts:
+    """What the build files of the project in `directory` say."""
+
+    directory: Path
+    include_dirs: list[Path] = field(default_factory=list)
+    make_files: dict[Path, MakeFile] = field(default_factory=dict)
+    cmake_files: set[Path] = field(default_factory=set)
+    """Empty unless the project's CMake build uses CUDA."""
+    configure_scripts: set[Path] = field(default_factory=set)
+    unreadable: dict[Path, limits.Refusal] = field(default_factory=dict)
+    """The build files that cannot be read, and why."""
+    references: dict[Path, list[Reference]] = field(default_factory=lambda: defaultdict(list))
+    """For each file, the places where it spells a path that a port may have to change."""
+    named_paths: list[Path] = field(default_factory=list)
+    """The files and directories that the build names with `../`."""
+    compiles_all_as_cuda: bool = False
+    compiles_unnamed: bool = False
+    """Whether the build searches for sources, so that any in a directory that it names may be compiled."""
+    relocatable: bool = False
+    """Whether device code is compiled separately and linked."""
+    defines: list[str] = field(default_factory=list)
+    """The -D flags that the build may give."""
+    named_charsets: dict[str, Path] = field(default_factory=dict)
+    """Each value of -finput-charset, with a build file that gives it."""
+
+    @functools.cached_property
+    def charset(self) -> str | None:
+        """The character set of the sources, where the build names one other than UTF-8."""
+        known = filter(encodings.is_known, self.named_charsets)
+        return next((name for name in known if not encodings.is_same(name, "utf-8")), None)
+
+    @functools.cached_property
+    def build_files(self) -> set[Path]:
+        return {*self.make_files, *self.cmake_files, *self.configure_scripts}
+
+
 def _written_lines(path: Path) -> Sequence[makefile.Line]:
-    """Of a Makefile.in, only the few lines that automake took from its author."""
+    """The lines of a Makefile that a person wrote. Of a Makefile.in, those are the few that its Makefile.am has too."""
     lines, model = makefile.parse(read_source(path)), path.with_suffix(".am")
     if path.suffix != ".in" or not model.is_file():
         return lines
@@ -39,7 +81,9 @@ def _written_lines(path: Path) -> Sequence[makefile.Line]:
 
 
 class BuildReader:
-    def __init__(self, project: ProjectFiles) -> None:
+    """Reads Makefiles, CMake files and compilation databases into a BuildFacts."""
+
+    def __init__(self, project: BuildFacts) -> None:
         self._project = project
 
     def read(self, files: list[Path], databases: list[Path]) -> None:
@@ -55,13 +99,10 @@ class BuildReader:
             self._read_autotools(files)
         if cmake_files := list(filter(self._is_readable, filter(projects.is_cmake_file, files))):
             self._read_cmake({path: read_source(path) for path in cmake_files})
-        if databases:
-            from xlate.project.builds.compile_commands import command_lines
-
-            for database in databases:
-                for base, words in command_lines(database):
-                    self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
-                    self._note_charsets(words, database)
+        for database in databases:
+            for base, words in command_lines(database):
+                self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
+                self._note_charsets(words, database)
 
     def _is_readable(self, path: Path) -> bool:
         refusal = limits.TOO_LARGE if path.stat().st_size > limits.MAX_BYTES else limits.refuse_text(read_source(path))
@@ -70,6 +111,7 @@ class BuildReader:
         return refusal is None
 
     def _read_make(self, top: Path) -> None:
+        """Read a Makefile and the fragments that it includes."""
         shared = MakeFile(top.parent, [])
         pending = [top]
         while pending:
@@ -108,8 +150,6 @@ class BuildReader:
         }
 
     def _read_cmake(self, sources: dict[Path, str]) -> None:
-        from xlate.project.builds import cmake
-
         has_project = any(
             c.name == "project" for c in cmake.commands(sources.get(self._project.directory / "CMakeLists.txt", ""))
         )
@@ -120,9 +160,11 @@ class BuildReader:
             self._project.relocatable |= projects.compiles_separately(source)
             for command in cmake.commands(source):
                 self._project.compiles_unnamed |= command.name in ("file", "aux_source_directory")
-                prefix = "-I" * command.name.endswith("include_directories") + "-D" * command.name.endswith(
-                    "compile_definitions"
-                )
+                prefix = ""
+                if command.name.endswith("include_directories"):
+                    prefix = "-I"
+                elif command.name.endswith("compile_definitions"):
+                    prefix = "-D"
                 self._follow_words([prefix + text.removeprefix(prefix) for text in command.texts if text], path.parent)
                 self._note_charsets(command.texts, path)
                 for word in command.arguments:
@@ -134,12 +176,13 @@ class BuildReader:
             self._project.named_charsets.setdefault(name, build_file)
 
     def _relative(self, word: str, base: Path) -> str:
-        """A compilation database has absolute paths. Those near the project are followed like relative ones."""
+        """`word` with a relative path for an absolute one near the project, as a compilation database has them."""
         option, path = ("-I", word[2:]) if word.startswith("-I") else ("", word)
         near = path.startswith("/") and Path(path).is_relative_to(self._project.directory.parent)
         return option + os.path.relpath(path, base) if near else word
 
     def _follow_words(self, words: list[str], base: Path) -> None:
+        """Note the flags and the `../` paths among the words of a command that runs in `base`."""
         for before, word in zip(["", *words], words, strict=False):
             if word[:1] != "-" and before[:1] != "-" and ".." not in word:
                 continue
@@ -150,5 +193,5 @@ class BuildReader:
                 directory = spelled_path(base, re.sub(f"^(-I)?{HERE}?", "", word))
                 if word[:3] != "-I/" and word[:1] != "/" and directory not in self._project.include_dirs:
                     self._project.include_dirs.append(directory)
-            for reference in upward_paths(word, base) if ".." in word else ():
-                self._project.take(reference.target)
+            if ".." in word:
+                self._project.named_paths += [reference.target for reference in upward_paths(word, base)]

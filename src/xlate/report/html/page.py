@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from xlate import __version__
+from xlate.base.version import __version__
 from xlate.base.words import printable
 from xlate.checking.result import Result, Verdict
 from xlate.report.html import plot

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from xlate import __version__
 from xlate.base.errors import InputError
 from xlate.base.tables import read_json
+from xlate.base.version import __version__
 from xlate.checking import stored
 from xlate.checking.result import Result
 from xlate.report.verdicts.means import means
