@@ -21,4 +21,5 @@ def test_the_api_keeps_its_names_whatever_was_imported_first():
 def test_porting_one_file_imports_nothing_slow(tmp_path):
     script = "import sys; from xlate.cli.main import _run; _run(); print(*sys.modules)"
     loaded = run(sys.executable, "-c", script, "hipify", corpus("scan") / "main.cu", "-o", tmp_path / "out").split()
-    assert (tmp_path / "out/main.cu").exists() and {"click", "dataclasses", "msgspec", "subprocess"}.isdisjoint(loaded)
+    slow = {"clang", "jinja2", "numpy", "rich", "yaml", "xlate.checking", "xlate.porting.sycl"}
+    assert (tmp_path / "out/main.cu").exists() and slow.isdisjoint(loaded)

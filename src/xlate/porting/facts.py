@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xlate.base.ranges import Ranges
 from xlate.cpp import limits
-from xlate.cpp.syntax import directives
+from xlate.cpp.syntax import directives, textures
 from xlate.cpp.syntax.conditions import Macros, dead_code
 from xlate.cpp.syntax.directives import Include, Macro
 from xlate.cpp.syntax.structure import Declaration, Structure
@@ -92,8 +92,6 @@ def gather(structure: Structure, rules: RuleSet) -> FileFacts:
 
 
 def _references(tokens: Tokens) -> References:
-    from xlate.cpp.syntax import textures
-
     found = References()
     found.own_kinds = textures.defined_kinds(tokens)
     for written in textures.reference_types(tokens):

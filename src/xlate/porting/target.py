@@ -1,18 +1,17 @@
 """What a target adds to the translation of a tree."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from xlate.base.locations import SUPPORT
 from xlate.base.workers import parallel_map
 from xlate.cpp.edits import line_end
 from xlate.cpp.tokens import read_source
 from xlate.porting import support
+from xlate.porting.builds import autoconf, cmake
+from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.job import Context, Job, ProjectJob, Rewritten, rewrite_each
 from xlate.porting.port import Port, PortFile, shown_path
 from xlate.porting.program import Program
@@ -21,12 +20,9 @@ from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
 from xlate.rules.unit import Unit
 
-if TYPE_CHECKING:
-    from xlate.porting.builds.compiler import BuildEdits, Compiler
-
 
 class Target(ABC):
-    """What concerns build files is imported where it is used, so that a single source need not wait for it."""
+    """The part of a translation that differs between HIP, SYCL and current CUDA."""
 
     effort = 1
     """The time that a byte takes, in relation to other targets."""
@@ -36,6 +32,7 @@ class Target(ABC):
         self.layout, self.port, self.units, self.rules = layout, port, units, rules
         self.programs: dict[ProjectFiles, Program] = {}
         self._carried: set[tuple[ProjectFiles, str]] = set()
+        self._configure_answers: dict[ProjectFiles, dict[str, str]] = {}
         self.rewritten: dict[Path, Rewritten] = {}
 
     @abstractmethod
@@ -54,19 +51,17 @@ class Target(ABC):
         """What takes nvcc's place. With None, every build file is treated as a Makefile is."""
 
     def build_file(self, path: Path, source: str) -> BuildEdits:
-        from xlate.porting.builds.compiler import BuildEdits
-
         project = self.layout.owner[path]
         if project.configure_scripts and self.programs[project].already_ported:
             return BuildEdits()
         compiler = None if path in project.make_files else self.compiler(project)
         if compiler is None:
             return self.makefile(path, source)
-        from xlate.porting.builds import autoconf, cmake
-
         if path in project.configure_scripts:
-            seeds = autoconf.answers("\n".join(map(read_source, sorted(project.configure_scripts))))
-            return autoconf.ConfigureRewriter(shown_path(path), source, compiler, seeds)
+            if project not in self._configure_answers:
+                scripts = "\n".join(map(read_source, sorted(project.configure_scripts)))
+                self._configure_answers[project] = autoconf.answers(scripts)
+            return autoconf.ConfigureRewriter(shown_path(path), source, compiler, self._configure_answers[project])
         is_top = path == project.directory / "CMakeLists.txt"
         for name, text in cmake.modules(compiler, map(read_source, project.cmake_files)) if is_top else ():
             self.port.files[self.layout.place(project.directory) / name] = PortFile(path, text.encode(), generated=True)

@@ -102,7 +102,7 @@ class RuleSet:
         """Global names that the target's headers declare and CUDA's do not."""
 
     def _override(self, path: Path) -> None:
-        from xlate.rules.rule_files import load
+        from xlate.rules.rule_files import load  # noqa: PLC0415
 
         for rules in load(path):
             plain = {name for rule in rules if rule.match == "name" for name in rule.names}

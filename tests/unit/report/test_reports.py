@@ -11,7 +11,7 @@ from helpers import REPOSITORY, xlate
 
 from xlate.checking.result import Result, Side, Verdict
 from xlate.checking.timing.ratios import Measure, Timings
-from xlate.cli.group import group
+from xlate.cli.main import group
 from xlate.report.verdicts import json_results
 from xlate.report.verdicts.junit import to_junit
 from xlate.report.verdicts.summaries import job_summary, results_csv

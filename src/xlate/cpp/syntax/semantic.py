@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from xlate.base import lazy
 from xlate.base.locations import PACKAGE
 from xlate.cpp.syntax.launches import launches
 from xlate.cpp.tokens import BOM, Tokens
@@ -44,8 +45,7 @@ class KernelCalls:
 def kernel_calls(unit: Path, sources: Mapping[Path, Tokens], flags: Sequence[str]) -> KernelCalls:
     """`sources` are the program's own files. Only calls in those are followed."""
     try:
-        from clang import cindex
-
+        cindex = lazy.load("clang.cindex")
         # libclang comes without the compiler's own headers, such as stddef.h. GCC's serve.
         builtin = [f"-idirafter{path.parent}" for path in sorted(Path("/usr/lib/gcc").glob("*/*/include/stddef.h"))]
         texts = [(str(path), _without_launches(tokens)) for path, tokens in sources.items()]

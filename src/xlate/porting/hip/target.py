@@ -1,20 +1,16 @@
 """HIP as a target. Each file is rewritten by itself, and keeps its name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.hip.includes import RUNTIME
+from xlate.porting.hip.makefile import HipMakefile, hipcc
 from xlate.porting.hip.source import rewrite_source
 from xlate.porting.job import ProjectJob, Rewritten
 from xlate.porting.port import shown_path
 from xlate.porting.target import Target
 from xlate.project.references import ProjectFiles
-
-if TYPE_CHECKING:
-    from xlate.porting.builds.compiler import BuildEdits, Compiler
 
 
 class HipTarget(Target):
@@ -22,13 +18,9 @@ class HipTarget(Target):
         return self._each_file(rewrite_source, work, jobs)
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
-        from xlate.porting.hip.makefile import HipMakefile
-
         return HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].usage)
 
     def compiler(self, project: ProjectFiles) -> Compiler:
-        from xlate.porting.hip.makefile import hipcc
-
         return hipcc(project.relocatable and not project.configure_scripts)
 
     def finished_source(self, path: Path) -> str:
