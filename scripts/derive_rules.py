@@ -1,7 +1,8 @@
-"""Derive the rename tables in rules/hip/derived/ from the vendors' installed headers.
+"""Renew HIP's column of rules/api/, and rules/hip/reserved.tsv, from the vendors' installed headers.
 
-Every CUDA name gets a row. Its HIP name comes from the naming conventions below, or from rules/hip/irregular.tsv,
-and is kept only if HIP's headers declare it and, for a function, with as many parameters. Other rows are unsupported.
+Every CUDA name that a library's `derive` entry finds gets a row. Its HIP name comes from the naming conventions below,
+and is kept only if HIP's headers declare it and, for a function, with as many parameters. Otherwise it is unsupported.
+SYCL's column, the rows marked `by-hand` and the rows of names that these headers lack stay as they are.
 
     python scripts/derive_rules.py CUDA_INCLUDE_DIR...
 
@@ -13,51 +14,25 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from xlate.base import process
+from xlate.base.catalogue import names
+from xlate.base.catalogue.libraries import Derivation, libraries
+from xlate.base.catalogue.names import Fate, Row
 from xlate.base.locations import RULES
-from xlate.base.tables import table_rows
 from xlate.toolchains import find
 
-
-@dataclass(frozen=True)
-class Family:
-    name: str
-    cuda_headers: str
-    pattern: str
-    hip_headers: str = ""
-
-
-RUNTIME_HEADERS = "hip/hip_runtime.h hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h hip/hip_math_constants.h"
-FAMILIES = [
-    Family(
-        "runtime",
-        "cuda_runtime*.h driver_*.h *_types.h channel_descriptor.h cuda_profiler_api.h cuda_gl_interop.h",
-        r"(make_)?cuda[A-Z]\w+|CUDA_[RC]_\d+\w+|libraryPropertyType\w*",
-        "hip/hip_gl_interop.h",
-    ),
-    Family("driver", "cuda.h", r"cu[A-Z]\w+|CU[a-z]\w+|CU_[A-Z]\w+|CUDA_(?!CB|VERSION)[A-Z]\w+"),
-    Family("complex", "cuComplex.h", r"(make_)?cu[A-Z]\w+"),
-    Family("constants", "math_constants.h cuda_fp16.hpp cuda_bf16.hpp", r"CUDART_(?!VERSION)\w+"),
-    Family(
-        "device",
-        "crt/device_*functions.h sm_*.h crt/sm_*_rt.h device_atomic_functions.h",
-        r"__(?!builtin|cplusplus|cuda|nv_|alignof|has_|is_|\w+Atomic|.*_impl)[a-z]\w*[a-zA-Z0-9]|atomic[A-Z]\w+",
-    ),
-    Family("fp16", "cuda_fp16.h", r"__(?!ld|st|shfl|nv_|cuda|cplusplus)[a-z]\w*[a-z0-9]"),
-    Family("bf16", "cuda_bf16.h", r"(__\w*|nv_)bfloat16\w*(?<!_)"),
-    Family("fp8", "cuda_fp[468].h", r"__nv_(fp|cvt_|satur)\w+|__NV_(E\dM\d|NOSAT|SATFINITE)", "hip/hip_fp8.h"),
-    Family(
-        "blas", "cublas_*.h cublasLt.h", r"cublas\w+|CUBLAS(LT)?_\w+[A-Z0-9]", "hipblas/hipblas.h hipblaslt/hipblaslt.h"
-    ),
-    Family("rand", "curand*.h", r"curand\w*|CURAND_\w+[A-Z0-9]", "hiprand/hiprand.h hiprand/hiprand_kernel.h"),
-    Family("fft", "cufft.h cufftXt.h", r"cufft\w+|CUFFT_\w+[A-Z0-9]", "hipfft/hipfft.h hipfft/hipfftXt.h"),
-    Family("sparse", "cusparse.h", r"cusparse\w+|CUSPARSE_\w+[A-Z0-9]", "hipsparse/hipsparse.h"),
-    Family("solver", "cusolver*.h", r"cusolver\w+|CUSOLVER\w*_\w+[A-Z0-9]", "hipsolver/hipsolver.h"),
-]
+RUNTIME_HEADERS = (
+    "hip/hip_runtime.h",
+    "hip/hip_fp16.h",
+    "hip/hip_bf16.h",
+    "hip/hip_complex.h",
+    "hip/hip_math_constants.h",
+)
+HEADING = "A name, its fate in HIP and in SYCL, and details. docs/rules.md describes the cells."
 CONVENTIONS = [
     (r"^cudaDevAttr", "hipDeviceAttribute"),
     (r"^cudaHostAlloc", "hipHostMalloc"),
@@ -106,13 +81,13 @@ def hipcc(source: str, *flags: str) -> process.Outcome:
         return process.run([*toolchain.compiler, *defines, *flags, file.name])
 
 
-def include(headers: str) -> str:
-    return "".join(f"#include <{header}>\n" for header in headers.split())
+def include(*headers: str) -> str:
+    return "".join(f"#include <{header}>\n" for header in headers)
 
 
-def preprocessed(headers: str) -> tuple[str, str]:
+def preprocessed(*headers: str) -> tuple[str, str]:
     """The text that HIP's own headers contribute, and that of the C and C++ libraries."""
-    outcome = hipcc(include(headers), "-E", "-dD", "-o", "-")
+    outcome = hipcc(include(*headers), "-E", "-dD", "-o", "-")
     if not outcome.ok:
         sys.exit(outcome.stderr)
     pieces = re.split(r'^# \d+ "(.*)".*$', outcome.stdout, flags=re.MULTILINE)
@@ -138,27 +113,22 @@ def candidates(name: str, by_letters: dict[str, list[str]]) -> Iterator[str]:
         yield from sorted(similar, key=lambda other: (not other.endswith("_t"), other))
 
 
-def rows(family: Family, cuda: Headers, hip: Headers, irregular: dict[str, list[str]]) -> Iterator[list[str]]:
+def hip_fates(derive: Derivation, cuda: Headers, hip: Headers) -> Iterator[tuple[str, Fate]]:
     by_letters = defaultdict(list)
     for word in hip.api:
         if word.lower().startswith("hip"):
             by_letters[squashed(word)].append(word)
-    for name in sorted(filter(re.compile(family.pattern).fullmatch, cuda.api)):
-        if name in irregular:
-            row = irregular.pop(name)
-            if row and row[0] not in hip.words and row[0]:
-                sys.exit(f"irregular.tsv: HIP has no {row[0]}")
-            yield [name, *row]
-            continue
-        if family.name == "device" and name not in cuda.called:
+    for name in filter(re.compile(derive.names).fullmatch, cuda.api):
+        if derive.only_functions and name not in cuda.called:
             continue
         # The tag of an opaque struct must not be taken for the pointer type that is spelled almost alike.
         known = [c for c in candidates(name, {} if name in cuda.opaque else by_letters) if c in hip.api]
         wanted = cuda.arities(name) or cuda.arities(re.sub(r"_v\d$", "", name))
-        same = [c for c in known if wanted & hip.arities(c) or not (wanted or hip.arities(c))]
-        if family.name in ("device", "fp16", "bf16", "fp8", "complex", "rand"):
-            same = known  # overloads and templates, which counting cannot judge
-        yield [name, same[0]] if same else [name, "", f"takes other arguments than {known[0]}"] if known else [name]
+        same = [c for c in known if derive.overloaded or wanted & hip.arities(c) or not (wanted or hip.arities(c))]
+        if same:
+            yield name, Fate(names.SAME if same[0] == name else same[0])
+        else:
+            yield name, Fate(note=f"takes other arguments than {known[0]}" if known else "")
 
 
 def reserved(cuda_words: set[str]) -> list[str]:
@@ -173,34 +143,37 @@ def reserved(cuda_words: set[str]) -> list[str]:
     return [w for n, w in enumerate(words) if (n not in absent or w in macros) and w not in ("uchar", "ullong")]
 
 
-def write(path: Path, table: list[list[str]]) -> None:
-    lines = ["# version 1", "# Written by scripts/derive_rules.py.", *("\t".join(row) for row in table)]
-    path.write_text("\n".join(lines) + "\n")
-    print(f"{path.name}: {len(table)} rows, {sum(len(row) > 1 and row[1] != '' for row in table)} ported")
+def write(path: Path, comment: str, lines: Iterable[str]) -> None:
+    path.write_text("\n".join(["# version 1", f"# {comment}", *lines, ""]))
+
+
+def renew(rows: dict[str, Row], family: str, fates: Iterable[tuple[str, Fate]]) -> None:
+    """A name that another family has already stays there."""
+    for name, fate in fates:
+        row = rows.setdefault(name, Row(name, family))
+        if row.family == family and not row.by_hand:
+            rows[name] = replace(row, hip=fate)
 
 
 def main(directories: list[Path]) -> None:
-    irregular = {row[0]: row[1:] for row in table_rows(RULES / "hip" / "irregular.tsv")}
-    seen: set[str] = set()
+    rows = {row.name: row for family in libraries() for row in names.rows_of(family)}
     cuda_words: set[str] = set()
-    (RULES / "hip" / "derived").mkdir(exist_ok=True)
-    for family in FAMILIES:
-        files = [file for d in directories for pattern in family.cuda_headers.split() for file in d.glob(pattern)]
-        if not files:
-            sys.exit(f"none of the directories holds {family.cuda_headers}")
-        cuda = Headers("\n".join(file.read_text(errors="replace") for file in files))
-        cuda_words |= cuda.words
-        cuda.api -= seen
-        hip = Headers(preprocessed(f"{RUNTIME_HEADERS} {family.hip_headers}")[0])
-        table = list(rows(family, cuda, hip, irregular))
-        seen.update(row[0] for row in table)
-        write(RULES / "hip" / "derived" / f"{family.name}.tsv", table)
-    if irregular:
-        sys.exit(f"irregular.tsv: CUDA has no {', '.join(irregular)}")
+    for family, library in libraries().items():
+        if derive := library.derive:
+            files = [file for d in directories for pattern in derive.headers for file in sorted(d.glob(pattern))]
+            if not files:
+                sys.exit(f"none of the directories holds {' or '.join(derive.headers)}")
+            cuda = Headers("\n".join(file.read_text(errors="replace") for file in files))
+            cuda_words |= cuda.words
+            hip = Headers(preprocessed(*RUNTIME_HEADERS, *derive.hip_headers)[0])
+            renew(rows, family, hip_fates(derive, cuda, hip))
+            table = [row for _, row in sorted(rows.items()) if row.family == family]
+            write(names.DIRECTORY / f"{family}.tsv", HEADING, map(Row.line, table))
+            print(f"{family}: {len(table)} rows, {sum(row.hip.cell != names.UNSUPPORTED for row in table)} in HIP")
     for directory in directories:
         for file in (*directory.glob("crt/*.h*"), *directory.glob("*_functions.h*"), *directory.glob("device_*.h")):
             cuda_words |= Headers(file.read_text(errors="replace")).words
-    write(RULES / "hip" / "reserved.tsv", [[name] for name in reserved(cuda_words)])
+    write(RULES / "hip" / "reserved.tsv", "Written by scripts/derive_rules.py.", reserved(cuda_words))
 
 
 if __name__ == "__main__":

@@ -8,12 +8,13 @@ from typing import Any
 
 from xlate.base.errors import InputError
 from xlate.base.words import suggestion
+from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
 from xlate.porting.tree.translation import translate as make_port
 from xlate.report.studies import study_json
 from xlate.report.verdicts.json_results import to_json
-from xlate.rules.rules import TARGETS, RuleSet
+from xlate.rules.rules import TARGETS
 from xlate.scanning import scan as scanning
 from xlate.suite import history, session, tasks
 from xlate.toolchains.model import KINDS
@@ -51,7 +52,7 @@ def translate(
 
     The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
     """
-    paths, rule_set = _sources(sources), RuleSet(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
+    paths, rule_set = _sources(sources), load_rules(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
     directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
     port = make_port(paths, rule_set, output=directory, file_name=file_name)
     if directory:
@@ -65,7 +66,7 @@ def translate(
 
 def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
-    rule_sets = [RuleSet(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
+    rule_sets = [load_rules(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
     return dict(json.loads(study_json(scanning.scan(_sources(sources), rule_sets))))
 
 

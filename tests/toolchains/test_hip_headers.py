@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from xlate.base.locations import RULES, SUPPORT
-from xlate.base.tables import table_rows
+from xlate.base.locations import SUPPORT
 from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
 
@@ -34,8 +33,8 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
         "-dD",
         "--cuda-device-only",
     )
-    wanted = {row[1] for path in (RULES / "hip" / "derived").iterdir() for row in table_rows(path) if len(row) > 1}
-    for rule in WRITTEN:
+    wanted = set()
+    for rule in (rule for name in rules.names for _, rule in rules.lookup(name)):
         if (
             rule.match != "include"
             and rule.to
@@ -44,7 +43,9 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
         ):
             wanted |= {rule.replacement(name.rpartition("::")[2]).rpartition("::")[2] for name in rule.names}
     assert len(wanted) > 3000
-    assert wanted - set(re.findall(r"\w+", text)) == {"", "__CLANG_RDC__"}
+    # The macros of hip/scoped_atomics.h drop their scope argument.
+    wanted = {name for name in wanted if not name.startswith("__NV_THREAD_SCOPE_")}
+    assert wanted - set(re.findall(r"\w+", text)) == {"__CLANG_RDC__"}
 
 
 @pytest.mark.parametrize("header", SUPPORT_HEADERS)

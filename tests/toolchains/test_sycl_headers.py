@@ -3,19 +3,16 @@
 import re
 import subprocess
 
-from xlate.base.locations import RULES, SUPPORT
-from xlate.base.tables import table_rows
-from xlate.rules.rules import RuleSet
+from xlate.base.locations import SUPPORT
 from xlate.toolchains import find
 
-WRITTEN = RuleSet("sycl").written
 HEADERS = sorted(path.relative_to(SUPPORT) for path in (SUPPORT / "sycl").rglob("*.h"))
 
 
-def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path):
-    renamed = {row[1] for path in (RULES / "sycl" / "renames").iterdir() for row in table_rows(path)}
-    renamed |= {rule.replacement(name.rpartition("::")[2]) for rule in WRITTEN if rule.to for name in rule.names}
-    renamed |= {f"{rule.to}::{member}" for rule in WRITTEN if rule.to for member in rule.members}
+def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path, sycl_rules):
+    rules = [rule for name in sycl_rules.names for _, rule in sycl_rules.lookup(name)]
+    renamed = {rule.replacement(name.rpartition("::")[2]) for rule in rules if rule.to for name in rule.names}
+    renamed |= {f"{rule.to}::{member}" for rule in rules if rule.to for member in rule.members}
     namespaces = {"xlate::groups", "xlate::dpl", "xlate::dpl::cuda", "xlate::primitives"}
     wanted = sorted({re.sub(r"[(<].*", "", name) for name in renamed if name.startswith("xlate::")} - namespaces)
     assert len(wanted) > 900

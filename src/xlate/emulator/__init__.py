@@ -4,20 +4,18 @@ import hashlib
 from pathlib import Path
 
 from xlate.base import process
+from xlate.base.catalogue.libraries import libraries
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import PACKAGE, cache_dir, locked
 from xlate.toolchains.model import Toolchain
 
 EMULATOR = PACKAGE / "emulator" / "include"
-FAMILIES = frozenset({"runtime", "driver", "device", "groups", "fp16", "bf16", "complex", "constants", "texture"})
+FAMILIES = frozenset(family for family, each in libraries().items() if each.emulated)
 """The API families that the emulator has."""
 SKIP_KERNELS = "XLATE_EMU_SKIP_KERNELS"
 """With this variable set to a file's name, launches do nothing but create that file."""
 SEED = "XLATE_EMU_SEED"
 ROUND_UPWARD = "XLATE_EMU_ROUND_UPWARD"
-_RUNTIMES = ("cudart", "cudart_static", "cuda", "amdhip64")
-# A Makefile may name these without using them; a program that does use one fails earlier, for want of its header.
-_ABSENT = "cudadevrt culibos cublas curand cufft cusparse cusolver hipblas hiprand hipfft hipsparse hipsolver".split()
 
 
 def headers(toolchain: Toolchain) -> Path:
@@ -27,7 +25,8 @@ def headers(toolchain: Toolchain) -> Path:
 def library(toolchain: Toolchain) -> Path:
     """A directory in which the vendors' run-time libraries, by name, are the emulator."""
     sources = sorted((EMULATOR / "runtime").iterdir())
-    identity = repr((toolchain.compiler, Path(toolchain.compiler[0]).stat().st_mtime_ns)).encode()
+    stubs = _library_stubs()
+    identity = repr((toolchain.compiler, Path(toolchain.compiler[0]).stat().st_mtime_ns, stubs)).encode()
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources))
     directory = cache_dir() / "emulator" / digest.hexdigest()[:12]
     archive = directory / "libxlate_emu.a"
@@ -45,9 +44,19 @@ def library(toolchain: Toolchain) -> Path:
             if not outcome.ok:
                 detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"
                 raise BrokenEnvironmentError(f"{command[0]} cannot build the emulator: {detail[:2000]}")
-        for name in _RUNTIMES:
-            (directory / f"lib{name}.a").write_text("INPUT(-lxlate_emu -lstdc++ -lpthread -lm)\n")
-        for name in _ABSENT:
-            (directory / f"lib{name}.a").write_bytes(b"!<arch>\n")
+        for name, text in stubs.items():
+            (directory / name).write_text(text)
         (directory / "new.a").rename(archive)
     return directory
+
+
+def _library_stubs() -> dict[str, str]:
+    """An archive for each of the vendors' libraries. It leads to the emulator, or is empty if the emulator lacks it.
+
+    A Makefile may name a library without using it. A program that does use one fails earlier, for want of its header.
+    """
+    stubs: dict[str, str] = {}
+    for each in libraries().values():
+        text = "INPUT(-lxlate_emu -lstdc++ -lpthread -lm)\n" if each.emulated else "!<arch>\n"
+        stubs |= {f"lib{name}.a": text for link in each.link for name in (*link.names, *link.hip_names)}
+    return stubs

@@ -12,9 +12,10 @@ from xlate.cpp.syntax.conditions import Macros, dead_code
 from xlate.cpp.syntax.directives import Include, Macro
 from xlate.cpp.syntax.structure import Declaration, Structure
 from xlate.cpp.tokens import Span, Tokens, read_source
+from xlate.rules.libraries import ported_api_pattern
 from xlate.rules.rules import RuleSet
 
-CUDA_LOOKING = re.compile(r"(cuda|cublas|curand|cufft|cusparse|cusolver)[A-Z]\w+")
+CUDA_LOOKING = ported_api_pattern()
 HIP_COMPILER_MACROS = frozenset(
     "__HIPCC__ __HIP__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__ __HIP_PLATFORM_NVIDIA__ "
     "__HIP_PLATFORM_NVCC__ __AMDGCN__ __AMDGPU__ __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__".split()

@@ -11,6 +11,7 @@ from xlate.porting.facts import FileFacts, References
 from xlate.porting.passes.pasting import Pastes, find_pastes
 from xlate.project import projects
 from xlate.project.references import ProjectFiles
+from xlate.rules.libraries import included_families
 from xlate.rules.ownership import ProgramNames
 from xlate.rules.rules import RuleSet
 
@@ -49,7 +50,7 @@ def summarize(
             program.aliases.setdefault(new, set()).add(old)
         for include in file.live_includes:
             if include.name not in project.included[path] and (found := rules.for_include(include.name)):
-                names.families |= {found[0].family, found[0].family.removeprefix("handleless-")}
+                names.families |= included_families(found[0].family)
             program.already_ported |= include.name.startswith(f"{rules.target}/") and include.depth <= 0
     names.macros = {macro.name for macro in macros}
     names.list_macros = {macro.name for macro in macros if "," in macro.body}

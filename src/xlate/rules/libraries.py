@@ -63,5 +63,5 @@ def library_call_pattern() -> re.Pattern[str]:
 
 
 def is_sycl_library(header: str) -> bool:
-    """Whether a support header belongs to a library. Those take long to compile."""
+    """Whether a support header belongs to a library. Those take long to compile, so only their users get them."""
     return header.startswith(_SYCL_LIBRARIES) or any(header in each.sycl_headers for each in libraries().values())

@@ -1,15 +1,12 @@
 """What the rules make of one name."""
 
 import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
-from xlate.porting.tree.translation import translate
-from xlate.rules.rules import Example, Rule, RuleSet, Status
+from xlate.porting.examples import translate_snippet
+from xlate.rules.rules import Rule, RuleSet, Status
 
-_ADDED_INCLUDE = re.compile(r'#include ("xlate_support/.*|<hip/hip_runtime.h>)\n')
 # Constructs that passes rewrite, so that no rule shows all of what becomes of them.
 _CONSTRUCTS = {
     "<<<>>>": "__global__ void k(int *p) {}\nvoid f(int *p) { k<<<8, 256>>>(p); }",
@@ -45,7 +42,7 @@ def _condition(rule: Rule) -> str:
 
 def mappings(name: str, rules: RuleSet) -> list[Mapping]:
     """In the order in which they are tried, up to the first that always applies."""
-    if header := rules.for_include(name):
+    if name not in rules.names and (header := rules.for_include(name)):
         rule, rest = header
         to = name if rule.to is None else rule.to.replace("*", rest.removesuffix(".cuh")) or "the port's own header"
         return [Mapping(rule.status, "" if rule.status == "unsupported" else to, "", rule)]
@@ -75,26 +72,20 @@ def _through_namespace(name: str, rules: RuleSet) -> list[Mapping]:
     return [Mapping(rule.status, f"{rule.replacement(scope) or scope}::{rest}", "", rule)]
 
 
-def example(name: str, rules: RuleSet) -> Example | None:
-    """A rule's own if it shows the name. Otherwise the translator makes one."""
+def example(name: str, rules: RuleSet) -> tuple[str, str] | None:
+    """Code before and after: a rule's own if it shows the name. Otherwise the translator makes one."""
     before = _CONSTRUCTS.get(name)
     found = [] if before else mappings(name, rules)
     for each in found:
-        if each.rule.example and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", each.rule.example.before):
-            return each.rule.example
+        own = each.rule.example
+        if own and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", own.before) and (after := own.expected(rules.target)):
+            return own.before, after
     if found and found[-1].status != "unsupported":
         rule = found[-1].rule
         arguments = ", ".join("abcdefghijklmnopqrst"[: rule.arguments or max(rule.wrap, default=0)]) or "..."
         before = f"#include <{name}>" if rule.match == "include" else name
         before += f"({arguments})" * (rule.match == "call")
-    if before is None:
-        return None
-    with tempfile.TemporaryDirectory() as directory:
-        source = Path(directory, "example.cu")
-        source.write_text(before + "\n")
-        content = next(file.content for file in translate([source], rules).files.values() if file.origin == source)
-    after = content.decode() if content else before
-    return Example(before, (_ADDED_INCLUDE.sub("", after).strip() or after).strip())
+    return None if before is None else (before, translate_snippet(before, rules).code)
 
 
 def is_construct(name: str) -> bool:

@@ -13,6 +13,7 @@ from xlate.cpp.syntax.structure import Structure
 from xlate.cpp.tokens import Tokens, read_source
 from xlate.porting.port import Port, shown_path
 from xlate.porting.tree.translation import translate
+from xlate.rules.libraries import any_api_pattern
 from xlate.rules.rules import RuleSet, Status
 from xlate.scanning.results import STATUSES, Outlook
 from xlate.scanning.topics import topic_of
@@ -30,10 +31,6 @@ _CONSTRUCTS = {
     Code.DIVERGENT_BARRIER: ("divergent barrier", "language"),
     Code.LOCKSTEP: ("implicit lockstep", "language"),
 }
-_CUDA_LOOKING = re.compile(
-    r"(cuda|cu|cublas|curand|cufft|cusparse|cusolver|cudnn|cutensor|cupti|nccl|nvml|nvrtc|nvtx|npp[is]?)[A-Z]\w+"
-    r"|(CUDA|CU|CUBLAS|CURAND|CUFFT|CUSPARSE|CUSOLVER|CUDNN|NVML|NVRTC)_\w+|__nv_\w+"
-)
 _Place = tuple[str, int, int]
 
 
@@ -99,7 +96,7 @@ def _place(path: Path, tokens: Tokens, offset: int) -> _Place:
 
 
 def _unknown(tokens: dict[Path, Tokens], rule_sets: Sequence[RuleSet], port: Port) -> Iterator[tuple[str, str]]:
-    names = {text for each in tokens.values() for text in set(each.text) if _CUDA_LOOKING.fullmatch(text)}
+    names = {text for each in tokens.values() for text in set(each.text) if any_api_pattern().fullmatch(text)}
     names = names.difference(*(rules.names for rules in rule_sets), port.defines)
     for each in tokens.values() if names else ():
         names -= {word for macro in directives.macros(each) for word in (macro.name, *(macro.parameters or ()))}

@@ -21,6 +21,7 @@ from xlate.checking.result import Result
 from xlate.checking.running.workshop import Benchmark, Workshop
 from xlate.checking.timing.figures import patterns_for
 from xlate.project import projects
+from xlate.rules import rule_files
 from xlate.suite.tasks import Options
 from xlate.toolchains import devices
 
@@ -47,7 +48,7 @@ class ResultCache:
         self._common = (
             _product(),
             [value for name, value in dataclasses.asdict(options).items() if name not in unimportant],
-            fingerprint(options.rule_files),
+            fingerprint(rule_files.inputs(options.rule_files)),
             [_stamp(shutil.which(name)) for name in ("g++", "cc", "make", "cmake")],
         )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from xlate.base.catalogue.libraries import libraries
 from xlate.base.tables import LFS_POINTER
 from xlate.cpp.syntax import directives
 from xlate.cpp.syntax.conditions import dead_code
@@ -25,10 +26,9 @@ _ARCHIVE = re.compile(r".*\.(tar|tgz|zip|gz|bz2?|xz|zst|7z)")
 _OUTPUT = re.compile(r"(?<![a-z])(out|result|log\b|dump)|^--?o$", re.IGNORECASE)
 _FILE_NAME = re.compile(r"[^-\s$][^\s$=]*(\.[A-Za-z]\w{0,7}|/[^\s$]*)")
 _LAUNCHER = re.compile(r"\$[({]\w+[)}]|mpirun|mpiexec|srun|-.*|\d+")
-_PART_OF_TOOLKIT = frozenset(
-    "runtime driver device groups fp16 bf16 fp8 complex constants texture wmma libcu++".split()
-)
-_USUAL_LIBRARIES = re.compile(r"m|c|rt|dl|pthread|stdc\+\+\w*|g?omp|cuda|cudart\w*|cudadevrt|culibos|mpi\w*")
+_TOOLKIT = {family: library for family, library in libraries().items() if library.toolkit}
+_TOOLKIT_LINKS = frozenset(name for library in _TOOLKIT.values() for link in library.link for name in link.names)
+_USUAL_LIBRARIES = re.compile(r"m|c|rt|dl|pthread|stdc\+\+\w*|g?omp|mpi\w*")
 _OTHER_HEADERS = re.compile(r"(boost|Eigen|gsl|opencv2|hdf5|GL)[/.]")
 
 
@@ -97,10 +97,10 @@ def _includes(files: ProjectFiles) -> Iterator[str]:
 
 def _libraries(includes: set[str], words: set[str], rules: RuleSet) -> list[str]:
     names = {word[2:] for word in words if re.fullmatch(r"-l[\w+.-]+", word)}
-    names = {name for name in names if not _USUAL_LIBRARIES.fullmatch(name)}
+    names = {name for name in names - _TOOLKIT_LINKS if not _USUAL_LIBRARIES.fullmatch(name)}
     for header in includes:
         found = rules.for_include(header)
-        if _OTHER_HEADERS.match(header) or (found and found[0].family not in _PART_OF_TOOLKIT):
+        if _OTHER_HEADERS.match(header) or (found and found[0].family not in _TOOLKIT):
             names.add(re.split(r"[/._]", header)[0])
     return sorted(names)
 

@@ -11,8 +11,9 @@ from xlate.base.errors import InputError
 from xlate.building import programs
 from xlate.checking.running.pairing import choose_pairs
 from xlate.checking.running.workshop import Benchmark, Request
+from xlate.porting.checked_rules import load_rules
 from xlate.project import config, projects
-from xlate.rules.rules import TARGETS, RuleSet
+from xlate.rules.rules import TARGETS
 from xlate.suite import expectations, lists
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS
@@ -44,7 +45,7 @@ class Options:
         return targets or ["hip"]
 
     def request(self) -> Request:
-        rules = {target: RuleSet(target, self.rule_files) for target in self.chosen_targets() if target in TARGETS}
+        rules = {target: load_rules(target, self.rule_files) for target in self.chosen_targets() if target in TARGETS}
         return Request(
             rules, self.toolchains, self.arch, self.wave, self.arguments, self.device, self.clocks, self.runs_per_gpu
         )

@@ -8,25 +8,18 @@ import dataclasses
 import hashlib
 from pathlib import Path
 
-from xlate.base.locations import PACKAGE, RULES, cache_dir, locked
-from xlate.base.tables import table_rows
+from xlate.base.catalogue.libraries import libraries
+from xlate.base.catalogue.names import rows_of
+from xlate.base.locations import PACKAGE, cache_dir, locked
 from xlate.toolchains.model import Toolchain
 
-# Rule table: (HIP's headers, NVIDIA's headers, HIP's library, NVIDIA's library).
-_LIBRARIES = {
-    "blas": ("hipblas/hipblas.h", "cublas_v2.h", "hipblas", "-lcublas"),
-    "rand": ("hiprand/hiprand.h hiprand/hiprand_kernel.h", "curand.h curand_kernel.h", "hiprand", "-lcurand"),
-    "fft": ("hipfft/hipfft.h", "cufft.h", "hipfft", "-lcufft"),
-    "sparse": ("hipsparse/hipsparse.h", "cusparse.h", "hipsparse", "-lcusparse"),
-    "solver": ("hipsolver/hipsolver.h", "cusolverDn.h cusolverSp.h", "hipsolver", "-lcusolver"),
-}
 
-
-def _back_to_cuda(table: str, prefixes: tuple[str, ...] = ("",)) -> str:
-    rows = table_rows(RULES / "hip" / "derived" / f"{table}.tsv")
+def _back_to_cuda(family: str, prefixes: tuple[str, ...] = ("",)) -> str:
     names: dict[str, str] = {}
-    for cuda, hip, *_ in (row for row in rows if len(row) > 1 and row[1] and row[0].startswith(prefixes)):
-        names.setdefault(hip, cuda)
+    for row in sorted(rows_of(family), key=lambda row: row.by_hand):
+        hip = row.new_name("hip")
+        if hip and not row.hip.header and row.name.startswith(prefixes):
+            names.setdefault(hip, row.name)
     return "".join(f"#undef {hip}\n#define {hip} {cuda}\n" for hip, cuda in names.items())
 
 
@@ -37,12 +30,13 @@ def _stand_ins(driver: list[str]) -> dict[str, str]:
         "include/hipcub/hipcub.hpp": "#pragma once\n#include <cub/cub.cuh>\nnamespace hipcub = cub;\n",
     }
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
-    for table, (headers, cuda_headers, library, cuda_library) in _LIBRARIES.items():
-        includes = "".join(f"#include <{name}>\n" for name in ("hip/hip_complex.h", *cuda_headers.split()))
-        files |= {
-            f"include/{name}": f"#pragma once\n{includes}{data_types}{_back_to_cuda(table)}" for name in headers.split()
-        }
-        files[f"lib/lib{library}.so"] = f"INPUT({cuda_library})\n"
+    for family, library in libraries().items():
+        for header, cuda_headers in library.on_nvidia.items():
+            includes = "".join(f"#include <{name}>\n" for name in ("hip/hip_complex.h", *cuda_headers))
+            files[f"include/{header}"] = f"#pragma once\n{includes}{data_types}{_back_to_cuda(family)}"
+        if library.on_nvidia:
+            link = library.link[0]
+            files[f"lib/lib{link.hip_names[0]}.so"] = f"INPUT(-l{link.names[0]})\n"
     return files
 
 
@@ -58,13 +52,13 @@ def set_up(nvcc: Toolchain, headers: Path) -> Toolchain:
                 (generated / name).parent.mkdir(parents=True, exist_ok=True)
                 (generated / name).write_text(text)
     includes = (str(PACKAGE / "toolchains" / "nvidia"), str(headers), str(generated / "include"))
-    libraries = (*nvcc.library_dirs, str(generated / "lib"))
+    library_dirs = (*nvcc.library_dirs, str(generated / "lib"))
     flags = ("-D__HIP_PLATFORM_NVIDIA__", "--extended-lambda", "--expt-relaxed-constexpr")
     return dataclasses.replace(
         nvcc,
         compiler=(*nvcc.compiler, *flags, *(word for directory in includes for word in ("-isystem", directory))),
         link_flags=(f"-L{generated / 'lib'}", "-Xlinker", "--as-needed", *driver),
         include_dirs=(*includes, *nvcc.include_dirs),
-        library_dirs=libraries,
+        library_dirs=library_dirs,
         environment={"HIP_HOST_FLAGS": "-D__HIP_PLATFORM_NVIDIA__", "ROCM_PATH": str(headers.parent)},
     )

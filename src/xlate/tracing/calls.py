@@ -9,12 +9,13 @@ from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
 from xlate.cpp.edits import Edit
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
+from xlate.rules.libraries import library_call_pattern
 from xlate.toolchains.model import Language
 
 _RULE = "probe"
 _NULL = (["0"], ["NULL"], ["nullptr"], ["0L"], ["__null"])
 _BEFORE_CALL = frozenset("return else do case throw".split())
-_LIBRARY = re.compile(r"(cu|hip)(blas|fft|rand|sparse|solver)[A-Z]\w+")
+_LIBRARY = library_call_pattern()
 _BOOKKEEPING = re.compile(
     r"Create|Destroy|Set|Get|Plan|Init|Shutdown|[bB]uffer_?[sS]ize|_t$|Status|Result|Complex|State"
 )

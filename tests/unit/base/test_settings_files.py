@@ -4,8 +4,8 @@ import pytest
 from helpers import write
 
 from xlate.base.errors import InputError
+from xlate.porting.checked_rules import load_rules
 from xlate.project import config
-from xlate.rules.rules import RuleSet
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -17,7 +17,7 @@ def test_settings_and_rules_as_windows_saves_them(tmp_path, encoding):
     }
     write(tmp_path, {name: text.encode(encoding) for name, text in files.items()})
     assert config.load(tmp_path / "p").runs(False) == [["1", "2"]]
-    rules = RuleSet("hip", [tmp_path / "r.TOML", tmp_path / "r.tsv"])
+    rules = load_rules("hip", [tmp_path / "r.TOML", tmp_path / "r.tsv"])
     assert [(rules.plain(name).to, rules.plain(name).status) for name in "ac"] == [("b", "ported"), ("d", "ported")]
 
 
@@ -56,5 +56,5 @@ def test_settings_and_rules_as_windows_saves_them(tmp_path, encoding):
 def test_mistakes_get_their_place(tmp_path, name, content, said):
     write(tmp_path, {name: content})
     with pytest.raises(InputError) as raised:
-        config.load(tmp_path) if name == "xlate.toml" else RuleSet("hip", [tmp_path / name])
+        config.load(tmp_path) if name == "xlate.toml" else load_rules("hip", [tmp_path / name])
     assert said in str(raised.value)

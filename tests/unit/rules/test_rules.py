@@ -1,4 +1,4 @@
-"""The HIP rules against their own examples, and users' rule files."""
+"""Users' rule files."""
 
 import re
 
@@ -8,27 +8,7 @@ from helpers import write
 from xlate.base.diagnostics import Code
 from xlate.base.errors import InputError
 from xlate.base.locations import RULES
-from xlate.rules import rule_files
-from xlate.rules.rules import RuleSet
-
-WRITTEN = RuleSet("hip").written
-
-
-@pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
-def test_example(rule, hipify):
-    included = "#include <cub/cub.cuh>\n" if rule.match == "member" else ""
-    included += "#include <cublas.h>\n" * ("handleless-blas" in rule.when_project_uses)
-    port = hipify(f"{included}{rule.example.before}\n")
-    assert f"\n{port.files['main.cu']}".endswith(f"\n{rule.example.after}\n") or port.code == f"{rule.example.after}\n"
-    assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
-    assert not rule.header or f"xlate_support/{rule.header}" in port.files
-
-
-@pytest.mark.parametrize("target", ["hip", "sycl", "cuda"])
-def test_the_built_in_files_are_valid(target):
-    assert [rule for rules in rule_files.load(RULES / target) for rule in rules if rule.example] == RuleSet(
-        target
-    ).written
+from xlate.porting.checked_rules import load_rules
 
 
 def test_users_add_and_override_rules(tmp_path, hipify):
@@ -48,7 +28,7 @@ def test_users_add_and_override_rules(tmp_path, hipify):
             to = "units"
         """,
     }
-    own = RuleSet("hip", [write(tmp_path / "rules", files)])
+    own = load_rules("hip", [write(tmp_path / "rules", files)])
     port = hipify("vendorCopy(cudaSuccess, f(a, b)); cudaFree(p.cores + cores); vendorSort(); vendorMagic();", own)
     assert port.code == "portCopy(f(a, b), hipSuccess); myFree(p.units + cores); portSort(); vendorMagic();"
     assert port.codes == ["X201", "X101"]
@@ -67,7 +47,7 @@ def test_users_add_and_override_rules(tmp_path, hipify):
 )
 def test_bad_rule_file(text, message, tmp_path):
     with pytest.raises(InputError, match=message):
-        RuleSet("hip", [write(tmp_path, {"bad.toml": text}) / "bad.toml"])
+        load_rules("hip", [write(tmp_path, {"bad.toml": text}) / "bad.toml"])
 
 
 def test_every_code_is_documented():

@@ -1,21 +1,8 @@
-"""The SYCL rules against their own examples."""
+"""What the SYCL rules make of libraries, and of names that they lack."""
 
 import re
 
-import pytest
-
 from xlate.base.locations import SUPPORT
-from xlate.rules.rules import RuleSet
-
-WRITTEN = RuleSet("sycl").written
-
-
-@pytest.mark.parametrize("rule", WRITTEN, ids=lambda rule: rule.id)
-def test_example(rule, syclify):
-    port = syclify("#include <cublas.h>\n" * ("handleless-blas" in rule.when_project_uses) + f"{rule.example.before}\n")
-    assert port.code.strip() == rule.example.after
-    assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
-    assert not rule.header or f"xlate_support/{rule.header}" in port.files
 
 
 def test_vendor_extensions_are_named_in_one_header():

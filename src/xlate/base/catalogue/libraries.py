@@ -62,6 +62,10 @@ class Link(_Table, frozen=True):
     sycl_only_with: str = ""
     """The support header without which a SYCL port needs no flags."""
 
+    @property
+    def hip_names(self) -> list[str]:
+        return [flag[2:] for flag in self.hip.split() if flag.startswith("-l")]
+
 
 class Derivation(_Table, frozen=True):
     """How scripts/derive_rules.py finds a family's names."""
@@ -78,7 +82,9 @@ class Library(_Table, frozen=True):
     """A library, or a part of the runtime that has a header of its own."""
 
     title: str = ""
-    """With a title, `scan` counts all of the library as one blocker."""
+    """Its name in `scan` and the docs, where rules/topics.tsv does not sort its APIs more finely."""
+    one_blocker: bool = False
+    """Whether `scan` counts all that a target lacks of it as one blocker."""
     toolkit: bool = False
     """Whether it comes with the compiler."""
     emulated: bool = False

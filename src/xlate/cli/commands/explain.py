@@ -11,6 +11,7 @@ from xlate.base.diagnostics import Code
 from xlate.base.errors import InputError
 from xlate.base.words import suggestion
 from xlate.cli import options
+from xlate.porting.checked_rules import load_rules
 from xlate.rules.rules import TARGETS, RuleSet
 from xlate.scanning import mappings
 from xlate.scanning.topics import topic_of
@@ -39,7 +40,7 @@ def _for_target(name: str, rules: RuleSet) -> Iterator[str]:
     if not found:
         yield f"{rules.target}: {'ported' if mappings.is_construct(name) else 'no rule; the name stays as it is'}"
     if example := mappings.example(name, rules):
-        for title, code in (("CUDA", example.before), (rules.target.upper(), example.after)):
+        for title, code in zip(("CUDA", rules.target.upper()), example, strict=True):
             yield f"  {title + ':':<6}" + textwrap.indent(code.strip() or "(nothing)", " " * 8).lstrip()
 
 
@@ -63,4 +64,4 @@ def command(name: str, targets: list[str], rule_files: tuple[Path, ...]) -> None
         click.echo(_code(name.upper()))
     else:
         name = "<<<>>>" if name.startswith("<<<") else name.removesuffix("()").strip("<>")
-        click.echo(_api(name, [RuleSet(target, rule_files) for target in targets or TARGETS]))
+        click.echo(_api(name, [load_rules(target, rule_files) for target in targets or TARGETS]))

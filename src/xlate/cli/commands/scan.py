@@ -7,11 +7,12 @@ import click
 from xlate.base import atomic
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
+from xlate.porting.checked_rules import load_rules
 from xlate.report import studies
 from xlate.report.html.page import to_html
 from xlate.report.progress import progress_bar
 from xlate.report.sarif import to_sarif
-from xlate.rules.rules import TARGETS, RuleSet
+from xlate.rules.rules import TARGETS
 from xlate.scanning.scan import scan
 
 _FORMATS = ("text", "json", "csv", "sarif", "html")
@@ -39,7 +40,7 @@ def command(
     if table and form not in ("text", "csv"):
         raise InputError(f"--table goes with text and csv; {form} holds all that it can")
     atomic.require_place(output)
-    rule_sets = [RuleSet(target, rule_files) for target in targets or TARGETS]
+    rule_sets = [load_rules(target, rule_files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:
         study = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
     if form == "html":

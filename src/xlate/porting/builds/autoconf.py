@@ -2,26 +2,37 @@
 
 import re
 
+from xlate.base.catalogue.libraries import links
 from xlate.cpp.edits import Edit, line_end
 from xlate.porting.builds.compiler import Compiler, FlagRewriter
+from xlate.rules.rules import RuleSet
 
 _NVCC = re.compile(r"(?:(?:/|\$\{?\w+\}?/)[\w./${}-]*)?(?<![\w$-])nvcc(?![\w.=-])")
 _ASSIGNMENT = re.compile(r"^[^#\n]*?\b\w*(?:NVCC|CUDA|nvcc|cuda)\w*\+?=(.*)", re.MULTILINE)
 _LIBRARY = re.compile(r"(?<![\w-])-l(\w+)")
 _CHECK_LIB = re.compile(r"AC_CHECK_LIB\(\s*\[?(\w+)\]?\s*,\s*\[?(\w+)\]?(\s*,\s*(?:\[\s*\])?)?(?=\s*[,)])?")
 _CACHED_LIBRARY = re.compile(r"\bac_cv_lib_([A-Za-z]+)_\w+")
-_HEADER = re.compile(r"\b(?:(?:cuda|cublas|cufft|curand|cusparse|cusolver)\w*\.h|(?:thrust|cub)/[\w.]+)\b")
-_CUDA_LIBRARY = re.compile(r"cuda(rt)?|cu(blas|fft|rand|sparse|solver)")
+_HEADER = re.compile(r"\b(?:\w+\.h|\w+/[\w./]+)\b")
 _START = re.compile(r"\A#!.*\n|^AC_INIT\((?:[^()]|\([^()]*\))*\).*\n", re.MULTILINE)
 END = re.compile(r"^(cat >confcache <<|AC_OUTPUT\b)", re.MULTILINE)
 
 
 def answers(source: str) -> dict[str, str]:
     """The cache variables that make the checks for CUDA's headers and libraries succeed without being run."""
-    names = {"ac_cv_header_" + re.sub(r"\W", "_", header) for header in _HEADER.findall(source)}
-    names |= {found[0] for found in _CACHED_LIBRARY.finditer(source) if _CUDA_LIBRARY.fullmatch(found[1])}
-    names |= {f"ac_cv_lib_{lib}_{name}" for lib, name, _ in _CHECK_LIB.findall(source) if _CUDA_LIBRARY.fullmatch(lib)}
+    ported = {name for link in links() if link.hip for name in link.names}
+    rules = RuleSet("hip")
+    named = {name for path in set(_HEADER.findall(source)) for name in _endings(path) if "." in name}
+    headers = (name for name in named if (found := rules.for_include(name)) and found[0].status != "unsupported")
+    names = {"ac_cv_header_" + re.sub(r"\W", "_", header) for header in headers}
+    names |= {found[0] for found in _CACHED_LIBRARY.finditer(source) if found[1] in ported}
+    names |= {f"ac_cv_lib_{lib}_{name}" for lib, name, _ in _CHECK_LIB.findall(source) if lib in ported}
     return dict.fromkeys(sorted(names), "yes")
+
+
+def _endings(path: str) -> list[str]:
+    """`a/b.h` and `b.h`: a script may name a header with the directory that holds it."""
+    parts = path.split("/")
+    return ["/".join(parts[first:]) for first in range(len(parts))]
 
 
 class ConfigureRewriter(FlagRewriter):

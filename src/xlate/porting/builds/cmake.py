@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from xlate.base.catalogue.libraries import links
 from xlate.base.diagnostics import Code
 from xlate.base.locations import SUPPORT
 from xlate.cpp.edits import Edit, line_end
@@ -12,10 +13,8 @@ from xlate.porting.builds.compiler import Compiler, FlagRewriter
 from xlate.project.builds import cmake
 
 MODULES = Path(support.DIRECTORY, "cmake")
-_LIBRARIES = {"blas": "cublas", "blaslt": "cublasLt", "fft": "cufft", "rand": "curand", "sparse": "cusparse"}
-_LIBRARIES |= {"solver": "cusolver", "rtc": "nvrtc", "tracing": "nvToolsExt"}
-_TARGETS = {cuda.lower(): name for name, cuda in _LIBRARIES.items()}
-_TARGETS |= dict.fromkeys(("cudart", "cuda", "cuda_driver", "cudadevrt", "culibos", "toolkit"), "runtime")
+_LINKS = [link for link in links() if link.cmake]
+_TARGETS = {name.lower(): link.cmake for link in _LINKS for name in (*link.names, *link.cmake_names)}
 _RENAMES = {
     r"CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES|CUDA(Toolkit)?_(TOOLKIT_)?INCLUDE(_DIRS?)?": "GPU_INCLUDE_DIRS",
     r"CUDAToolkit_LIBRARY_DIR|CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES": "GPU_LIBRARY_DIR",
@@ -41,7 +40,7 @@ def modules(compiler: Compiler, sources: Iterable[str]) -> Iterator[tuple[Path, 
     for path in sorted((SUPPORT / "cmake").iterdir()):
         yield MODULES / path.name, path.read_text()
     standards = re.findall(r"(?:CUDA_STANDARD\s+|cuda_std_)(2\d)", " ".join(sources))
-    libraries = {"runtime": compiler.runtime} | {name: compiler.library(cuda) for name, cuda in _LIBRARIES.items()}
+    libraries = {link.cmake: compiler.library(link.names[0]) for link in _LINKS} | {"runtime": compiler.runtime}
     lines = [f"# How this project is built with {compiler.name}. -DNAME=VALUE or the environment sets these."]
     for name, default in compiler.variables.items():
         lines += [

@@ -4,19 +4,13 @@ Where HIP's change of prefix (`cuda##name` to `hip##name`) is right for every us
 name that it builds is defined as its counterpart, just before the macro.
 """
 
-import re
-
 from xlate.cpp.edits import line_end
 from xlate.cpp.syntax.directives import Macro, macros
 from xlate.porting.passes.pasting import Pastes
+from xlate.rules.libraries import with_hip_prefix
 from xlate.rules.unit import Unit
 
 _RULE = "pasted-name"
-_PREFIX = re.compile(r"^(cuda(?![a-z])|cu(?=blas|rand|fft|sparse|solver))|^(CU(?=BLAS|RAND|FFT|SPARSE|SOLVER))")
-
-
-def _with_hip_prefix(fragment: str) -> str:
-    return _PREFIX.sub(lambda found: "hip" if found[1] else "HIP", fragment)
 
 
 def rewrite_pasted_names(unit: Unit, pastes: Pastes) -> None:
@@ -36,12 +30,14 @@ def _rewrite_macro(unit: Unit, macro: Macro, pastes: Pastes, leading: list[int])
     tokens = unit.tokens
     built = pastes.built.get(macro.name, set())
     wanted = {name: _counterpart(unit, macro, name) for name in sorted(built | pastes.operands.get(macro.name, set()))}
-    prefixes = tuple(tokens.text[index] for index in leading if _PREFIX.match(tokens.text[index]))
+    prefixes = tuple(
+        tokens.text[index] for index in leading if with_hip_prefix(tokens.text[index]) != tokens.text[index]
+    )
     affected = [name for name in built if name.startswith(prefixes)]
-    if unit.rules.target == "hip" and all(wanted[name] == _with_hip_prefix(name) for name in affected):
+    if unit.rules.target == "hip" and all(wanted[name] == with_hip_prefix(name) for name in affected):
         for index in leading:
             if tokens.text[index] in prefixes:
-                unit.replace((index, index + 1), _RULE, _with_hip_prefix(tokens.text[index]))
+                unit.replace((index, index + 1), _RULE, with_hip_prefix(tokens.text[index]))
         wanted = {name: new for name, new in wanted.items() if name not in affected}
     aliases = [f"#define {name} {new}{line_end(tokens.source)}" for name, new in wanted.items() if new != name]
     if aliases:

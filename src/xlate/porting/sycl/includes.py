@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from xlate.cpp.edits import Edit
 from xlate.cpp.syntax import directives
 from xlate.porting.sycl.model import SourceFile
+from xlate.rules.libraries import is_sycl_library
 from xlate.rules.unit import Unit
 
 RUNTIME = "sycl_runtime.h"
@@ -61,15 +62,11 @@ def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:
 
 def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str]) -> str:
     lines = _hiding(
-        macros, [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers}) if not is_library(header)]
+        macros,
+        [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers}) if not is_sycl_library(header)],
     )
     lines[:0] = [f"#define {option}" for option in options]
     return "\n".join(["// SYCL, and the support headers that this program uses.", "#pragma once", "", *lines, ""])
-
-
-def is_library(header: str) -> bool:
-    """These take long to compile, so only the files that use them get them, each through a header of its own."""
-    return header.startswith("sycl/libraries/") or header == "cuda/handleless_blas.h"
 
 
 def library_name(header: str) -> str:

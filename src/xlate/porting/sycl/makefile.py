@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
+from xlate.base.catalogue.libraries import libraries
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit
 from xlate.porting.builds.compiler import Compiler
@@ -37,7 +38,6 @@ SYCL_LENIENCY = {leniency}
 SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
   {basic} $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
 _OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")
-_USERS = {"-lmkl_sycl_blas": "/gemm.h", "-lmkl_sycl_dft": "/fft.h", "-lmkl_sycl_rng": "/random_generators.h"}
 _CXX_ENDINGS = (".cu", ".cc", ".cpp", ".cxx", ".c++", ".C")
 _WITHOUT_CXX_STANDARD = "$(filter-out -std=c++% -std=gnu++%,{})"
 
@@ -55,17 +55,17 @@ class Needs:
 
     @property
     def flags(self) -> str:
-        # oneDPL makes many kernels for each call and runs few. Kept apart, only those are finished by the driver.
-        split = any(name.endswith(("/algorithms.h", "/device_primitives.h")) for name in self.headers)
-        forced = f" -include {self.forced_header}" if self.forced_header else ""
-        return forced + " -fsycl-device-code-split=per_kernel" * split
+        words = [f"-include {self.forced_header}"] if self.forced_header else []
+        for library in libraries().values():
+            words += [flags for header, flags in library.sycl_flags.items() if header in self.headers]
+        return "".join(f" {word}" for word in dict.fromkeys(words))
 
 
 def flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
     """A build may name a library that the program does not use. The port then needs no oneMKL."""
-    words = flag.for_icpx(value)
-    if words and words[0] in _USERS and not any(name.endswith(_USERS[words[0]]) for name in needs.headers):
+    if flag.library and flag.library.sycl_only_with and flag.library.sycl_only_with not in needs.headers:
         return ""
+    words = flag.for_icpx(value)
     return _OLD_STANDARD.sub("17", " ".join(words)) if any("-std=" in word for word in words) else " ".join(words)
 
 

@@ -19,6 +19,7 @@ from xlate.porting.target import Target
 from xlate.porting.tree.layout import Layout
 from xlate.project import projects
 from xlate.project.references import ProjectFiles
+from xlate.rules.libraries import is_sycl_library
 from xlate.rules.rules import RuleSet
 
 # Names such as SYCL's headers give to their own variables and template parameters.
@@ -69,7 +70,7 @@ class SyclTarget(Target):
         """A unit also includes those of its headers, so that they are read before any of the program's macros."""
         files = [path] if path.suffix.lower() in projects.HEADERS else self.layout.owner[path].reachable([path])
         used = {header for file in files for header in self.rewritten[file].headers}
-        return sorted(map(includes.library_name, filter(includes.is_library, used)))
+        return sorted(map(includes.library_name, filter(is_sycl_library, used)))
 
     def _first_header(self, path: Path) -> str | None:
         if path in self.units:
@@ -97,7 +98,7 @@ class SyclTarget(Target):
                 includes.RUNTIME: includes.runtime_header(program.headers, hidden, program.options),
                 includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
             }
-            for library in filter(includes.is_library, program.headers):
+            for library in filter(is_sycl_library, program.headers):
                 texts[includes.library_name(library)] = includes.library_header(library, hidden)
             for name, text in texts.items():
                 self.port.files[directory / name] = PortFile(

@@ -1,4 +1,4 @@
-"""nvcc's flags and what they mean to other compilers, from `rules/flags.tsv`.
+"""nvcc's flags and what they mean to other compilers, from `rules/flags.tsv` and `rules/libraries.toml`.
 
 The translation of build files and the compiler wrappers both read this one table.
 """
@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from xlate.base.catalogue.libraries import Link, links
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
 
@@ -29,6 +30,8 @@ class Flag:
     clang: str
     icpx: str
     note: str = ""
+    library: Link | None = None
+    """For a flag that names one of CUDA's libraries."""
 
     @property
     def is_arch(self) -> bool:
@@ -63,7 +66,10 @@ def _table() -> dict[str, Flag]:
     table: dict[str, Flag] = {}
     for names, kind, clang, icpx, *note in table_rows(RULES / "flags.tsv"):
         clang, icpx = ("" if text == "-" else text for text in (clang, clang if icpx == "=" else icpx))
-        flag = Flag(tuple(names.split()), kind == "value", clang, icpx, *note)
+        flag = Flag(tuple(names.split()), kind == "value", clang, icpx, "".join(note))
+        table |= dict.fromkeys(flag.names, flag)
+    for link in links():
+        flag = Flag(tuple(f"-l{name}" for name in link.names), False, link.hip, link.sycl, library=link)
         table |= dict.fromkeys(flag.names, flag)
     return table
 
@@ -96,8 +102,7 @@ def nvcc_to_clang(words: Sequence[str], *, same_libraries: bool = False) -> list
     result = []
     for use in read_nvcc(words):
         word = words[use.index]
-        is_library = use.flag and word.startswith("-lcu")
-        result += use.flag.for_clang(use.value) if use.flag and not (same_libraries and is_library) else [word]
+        result += use.flag.for_clang(use.value) if use.flag and not (same_libraries and use.flag.library) else [word]
     return result
 
 

@@ -12,13 +12,6 @@ def modernize(hipify):
     return lambda files: hipify(files, RULES)
 
 
-@pytest.mark.parametrize("rule", RULES.written, ids=lambda rule: rule.id)
-def test_example(rule, modernize):
-    port = modernize(f"{rule.example.before}\n")
-    assert port.code == f"{rule.example.after}\n"
-    assert {found.code.severity for found in port.diagnostics} == {rule.status} - {"ported"}
-
-
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [
