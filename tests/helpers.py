@@ -16,6 +16,7 @@ from xlate.project.config import Settings
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 CASES = REPOSITORY / "tests" / "cases" / "programs"
+RELEASE_1 = REPOSITORY / "tests" / "released" / "1"
 PROGRAMS = sorted(path.parent.name for path in REPOSITORY.glob("corpus/*/*/Makefile"))
 NEED_LIBRARIES = {
     "thrust-cub",
