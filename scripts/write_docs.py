@@ -46,11 +46,13 @@ def api_page() -> Iterator[str]:
     yield "\nThe lists leave out the names that neither target has."
     for family, names in families.items():
         groups = sorted(set(names.values()) - {("unsupported", "unsupported")})
-        yield from [f"\n<details><summary>{family}</summary>"] * bool(groups)
+        if not groups:
+            continue
+        yield f"\n<details><summary>{family}</summary>"
         for pair in groups:
             listed = " ".join(name for name in names if names[name] == pair)
             yield f"\nHIP {pair[0]}, SYCL {pair[1]}:\n\n```\n{textwrap.fill(listed, 120, break_on_hyphens=False)}\n```"
-        yield from ["\n</details>"] * bool(groups)
+        yield "\n</details>"
 
 
 def diagnostics_page() -> Iterator[str]:

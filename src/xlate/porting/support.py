@@ -12,9 +12,11 @@ from xlate.cpp.syntax import directives
 from xlate.cpp.syntax.structure import Structure
 from xlate.cpp.tokens import Tokens
 from xlate.porting.port import PortFile
+from xlate.porting.tree.layout import Layout
+from xlate.project.references import ProjectFiles
 from xlate.rules.engine import apply_rules
 from xlate.rules.ownership import ProgramNames
-from xlate.rules.rules import RuleSet
+from xlate.rules.rules import RuleSet, UserRules, as_source
 from xlate.rules.unit import Unit
 
 DIRECTORY = "xlate_support"
@@ -35,9 +37,19 @@ def header_file(header: str) -> PortFile:
     return PortFile(SUPPORT / header, (SUPPORT / header).read_bytes(), generated=True)
 
 
-def closure(headers: Iterable[str]) -> list[str]:
-    """`headers` and the support headers that they include."""
-    return sorted({name for header in headers for name in _with_dependencies(header)})
+def closure(headers: Iterable[str], user: UserRules) -> list[str]:
+    """`headers` and the support headers that they include. Those of the user's rules count as support headers."""
+    return sorted(
+        {name for header in headers for name in user.needed_headers.get(header) or _with_dependencies(header)}
+    )
+
+
+def own_header_file(origin: Path, place: Path, layout: Layout, project: ProjectFiles) -> PortFile:
+    """A header of the user's rules, for `place`. If the project has that file too, this only includes it."""
+    if origin not in project.sources and layout.owner.get(origin) is not project:
+        return PortFile(origin, origin.read_bytes(), generated=True)
+    spelled = os.fsencode(os.path.relpath(layout.place(origin), place.parent))
+    return PortFile(origin, b'#include "%b"\n' % spelled, generated=True)
 
 
 def include_line(header: str, home: Path, including: Path) -> str:
@@ -58,5 +70,9 @@ def translated(header: str, rules: RuleSet, used: set[str]) -> tuple[str, set[st
             lines = [*(f"#define {macro} 1" for macro in rule.defines), f"#include <{rule.to}>"]
             unit.edits.append(Edit(start, tokens.end(include.token), ("\n".join(lines) if rule.to else "",), rule.id))
     apply_rules(unit)
-    unit.insert(directives.top_of_file(tokens), "", "".join(f'\n#include "../{name}"' for name in sorted(unit.headers)))
+    unit.insert(
+        directives.top_of_file(tokens),
+        "",
+        "".join(f'\n#include "../{as_source(name)}"' for name in sorted(unit.headers)),
+    )
     return apply_edits(tokens.source, unit.edits), unit.headers

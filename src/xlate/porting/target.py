@@ -93,13 +93,16 @@ class Target(ABC):
 
     def _carry(self, headers: Iterable[str], project: ProjectFiles) -> None:
         directory = self.layout.place(project.directory) / support.DIRECTORY
-        for header in support.closure(headers):
+        for header in support.closure(headers, self.rules.user):
             if (project, header) in self._carried:
                 continue
             self._carried.add((project, header))
-            if header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
+            place = directory / header
+            if origin := self.rules.user.headers.get(header):
+                self.port.files[place] = support.own_header_file(origin, place, self.layout, project)
+            elif header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
                 text, needed = support.translated(header, self.rules, self.programs[project].names.used)
-                self.port.files[directory / header] = PortFile(SUPPORT / header, text.encode(), generated=True)
+                self.port.files[place] = PortFile(SUPPORT / header, text.encode("latin-1"), generated=True)
                 self._carry(needed, project)
             else:
-                self.port.files[directory / header] = support.header_file(header)
+                self.port.files[place] = support.header_file(header)

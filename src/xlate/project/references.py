@@ -4,7 +4,7 @@ import functools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from xlate.cpp import limits
@@ -23,8 +23,13 @@ _is_file = os.path.isfile
 class ProjectFiles(BuildFacts):
     """The files of one project, and everything that they refer to, however indirectly."""
 
-    def __init__(self, directory: Path, files: Iterable[Path], in_place: bool = False) -> None:
-        """With `in_place` all `files` are sources, and a header that was ported in place is read from its backup."""
+    def __init__(
+        self, directory: Path, files: Iterable[Path], in_place: bool = False, for_port: Collection[Path] = ()
+    ) -> None:
+        """With `in_place` all `files` are sources, and a header that was ported in place is read from its backup.
+
+        The headers `for_port` were written for the port, and are sources only if the program includes them.
+        """
         super().__init__(directory, include_dirs=[directory])
         self.in_place = in_place
         self.own = list(files)
@@ -42,6 +47,7 @@ class ProjectFiles(BuildFacts):
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for path in self._pending:
             self._by_name[path.name].append(path)
+        self._pending = [path for path in self._pending if path not in for_port]
         databases = self._databases()
         if databases or len(files) > len(self._pending):
             BuildReader(self).read(files, databases)
@@ -108,6 +114,7 @@ class ProjectFiles(BuildFacts):
                 namesakes = [f for f in self._by_name.get(name.rpartition("/")[2], []) if str(f).endswith("/" + name)]
                 if namesakes:
                     self.included[path][name] = max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
+                    self._pending.append(self.included[path][name])
         for found in _STRING_PATH.finditer(source):
             if found[1] not in self.included[path]:
                 target = spelled_path(self.directory, found[1])

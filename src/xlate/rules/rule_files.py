@@ -17,12 +17,13 @@ from xlate.cpp.tokens import Tokens, read_source
 from xlate.rules.rules import PLACEHOLDER, Rule, RuleFile, UserRules, rename_rule
 
 VERSION = 1
-OWN_HEADERS = "own/"
+_OWN_HEADERS = "own/"
 """Where the user's headers are among a port's support headers."""
 _NAME_IN_TABLE = re.compile(r"(?:[\w:$]|[^\x00-\x7f\s])+")
 _CONTROL_CHARACTER = re.compile(r"[\x00\x01]")
 # Make, CMake and the shell would each need another way to quote these.
-_SPECIAL_IN_BUILDS = re.compile(r"""[$#;&|<>()\[\]*?"'`\\\n\r]""")
+_SPECIAL_IN_BUILDS = re.compile(r"""[$#;&|<>(){}\[\]*?"'`\\\x00-\x1f]""")
+_VARIABLE = re.compile(r"\$\{[A-Za-z_][A-Za-z0-9_]*\}")
 
 
 class _CheckedRule(Rule, frozen=True, forbid_unknown_fields=True):
@@ -41,8 +42,8 @@ class _CheckedRule(Rule, frozen=True, forbid_unknown_fields=True):
             raise ValueError("each `$N` in `template` must be between 1 and `arguments`, or 0 for the name")
         if any(number < 1 or text.count("$") != 1 for number, text in self.wrap.items()):
             raise ValueError("`wrap` maps an argument's number, from 1, to a text with one `$`")
-        if special := _SPECIAL_IN_BUILDS.search(" ".join(self.link)):
-            raise ValueError(f"`link` may not hold {special[0]!r}, which build files would take for their own syntax")
+        if special := _SPECIAL_IN_BUILDS.search(_VARIABLE.sub("", " ".join(self.link))):
+            raise ValueError(f"`link` may hold ${{NAME}}, but no other syntax of build files, such as {special[0]!r}")
         if _CONTROL_CHARACTER.search("".join([self.to or "", self.template or "", self.append, *self.wrap.values()])):
             raise ValueError("the new text holds a control character")
 
@@ -62,7 +63,7 @@ def read(paths: Iterable[Path]) -> UserRules:
     # The headers keep their places relative to each other, so that their includes hold.
     every = sorted(set[Path]().union(*closures.values()))
     root = os.path.commonpath([header.parent for header in every])
-    names = {header: OWN_HEADERS + os.path.relpath(header, root) for header in every}
+    names = {header: _OWN_HEADERS + os.path.relpath(header, root) for header in every}
 
     def with_port_name(file: RuleFile, rule: Rule) -> Rule:
         place = places.get((file.path, rule.header))
@@ -115,7 +116,7 @@ def _own_header(file: RuleFile, rule: Rule) -> Path | None:
         raise InputError(f"{where}: no `#include` can name the header {rule.header!r}. Separate directories with `/`.")
     if ".." not in rule.header and rule.header[0] not in "./" and os.path.isfile(SUPPORT / rule.header):
         return None
-    own = Path(os.path.abspath(file.path.parent / rule.header))  # noqa: PTH100
+    own = Path(os.path.normpath(file.path.parent.resolve() / rule.header))
     if not os.path.isfile(own):
         raise InputError(f"{where}: there is no support header `{rule.header}`, and no file {own}")
     return own

@@ -9,7 +9,7 @@ from xlate.cpp.edits import Edit, Part
 from xlate.cpp.syntax.structure import Declaration, Structure
 from xlate.cpp.tokens import Span
 from xlate.rules.ownership import ProgramNames
-from xlate.rules.rules import Rule, RuleSet, Status
+from xlate.rules.rules import Rule, RuleSet, Status, as_text
 
 ApiUse = tuple[int, str, str, Status]
 """An offset, and the name, family and status of what is used there."""
@@ -78,14 +78,16 @@ class Unit:
         """Record that `rule` applies at a token: its header, its family and its diagnostic."""
         if rule.header:
             (self.root_headers if rule.incidental else self.headers).add(rule.header)
-        if rule.link and rule.link not in self.link_flags and not self.is_dead(index):
+        if rule.link and rule.link not in self.link_flags:
             self.link_flags.append(rule.link)
         if not rule.incidental:
             self.families.add(rule.family)
             self.note_use(index, name, rule.family, rule.status)
         if rule.status == "unsupported":
             code = Code.UNSUPPORTED_HEADER if rule.match == "include" else Code.UNSUPPORTED_API
-            self.report(index, code, f"`{name}` {rule.note}", rule.advice or "Rewrite this use, or add a rule for it.")
+            self.report(
+                index, code, f"`{as_text(name)}` {rule.note}", rule.advice or "Rewrite this use, or add a rule for it."
+            )
         elif rule.status == "caveat":
             advice = rule.advice or "Check the result with `xlate verify`."
-            self.report(index, Code.API_DIFFERS, f"`{name}` {rule.note}", advice)
+            self.report(index, Code.API_DIFFERS, f"`{as_text(name)}` {rule.note}", advice)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xlate.porting.examples import translate_snippet
-from xlate.rules.rules import Rule, RuleSet, Status
+from xlate.rules.rules import Rule, RuleSet, Status, as_source, as_text
 
 # Constructs that passes rewrite, so that no rule shows all of what becomes of them.
 _CONSTRUCTS = {
@@ -14,6 +14,7 @@ _CONSTRUCTS = {
     "__constant__": "__constant__ float table[4];",
     "asm": '__device__ void f(unsigned &n) { asm("mov.u32 %0, %%laneid;" : "=r"(n)); }',
 }
+_CONDITIONS = {"call": "as a call", "defined": "in #ifdef", "declaration": "if the program declares it too"}
 
 
 @dataclass(frozen=True)
@@ -26,26 +27,36 @@ class Mapping:
 
 def known_names(rules: RuleSet) -> Iterator[str]:
     """With their namespaces; headers too."""
-    yield from dict.fromkeys(
-        f"{s}::{name}" if s else name for name in sorted(rules.names) for s, _ in rules.lookup(name)
-    )
-    yield from rules.headers
+    names = (f"{scope}::{name}" if scope else name for name in sorted(rules.names) for scope, _ in rules.lookup(name))
+    return map(as_text, dict.fromkeys([*names, *rules.headers]))
 
 
 def _condition(rule: Rule) -> str:
-    parts = [f"with {rule.arguments} arguments"] * (rule.arguments is not None)
-    parts += [f"where the program uses {' or '.join(rule.when_project_uses[:3])}"] * bool(rule.when_project_uses)
-    parts += ["in host code"] * rule.only_on_host + ["in device code"] * rule.only_on_device
-    kinds = {"call": "as a call", "defined": "in #ifdef", "declaration": "if the program declares it too"}
-    return ", ".join(filter(None, [kinds.get(rule.match) if rule.arguments is None else "", *parts]))
+    parts = []
+    if rule.arguments is not None:
+        parts.append(f"with {rule.arguments} arguments")
+    elif rule.match in _CONDITIONS:
+        parts.append(_CONDITIONS[rule.match])
+    if rule.when_project_uses:
+        parts.append(f"where the program uses {as_text(' or '.join(rule.when_project_uses[:3]))}")
+    if rule.only_on_host:
+        parts.append("in host code")
+    if rule.only_on_device:
+        parts.append("in device code")
+    return ", ".join(parts)
+
+
+def _mapping(rule: Rule, to: str) -> Mapping:
+    return Mapping(rule.status, "" if rule.status == "unsupported" else as_text(to), _condition(rule), rule)
 
 
 def mappings(name: str, rules: RuleSet) -> list[Mapping]:
     """In the order in which they are tried, up to the first that always applies."""
+    name = as_source(name)
     if name not in rules.names and (header := rules.for_include(name)):
         rule, rest = header
         to = name if rule.to is None else rule.to.replace("*", rest.removesuffix(".cuh")) or "the port's own header"
-        return [Mapping(rule.status, "" if rule.status == "unsupported" else to, "", rule)]
+        return [_mapping(rule, to)]
     scope, _, last = name.rpartition("::")
     found, plain = [], rules.plain(last)
     for rule in (rule for wanted, rule in rules.lookup(last) if wanted == scope):
@@ -53,9 +64,7 @@ def mappings(name: str, rules: RuleSet) -> list[Mapping]:
         renamed = new if new is not None else (plain and plain.replacement(last)) or name
         to = renamed if rule.template is None else rule.template.replace("$0", renamed)
         to += "".join(f" with {text.replace('$', f'${number}')}" for number, text in rule.wrap.items())
-        found.append(
-            Mapping(rule.status, "" if rule.status == "unsupported" else to or "(removed)", _condition(rule), rule)
-        )
+        found.append(_mapping(rule, to or "(removed)"))
         if not found[-1].condition:
             break
     plainest = {(each.status, each.to, each.rule.note, each.rule.header): each for each in found}
@@ -69,7 +78,7 @@ def _through_namespace(name: str, rules: RuleSet) -> list[Mapping]:
         return []
     if rule.status == "unsupported" or (rule.members and rest.partition("::")[0] not in rule.members):
         return [Mapping("unsupported", "", "", rule)]
-    return [Mapping(rule.status, f"{rule.replacement(scope) or scope}::{rest}", "", rule)]
+    return [Mapping(rule.status, as_text(f"{rule.replacement(scope) or scope}::{rest}"), "", rule)]
 
 
 def example(name: str, rules: RuleSet) -> tuple[str, str] | None:
@@ -84,7 +93,8 @@ def example(name: str, rules: RuleSet) -> tuple[str, str] | None:
         rule = found[-1].rule
         arguments = ", ".join("abcdefghijklmnopqrst"[: rule.arguments or max(rule.wrap, default=0)]) or "..."
         before = f"#include <{name}>" if rule.match == "include" else name
-        before += f"({arguments})" * (rule.match == "call")
+        if rule.match == "call":
+            before += f"({arguments})"
     return None if before is None else (before, translate_snippet(before, rules).code)
 
 

@@ -87,5 +87,6 @@ def _unknown(surveys: Mapping[str, Survey]) -> list[UnknownName]:
         for name, place in each.unknown:
             unknown = found.setdefault(name, UnknownName(name, 0, [], place))
             unknown.uses += 1
-            unknown.programs += [program] * (program not in unknown.programs)
+            if program not in unknown.programs:
+                unknown.programs.append(program)
     return sorted(found.values(), key=lambda each: (-len(each.programs), -each.uses, each.name))

@@ -14,7 +14,7 @@ from xlate.cpp.tokens import Tokens, read_source
 from xlate.porting.port import Port, shown_path
 from xlate.porting.tree.translation import translate
 from xlate.rules.libraries import any_api_pattern
-from xlate.rules.rules import RuleSet, Status
+from xlate.rules.rules import RuleSet, Status, as_text
 from xlate.scanning.results import STATUSES, Outlook
 from xlate.scanning.topics import topic_of
 
@@ -70,7 +70,7 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
         for path, listed in port.uses.items():
             for offset, name, family, status in listed:
                 place = _place(path, tokens[path], offset)
-                use = note(place, name, family)
+                use = note(place, as_text(name), family)
                 use.status[target] = max(status, use.status.get(target, status), key=STATUSES.index)
                 at |= {place: use} if status == "unsupported" else {}
         blockers = []

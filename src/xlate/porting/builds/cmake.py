@@ -82,11 +82,14 @@ class CMakeRewriter(FlagRewriter):
 
     def _project(self, command: cmake.Command, is_top: bool) -> None:
         for word in command.arguments[1:]:
-            if word.text == "CUDA":
-                has_cxx = "CXX" in command.texts
-                self._replace(
-                    word.start - (has_cxx and self._source[word.start - 1] == " "), word.end, "" if has_cxx else "CXX"
-                )
+            if word.text != "CUDA":
+                continue
+            if "CXX" not in command.texts:
+                self._replace(word.start, word.end, "CXX")
+            elif self._source[word.start - 1] == " ":
+                self._replace(word.start - 1, word.end, "")
+            else:
+                self._replace(word.start, word.end, "")
         if is_top:
             before, after = (
                 f'include("${{CMAKE_CURRENT_LIST_DIR}}/{MODULES}/{name}.cmake")' for name in ("settings", "gpu")
@@ -108,7 +111,8 @@ class CMakeRewriter(FlagRewriter):
 
     def _command(self, command: cmake.Command) -> None:
         source, name, texts = self._source, command.name, command.texts
-        names_flags = name in ("set", "list", "string") and any(map(_HOLDS_FLAGS.search, texts[: 1 + (name != "set")]))
+        variable = texts[:1] if name == "set" else texts[:2]
+        names_flags = name in ("set", "list", "string") and any(map(_HOLDS_FLAGS.search, variable))
         if names_flags or _TAKES_FLAGS.fullmatch(name) or name == "target_link_libraries":
             words = [word for argument in command.arguments for word in self._words(argument.start, argument.end)]
             self._flags(words, ";" if "$<" in " ".join(texts) and "SHELL:" not in " ".join(texts) else " ")

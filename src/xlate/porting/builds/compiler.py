@@ -80,7 +80,7 @@ class FlagRewriter(BuildRewriter):
             text = "" if flag is None or flag.is_arch else self._compiler.translate(flag, use.value)
             if flag and self._accepts(first, flag, text):
                 # The quotes between a flag and its value have their partners elsewhere.
-                quotes = '"' * (self._source.count('"', first.start, last.end) % 2)
+                quotes = '"' if self._source.count('"', first.start, last.end) % 2 else ""
                 opens = self._source.count('"', self._source.rfind("\n", 0, first.start), first.start) % 2 == 0
                 text = text.replace(" ", separator)
                 self._replace(first.start, last.end, quotes + text if opens else text + quotes)

@@ -74,7 +74,7 @@ class MakefileRewriter(BuildRewriter, ABC):
                 lines[:0] = definition.splitlines()
                 written += definition
         if lines:
-            top = len(BOM) * self._source.startswith(BOM)
+            top = len(BOM) if self._source.startswith(BOM) else 0
             self.edits.append(Edit(top, top, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
 
     def _name_compiler(self, head: Word, prefix: str, name: str) -> None:
@@ -92,7 +92,9 @@ class MakefileRewriter(BuildRewriter, ABC):
 
     def _replace(self, first: Word, last: Word, text: str) -> None:
         if text != self._source[first.start : last.end]:
-            start = first.start - (not text and self._source[first.start - 1] == " ")
+            start = first.start
+            if not text and self._source[start - 1] == " ":
+                start -= 1
             self.edits.append(Edit(start, last.end, (text,), "makefile"))
 
     def _command(self, words: Sequence[Word]) -> None:

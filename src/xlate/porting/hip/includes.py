@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from xlate.cpp.edits import line_end
 from xlate.cpp.syntax import directives
+from xlate.porting.passes.include_edits import remove_include, replace_include
 from xlate.rules.unit import Unit
 
 RUNTIME = "hip/hip_runtime.h"
@@ -21,7 +21,7 @@ class IncludePoint(NamedTuple):
 
 
 def rewrite_includes(unit: Unit, own_headers: Collection[str]) -> IncludePoint:
-    tokens, newline = unit.tokens, line_end(unit.tokens.source)
+    tokens = unit.tokens
     first = directives.preamble_end(tokens)
     point, plain_so_far = IncludePoint(directives.top_of_file(tokens), False), True
     for include in directives.includes(tokens):
@@ -30,11 +30,11 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str]) -> IncludePoint:
         if found:
             rule, rest = found
             unit.use(include.token, name, rule)
-            if rule.to is not None:
+            if rule.to:
                 name = rule.to.replace("*", rest.removesuffix(".cuh"))
-                unit.replace((include.token, include.token + 1), rule.id, f"<{name}>")
-                defines = "".join(f"#define {macro} 1{newline}" for macro in rule.defines)
-                unit.insert(tokens.start[include.token - 2], rule.id, defines)
+                replace_include(unit, include, rule, name)
+            elif rule.to == "":
+                remove_include(unit, include, rule)
         plain_so_far &= include.token == first + 2 and not point.has_runtime
         first = include.token + 2
         line_feed = tokens.source.find("\n", tokens.start[include.token + 1]) if plain_so_far else -1

@@ -20,7 +20,7 @@ _ROCM = "/opt/rocm"
 
 
 def hipcc(relocatable: bool) -> Compiler:
-    linking = f" {flags.RDC} --hip-link -Wno-unused-command-line-argument" * relocatable
+    linking = f" {flags.RDC} --hip-link -Wno-unused-command-line-argument" if relocatable else ""
     return Compiler(
         "hipcc",
         f"{flags.ARCH}${{HIP_ARCH}}{linking} {_LENIENCY}",
@@ -78,7 +78,11 @@ class HipMakefile(MakefileRewriter):
     def _definitions(self) -> dict[str, str]:
         usage = self._usage
         arch = f"$({min(usage.arch_variables)})" if usage.arch_variables else "$(HIP_ARCH)"
-        needed = [flags.ARCH + arch] * (usage.relocatable or not usage.chooses_arch) + [flags.RDC] * usage.relocatable
+        needed = []
+        if usage.relocatable or not usage.chooses_arch:
+            needed.append(flags.ARCH + arch)
+        if usage.relocatable:
+            needed.append(flags.RDC)
         if usage.relocatable or usage.uses_openmp:
             # Without it, clang itself links no device code, or takes --offload-arch for OpenMP's.
             needed += ["--hip-link", "-Wno-unused-command-line-argument"]

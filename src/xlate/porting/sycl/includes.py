@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from xlate.cpp.edits import Edit
 from xlate.cpp.syntax import directives
+from xlate.porting.passes.include_edits import remove_include, replace_include
 from xlate.porting.sycl.model import SourceFile
 from xlate.rules.libraries import is_sycl_library
+from xlate.rules.rules import as_source
 from xlate.rules.unit import Unit
 
 RUNTIME = "sycl_runtime.h"
@@ -19,7 +20,7 @@ _STRING = re.compile(r'"([^"]*\.cuh?)"')
 
 def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) -> bool:
     """Returns whether the file includes the runtime. A CUDA unit's includes of it go: it gets KERNELS at its top."""
-    tokens, source, found_runtime, covered = unit.tokens, unit.tokens.source, False, is_unit
+    tokens, found_runtime, covered = unit.tokens, False, is_unit
     guarded = directives.preamble_end(tokens) > 4
     for include in directives.includes(tokens):
         found = None if include.name in own_headers else unit.rules.for_include(include.name)
@@ -28,16 +29,13 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) ->
         rule, rest = found
         unit.use(include.token, include.name, rule)
         if rule.to:
-            unit.replace((include.token, include.token + 1), rule.id, f"<{rule.to.replace('*', rest)}>")
+            replace_include(unit, include, rule, rule.to.replace("*", rest))
         elif rule.to == "" and not covered:
             unit.replace((include.token, include.token + 1), rule.id, f'"{PLACEHOLDER}"')
             found_runtime = True
             covered = include.depth <= guarded
         elif rule.to == "":
-            start, end = tokens.start[include.token - 2], tokens.end(include.token)
-            rest_of_line = source[end : source.find("\n", end) + 1 or len(source)]
-            alone = not rest_of_line.strip() and source[start - 1 : start] in ("", "\n")
-            unit.edits.append(Edit(start, end + len(rest_of_line) * alone, (), rule.id))
+            remove_include(unit, include, rule)
     return found_runtime
 
 
@@ -77,10 +75,12 @@ def library_header(header: str, macros: Collection[str]) -> str:
     return "\n".join(["#pragma once", "", f'#include "{RUNTIME}"', *_hiding(macros, [f'#include "{header}"']), ""])
 
 
-def kernels_header(stand_ins: Collection[str], macros: Collection[str]) -> str:
+def kernels_header(stand_ins: Collection[str], macros: Collection[str], own_headers: Iterable[str]) -> str:
+    """The stand-ins may pass calls on to what `own_headers`, those of the user's rules, declare."""
     lines = [f'#include "{RUNTIME}"', *_hiding(macros, ['#include "sycl/kernels.h"'])]
     if stand_ins:
         lines += [
+            *(f'#include "{as_source(header)}"' for header in sorted(own_headers)),
             "",
             "// The program has overloads or macros of these names. What those do not take is passed on.",
             *stand_ins,

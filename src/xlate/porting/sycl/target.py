@@ -67,10 +67,19 @@ class SyclTarget(Target):
         return text
 
     def _libraries(self, path: Path) -> list[str]:
-        """A unit also includes those of its headers, so that they are read before any of the program's macros."""
+        """The headers of libraries, and of the user's rules, that a file needs.
+
+        A unit also includes those of its headers, so that they are read before any of the program's macros.
+        """
         files = [path] if path.suffix.lower() in projects.HEADERS else self.layout.owner[path].reachable([path])
         used = {header for file in files for header in self.rewritten[file].headers}
-        return sorted(map(includes.library_name, filter(is_sycl_library, used)))
+        libraries = sorted(map(includes.library_name, filter(is_sycl_library, used)))
+        return libraries + sorted({header for file in files for header in self._own_headers(file)})
+
+    def _own_headers(self, path: Path) -> set[str]:
+        """The headers of the user's rules that applied in a file."""
+        file = self.rewritten[path]
+        return self.rules.user.headers.keys() & (file.headers | file.root_headers)
 
     def _first_header(self, path: Path) -> str | None:
         if path in self.units:
@@ -94,9 +103,10 @@ class SyclTarget(Target):
             macros = {word[2:].partition("=")[0] for word in project.defines}
             macros |= program.macros if self._host_users(project) else set()
             hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
+            own = program.headers & self.rules.user.headers.keys()
             texts = {
-                includes.RUNTIME: includes.runtime_header(program.headers, hidden, program.options),
-                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden),
+                includes.RUNTIME: includes.runtime_header(program.headers - own, hidden, program.options),
+                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden, own),
             }
             for library in filter(is_sycl_library, program.headers):
                 texts[includes.library_name(library)] = includes.library_header(library, hidden)
@@ -121,6 +131,7 @@ class SyclTarget(Target):
             for path in hosts
             if any(self.rewritten[file].has_runtime for file in project.reachable([path]))
             or self._reaches_portable_code(path)
+            or (path.suffix != ".c" and any(map(self._own_headers, project.reachable([path]))))
         ]
         return self._users[project]
 

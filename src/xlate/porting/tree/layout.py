@@ -29,8 +29,10 @@ class Layout:
         output: Path | None,
         file_name: str | None = None,
         in_place: bool = False,
+        for_port: frozenset[Path] = frozenset(),
     ) -> None:
-        self.target, self.in_place = target, in_place
+        """`for_port` are the headers of the user's rules."""
+        self.target, self.in_place, self._for_port = target, in_place, for_port
         self.projects: list[ProjectFiles] = []
         self._roots: list[_Root] = []
         self._project_dirs: set[Path] = set()
@@ -99,7 +101,9 @@ class Layout:
             visit(root)
         else:
             groups[root] += projects.walk_linked(root, skip)
-        self.projects += [ProjectFiles(directory, files) for directory, files in groups.items()]
+        self.projects += [
+            ProjectFiles(directory, files, for_port=self._for_port) for directory, files in groups.items()
+        ]
 
     def _add_bystanders(self) -> set[Path]:
         """Sources that no program includes or names are translated too, each directory as a program of its own."""

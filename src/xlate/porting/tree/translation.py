@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from xlate.base import lazy
 from xlate.base.errors import InputError
 from xlate.cpp import limits
-from xlate.cpp.edits import apply_edits
+from xlate.cpp.edits import Edit, apply_edits
 from xlate.cpp.tokens import read_source
+from xlate.porting.builds.link_flags import LinkFlags
 from xlate.porting.job import ProjectJob, refuse
 from xlate.porting.port import Port, PortFile
 from xlate.porting.program import cuda_units
@@ -19,6 +20,7 @@ from xlate.porting.tree.charsets import charset_flags
 from xlate.porting.tree.layout import Layout
 from xlate.porting.tree.relocation import Relocation, relocate, rename_directories
 from xlate.project import projects
+from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
 
 _BYTES_PER_PROCESS = 2 << 20
@@ -53,15 +55,16 @@ def translate(
     With `in_place` they are files of any name that will stay where they are, each with its own includes.
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
-    return _Translation(
-        Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place), rules, output
-    ).run(jobs, progress)
+    for_port = frozenset(rules.user.headers.values())
+    layout = Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place, for_port)
+    return _Translation(layout, rules, output).run(jobs, progress)
 
 
 class _Translation:
     def __init__(self, layout: Layout, rules: RuleSet, output: Path | None) -> None:
         self._layout, self._rules, self._output = layout, rules, output
         self._port = Port()
+        self._link_edits: dict[Path, list[Edit]] = defaultdict(list)
 
     def run(self, jobs: int, progress: Progress) -> Port:
         layout = self._layout
@@ -80,6 +83,8 @@ class _Translation:
                 self._port.uses |= {} if result.refused else {path: result.uses}
             progress(done, total)
 
+        for project in layout.projects:
+            self._add_link_flags(project, target)
         renamed = layout.renamed_directories()
         for path, project in layout.owner.items():
             if path in target.rewritten and not target.rewritten[path].refused:
@@ -108,6 +113,13 @@ class _Translation:
             work.append(ProjectJob(project, owned, shared, frozenset(project.sources & as_cuda), moves))
         return work
 
+    def _add_link_flags(self, project: ProjectFiles, target: Target) -> None:
+        sources = project.sources - self._layout.bystanders
+        links = LinkFlags(project, {path: target.rewritten[path].link_flags for path in sources})
+        self._port.diagnostics += links.diagnostics
+        for path, edits in links.edits.items():
+            self._link_edits[path] += [edit for edit in edits if edit not in self._link_edits[path]]
+
     def _relocate(self, path: Path) -> Relocation:
         relocation = relocate(self._layout, path, self._output)
         self._port.diagnostics += [] if path in self._layout.bystanders else relocation.diagnostics
@@ -121,7 +133,7 @@ class _Translation:
         moves = self._relocate(path).edits
         # A word that was replaced whole has no path left in it to move.
         moves = [move for move in moves if not any(e.start <= move.start < e.end for e in rewriter.edits)]
-        return target.rename_files(path, apply_edits(source, [*rewriter.edits, *moves]))
+        return target.rename_files(path, apply_edits(source, [*rewriter.edits, *moves, *self._link_edits[path]]))
 
     def _add(self, path: Path, text: str) -> None:
         content = None if text == read_source(path) else text.encode("latin-1")
