@@ -70,8 +70,7 @@ def test_right_examples(keys, target, load):
     [
         COPY + 'example = { before = "vendorCopy(a);", after = "portCopy(a);" }',
         COPY + 'example = { before = "vendorCopy(a, b);", after = "" }',
-        COPY
-        + 'target = "sycl"\nexample = { before = "vendorCopy(cudaSuccess, b)", after = "portCopy(b, hipSuccess)" }',
+        COPY + 'target = "sycl"\nexample = { before = "vendorCopy(cudaFree, b)", after = "portCopy(b, hipFree)" }',
         COPY + 'example.before = "vendorCopy(cudaSuccess, b)"\nexample.after.sycl = "portCopy(b, hipSuccess)"',
         '[[rule]]\nid = "copy"\nmatch = "include"\nnames = ["v.h"]\nto = "p.h"\n'
         'example = { before = "#include <v.h>", after = "#include <q.h>" }',
@@ -156,9 +155,7 @@ def test_a_rule_that_did_not_apply_leaves_no_trace(target, load, hipify):
 
 @both_targets
 def test_a_header_inside_the_project_is_not_taken_for_a_source(target, tmp_path):
-    header = (
-        f"#pragma once\n#include <{target}/{target}.h>\ninline void portCopy(int a, int b) {{ vendorCopy(b, a); }}\n"
-    )
+    header = f"#pragma once\n#include <{target}/{target}.h>\n#define portCopy(a, b) vendorCopy(b, a)\n"
     project = write(tmp_path, {"own.toml": COPY + 'header = "port.h"\n', "port.h": header, "main.cu": MAIN})
     port = Ported(translate([project], load_rules(target, [project / "own.toml"])))
     assert "portCopy(2, 1)" in port.code

@@ -12,7 +12,7 @@ from xlate.porting.port import shown_path
 from xlate.project import projects
 from xlate.project.builds import cmake, makefile
 from xlate.project.builds.makefile import Word
-from xlate.project.builds.nvcc_usage import NvccUsage, commands
+from xlate.project.builds.nvcc_usage import NvccUsage, commands, program_of
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import as_text
 
@@ -77,7 +77,7 @@ def _ends_of_links(source: str, usage: NvccUsage) -> Iterator[int]:
 
 
 def _is_link(words: Sequence[Word], usage: NvccUsage) -> bool:
-    program = words[0].text.lstrip("@-+(")
+    program = program_of(words).lstrip("(")
     if not (usage.may_be_nvcc(program) or usage.is_host_compiler(program) or _MAKES_OWN_LINKER.fullmatch(program)):
         return False
     return not any(map(_STOPS_BEFORE_LINK.fullmatch, usage.expanded(words)))

@@ -10,7 +10,7 @@ from xlate.cpp.tokens import BOM
 from xlate.porting.builds.compiler import BuildRewriter
 from xlate.project.builds import flags, makefile
 from xlate.project.builds.makefile import Line, Word
-from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path
+from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path, program_of
 
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
@@ -99,7 +99,7 @@ class MakefileRewriter(BuildRewriter, ABC):
 
     def _command(self, words: Sequence[Word]) -> None:
         usage, head = self._usage, words[0]
-        name = head.text.lstrip("@-+")
+        name = program_of(words)
         prefix = head.text.removesuffix(name)
         if usage.may_be_nvcc(name):
             if usage.is_device_link(usage.expanded(words)):

@@ -15,6 +15,7 @@ _TOOLKIT_PATH = re.compile(
 )
 _FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC|LDADD", re.IGNORECASE)
 _SEPARATORS = frozenset({";", "&&", "||", "|", "then", "do", "else"})
+_PREFIXES = re.compile(r"^(?:[+-]|@(?!\w+@))*")
 _LAUNCHERS = re.compile(r"[@+-]*(time|ccache|env|\$\(EXEC\)|\w+=.*)?")
 
 
@@ -36,11 +37,16 @@ def commands(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield command
 
 
+def program_of(command: Sequence[Word]) -> str:
+    """The first word without make's prefixes `@`, `-` and `+`. The `@` of configure's `@NAME@` is not one."""
+    return _PREFIXES.sub("", command[0].text)
+
+
 class NvccUsage:
     def __init__(self, lines: Sequence[Line]) -> None:
         self.variables = makefile.Variables(lines)
         every = [command for line in lines if line.kind == "recipe" for command in commands(line.words)]
-        nvcc_commands = [command for command in every if self.may_be_nvcc(command[0].text.lstrip("@-+"))]
+        nvcc_commands = [command for command in every if self.may_be_nvcc(program_of(command))]
         self.runs_nvcc = bool(nvcc_commands)
         self._heads = self._reached([command[0] for command in nvcc_commands])
         self._flag_variables = self._reached([word for command in nvcc_commands for word in command])
