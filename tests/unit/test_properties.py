@@ -1,4 +1,4 @@
-"""What holds for any input. The examples are seeded; scripts/fuzz.py looks further."""
+"""What holds for any input. The examples are seeded; benchmarks/fuzz.py looks further."""
 
 import random
 import re

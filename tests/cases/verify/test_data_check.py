@@ -136,7 +136,7 @@ def test_a_port_that_fails_its_first_run_is_located(tmp_path):
 
 
 def test_seeded_faults_are_caught(tmp_path):
-    script = REPOSITORY / "scripts/faults/inject.py"
+    script = REPOSITORY / "benchmarks/faults/inject.py"
     command = [sys.executable, script, corpus("stencil"), "--faults", "3", "--results", tmp_path / "trials.jsonl"]
     found = json.loads(subprocess.check_output(command))
     assert found["faults"] == 3 and found["caught"] == found["change the results"] >= 2

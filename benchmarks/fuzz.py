@@ -1,6 +1,6 @@
 """Fuzz the tokenizer, the build-file parsers and the passes behind them with atheris, which must be installed.
 
-    python scripts/fuzz.py DIRECTORY -max_total_time=1200
+    python benchmarks/fuzz.py DIRECTORY -max_total_time=1200
 
 DIRECTORY holds the fuzzer's inputs, and is seeded from the corpus. Further arguments are libFuzzer's.
 """

@@ -43,7 +43,8 @@ class Subject:
     def verify(self, *words: str) -> dict[str, Any]:
         command = [sys.executable, "-m", "xlate", "verify", str(self.project), "--port", str(self.port), "--json", "-"]
         command += ["--toolchain", f"cuda-emu,{_TOOLCHAINS[self.target]}", *words]
-        command += ["--config", str(self.config_file)] * bool(self.config_file)
+        if self.config_file:
+            command += ["--config", str(self.config_file)]
         result: dict[str, Any] = json.loads(subprocess.run(command, capture_output=True).stdout)["results"][0]
         return result
 
@@ -128,7 +129,8 @@ def main(
             if (project.name, target) not in done
         ]
         for new in pool.map(lambda subject: subject.trials(faults, seed), subjects):
-            print(*map(json.dumps, new), sep="\n", end="\n" * bool(new), file=log, flush=True)
+            log.writelines(json.dumps(trial) + "\n" for trial in new)
+            log.flush()
             trials += new
     print(json.dumps(summary(trials), indent=2))
 
