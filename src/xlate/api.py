@@ -12,7 +12,7 @@ from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
 from xlate.porting.tree.translation import translate as make_port
-from xlate.report.studies import study_json
+from xlate.report.scans import scan_json
 from xlate.report.verdicts.json_results import to_json
 from xlate.rules.rules import TARGETS
 from xlate.scanning import scan as scanning
@@ -67,7 +67,7 @@ def translate(
 def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
     rule_sets = [load_rules(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
-    return dict(json.loads(study_json(scanning.scan(_sources(sources), rule_sets))))
+    return dict(json.loads(scan_json(scanning.scan(_sources(sources), rule_sets))))
 
 
 def verify(

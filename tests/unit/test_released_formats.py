@@ -15,7 +15,7 @@ from xlate import translate
 from xlate.checking.result import Result, Side, Verdict
 from xlate.checking.running import recording
 from xlate.project import config
-from xlate.report import overheads, studies
+from xlate.report import overheads, scans
 from xlate.report.verdicts import json_results
 from xlate.suite import cluster, expectations, history, lists
 
@@ -101,7 +101,7 @@ def test_shards_merge(tmp_path):
 
 
 def test_scan():
-    assert_holds(studies.study_json(studies.load(WRITTEN / "scan.json")), stored("scan.json"))
+    assert_holds(scans.scan_json(scans.load(WRITTEN / "scan.json")), stored("scan.json"))
 
 
 def test_suite_list(suite):

@@ -13,7 +13,13 @@ class Ranges:
 
     def add(self, span: tuple[int, int]) -> None:
         first, last = bisect_left(self._bounds, span[0]), bisect_right(self._bounds, span[1])
-        self._bounds[first:last] = [span[0]] * (first % 2 == 0) + [span[1]] * (last % 2 == 0)
+        # An end of the new span is a bound only if it falls between the ranges that are there.
+        bounds = []
+        if first % 2 == 0:
+            bounds.append(span[0])
+        if last % 2 == 0:
+            bounds.append(span[1])
+        self._bounds[first:last] = bounds
 
     def holds(self, place: int) -> bool:
         return bisect_right(self._bounds, place) % 2 == 1

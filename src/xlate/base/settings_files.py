@@ -54,7 +54,9 @@ def convert(
         message = f"`{key}`: {message}"
     in_array = not section and len(steps) > 1 and steps[1].isdigit()
     line = _line(path, steps[0], int(steps[1]), key) if in_array else _line(path, section, 0, key)
-    raise InputError(f"{path}{line}: {f'[{section}]: ' * bool(section)}{message}")
+    if section:
+        message = f"[{section}]: {message}"
+    raise InputError(f"{path}{line}: {message}")
 
 
 def _type_at(kind: type, steps: list[str]) -> Any:

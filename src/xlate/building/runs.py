@@ -34,7 +34,7 @@ def _of_executable(build: Build, runs: list[list[str]] | None) -> list[str]:
         made = ", ".join(each.path for each in build.executables)
         raise InputError(f"{build.project} has the programs {made}. Choose one with --program, or in xlate.toml.")
     program = f"./{os.path.relpath(chosen.path, chosen.directory)}"
-    start = f"cd {shlex.quote(chosen.directory)} && " * (chosen.directory != ".")
+    start = f"cd {shlex.quote(chosen.directory)} && " if chosen.directory != "." else ""
     return [start + shlex.join([program, *arguments]) for arguments in runs or chosen.runs or [[]]]
 
 

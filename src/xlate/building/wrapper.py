@@ -40,7 +40,9 @@ def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     options += [word for directory in toolchain.include_dirs for word in ("-idirafter", directory)]
     options += ["-include", str(PACKAGE / "toolchains" / "nvidia" / "clang_host.h")]
     if flags.RDC in line.items or line.links:
-        options += ["--offload-new-driver", *["--offload-link"] * line.links]
+        options.append("--offload-new-driver")
+    if line.links:
+        options.append("--offload-link")
     return [*toolchain.compiler, *options, *line.words("cuda"), *(toolchain.link_flags if line.links else ())]
 
 

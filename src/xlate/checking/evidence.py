@@ -34,12 +34,15 @@ class Evidence:
     device_data_suffices: bool = False
 
     def __str__(self) -> str:
-        data = f"device data ({counted(self.device_values, 'element')} in {counted(self.buffers, 'buffer')})"
         counts = (self.files, "file"), (self.values, "value"), (self.pass_lines, "PASS line")
-        parts = [data] * self.device_data_suffices + [counted(count, noun) for count, noun in counts if count]
+        parts = [counted(count, noun) for count, noun in counts if count]
+        if self.device_data_suffices:
+            elements, buffers = counted(self.device_values, "element"), counted(self.buffers, "buffer")
+            parts.insert(0, f"device data ({elements} in {buffers})")
+        compared = ", ".join(parts) or f"{counted(self.lines, 'line')} of text"
         masks = (self.masked_timings, "timed"), (self.masked_varying + self.masked_device_values, "varying")
         masked = ", ".join(f"{count} {what}" for count, what in masks if count)
-        return (", ".join(parts) or f"{counted(self.lines, 'line')} of text") + f"; masked {masked}" * bool(masked)
+        return f"{compared}; masked {masked}" if masked else compared
 
 
 def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataComparison, files: int) -> Evidence:

@@ -10,7 +10,7 @@ from xlate.checking.evidence import shows_results, weigh
 from xlate.checking.files import FileComparison, compare_files
 from xlate.checking.result import ConcludedError, Result, Verdict
 from xlate.checking.running.baseline import Baseline
-from xlate.checking.running.program import Observation, Program
+from xlate.checking.running.runnable import Observation, Runnable
 from xlate.checking.text.compare import Comparison, Difference, Expectation
 from xlate.checking.text.output import Kind
 
@@ -32,7 +32,7 @@ class _Findings:
 
 
 def _diff(differences: list[Difference]) -> list[str]:
-    lines = ["--- original", "+++ port"] * bool(differences)
+    lines = ["--- original", "+++ port"]
     for found in differences[:_SHOWN_DIFFERENCES]:
         lines.append(
             f"@@ {found.source or 'line'}{':' if found.source else ' '}{found.number} @@ {found.detail}".rstrip()
@@ -44,7 +44,7 @@ def _diff(differences: list[Difference]) -> list[str]:
 
 
 class Judge:
-    def __init__(self, baseline: Baseline, port: Program, result: Result, adapts_to_device: bool) -> None:
+    def __init__(self, baseline: Baseline, port: Runnable, result: Result, adapts_to_device: bool) -> None:
         self._baseline, self._port, self._result = baseline, port, result
         self._settings = settings = port.build.settings
         self._criteria = Criteria(Tolerance(settings.rtol, settings.atol), settings.ignore_buffers, adapts_to_device)
@@ -146,14 +146,20 @@ class Judge:
             reasons.append(
                 f"{len(differences)} line{'s differ' if len(differences) > 1 else ' differs'}{place}{detail}"
             )
-        details += [*found.files.problems, *(_diff(differences) or [run.last_words] * (not found.same_status))]
+        details += found.files.problems
+        if differences:
+            details += _diff(differences)
+        elif not found.same_status:
+            details.append(run.last_words)
         raise ConcludedError(Verdict.MISMATCH, "; ".join(reasons + found.files.problems[:1]), "\n".join(details))
 
     def _weigh(self, found: _Findings) -> None:
         result, data = self._result, found.data
         depends = data.suffices or self._depends_on_kernels()
         result.evidence = weigh(found.text, depends, data, found.files.agreed)
-        gaps = data.gaps or ["no probe saw a kernel write anything"] * (bool(self._port.limits) and not data.values)
+        gaps = data.gaps
+        if not gaps and self._port.limits and not data.values:
+            gaps = ["no probe saw a kernel write anything"]
         result.notes += [f"device data does not settle it: {gap}" for gap in gaps[:3]]
         arguments = {word for command in self._port.side.commands for word in command.split()}
         compared = bool(found.text.compared or found.files.agreed_binary)

@@ -125,9 +125,15 @@ class Result:
 
     @property
     def marks(self) -> list[str]:
-        expectation = "unexpected pass" if self.passed else "expected"
-        return [expectation] * self.expected_to_fail + ["flaky"] * self.flaky + ["cached"] * self.cached
+        marks = []
+        if self.expected_to_fail:
+            marks.append("unexpected pass" if self.passed else "expected")
+        if self.flaky:
+            marks.append("flaky")
+        if self.cached:
+            marks.append("cached")
+        return marks
 
     @property
     def summary(self) -> str:
-        return self.verdict.value + f" ({', '.join(self.marks)})" * bool(self.marks)
+        return f"{self.verdict} ({', '.join(self.marks)})" if self.marks else self.verdict.value

@@ -21,7 +21,7 @@ from xlate.checking.result import ConcludedError, Result, Side, Verdict, tail
 from xlate.checking.running import recording
 from xlate.checking.running.baseline import Baseline, RecordedBaseline
 from xlate.checking.running.original import NotBuiltError, Original
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
 from xlate.checking.timing import comparison
 from xlate.checking.timing.figures import patterns_for
@@ -54,7 +54,7 @@ class Verification:
         self.result = Result(self._benchmark.name, str(project), KINDS[port].language, Side(baseline), Side(port))
         self._runs: list[list[str]] | None = None
         self._entry: recording.Entry | None = None
-        self._programs: Sequence[Program] = ()
+        self._programs: Sequence[Runnable] = ()
         self._directory: Path | None = None
 
     def _wants_recording(self) -> bool:
@@ -199,7 +199,7 @@ class Verification:
             result.notes.append(f"device data was not compared: {why or 'the recording has none'}")
             limits = None
         spellings = {} if self._benchmark.port or result.target == "cuda" else port.spellings
-        ported = Program(built, result.port, self._workshop.access, scratch, limits, spellings)
+        ported = Runnable(built, result.port, self._workshop.access, scratch, limits, spellings)
         self._programs = [live, ported] if live else [ported]
         if not self._judging:
             return

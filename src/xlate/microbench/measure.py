@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError, XlateError
 from xlate.checking.result import ConcludedError, Side, tail
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
 from xlate.project.config import Settings
 from xlate.tracing.instrument import Instrumentation
@@ -30,7 +30,8 @@ class Case:
 
     @property
     def name(self) -> str:
-        return "/".join([self.toolchain, self.operation, *[str(self.bytes)] * bool(self.bytes), self.timer])
+        operation = f"{self.operation}/{self.bytes}" if self.bytes else self.operation
+        return f"{self.toolchain}/{operation}/{self.timer}"
 
     @property
     def median(self) -> float:
@@ -45,7 +46,7 @@ class Case:
         return self.bytes / seconds if self.operation.startswith(("copy", "fill")) and seconds else None
 
 
-def _ready(workshop: Workshop, toolchain: str, sizes: Sequence[int]) -> Program:
+def _ready(workshop: Workshop, toolchain: str, sizes: Sequence[int]) -> Runnable:
     benchmark, side = Benchmark(PROJECT, Settings()), Side(toolchain)
     try:
         tools = workshop.toolchain(side)
@@ -60,7 +61,7 @@ def _ready(workshop: Workshop, toolchain: str, sizes: Sequence[int]) -> Program:
     if not built.ok:
         raise XlateError(f"the microbenchmarks do not build with {toolchain}: {built.first_error}")
     side.commands = [shlex.join(["./main", *map(str, sizes)])]
-    return Program(built, side, workshop.access, scratch)
+    return Runnable(built, side, workshop.access, scratch)
 
 
 def measure(

@@ -37,9 +37,12 @@ def overheads_table(cases: Sequence[Case], changes: Mapping[str, Change]) -> str
             yield found or "new"
 
     times = (title.rjust(12) for title in ("median us", "least us", "stddev us"))
-    titles = ["toolchain", "operation", "bytes", "timer", *times, "    GB/s", *["new / old"] * bool(changes)]
+    titles = ["toolchain", "operation", "bytes", "timer", *times, "    GB/s"]
+    if changes:
+        titles.append("new / old")
     notes = [f"{toolchain} on {device}" for toolchain, device in _devices(cases).items()]
-    notes += [CAVEATS["emulator"]] * any(case.toolchain.endswith("-emu") for case in cases)
+    if any(case.toolchain.endswith("-emu") for case in cases):
+        notes.append(CAVEATS["emulator"])
     return columns(titles, (list(row(case)) for case in cases)) + "\n".join(["", *notes, ""])
 
 

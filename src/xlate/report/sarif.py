@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.version import __version__
-from xlate.scanning.results import Study
+from xlate.scanning.results import Scan
 
 
 def _level(code: Code) -> str:
@@ -30,9 +30,9 @@ def _result(found: Diagnostic, targets: list[str]) -> dict[str, object]:
     }
 
 
-def to_sarif(study: Study) -> str:
+def to_sarif(scan: Scan) -> str:
     findings: dict[Diagnostic, list[str]] = {}
-    for program in study.programs:
+    for program in scan.programs:
         for target, outlook in program.targets.items():
             for found in outlook.diagnostics:
                 findings[found] = sorted({*findings.get(found, ()), target})

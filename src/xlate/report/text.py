@@ -14,8 +14,10 @@ def to_csv(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def cell(value: object) -> object:
         if isinstance(value, bool):
             return str(value).lower()
-        is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-        return "'" * is_formula + printable(value) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        is_formula = value.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{printable(value)}" if is_formula else printable(value)
 
     stream = io.StringIO()
     csv.writer(stream, lineterminator="\n").writerows([titles, *(list(map(cell, row)) for row in rows)])

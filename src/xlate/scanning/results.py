@@ -32,7 +32,7 @@ class Outlook:
 
 
 @dataclass
-class Program:
+class ScannedProgram:
     name: str
     path: str
     targets: dict[str, Outlook]
@@ -57,9 +57,9 @@ class UnknownName:
 
 
 @dataclass
-class Study:
+class Scan:
     targets: list[str]
-    programs: list[Program]
+    programs: list[ScannedProgram]
     apis: list[Tally]
     families: list[Tally]
     blockers: list[Blocker]

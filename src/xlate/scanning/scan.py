@@ -10,7 +10,7 @@ from xlate.porting.port import shown_path
 from xlate.porting.tree.translation import Progress
 from xlate.project import projects
 from xlate.rules.rules import RuleSet
-from xlate.scanning.results import STATUSES, Blocker, Program, Study, Tally, UnknownName
+from xlate.scanning.results import STATUSES, Blocker, Scan, ScannedProgram, Tally, UnknownName
 from xlate.scanning.survey import Survey, Use, survey
 from xlate.scanning.topics import topic_of
 
@@ -35,7 +35,7 @@ def _programs(sources: Sequence[Path]) -> dict[Path, list[Path]]:
 
 def scan(
     sources: Sequence[Path], rule_sets: Sequence[RuleSet], jobs: int = 1, progress: Progress = lambda done, total: None
-) -> Study:
+) -> Scan:
     found = _programs(sources)
     namesakes = Counter(path.name for path in found)
     surveys: dict[str, Survey] = {}
@@ -45,12 +45,12 @@ def scan(
     ):
         name = path.name if namesakes[path.name] == 1 else shown_path(path)
         surveys[name] = each
-        programs.append(Program(name, shown_path(path), each.targets))
+        programs.append(ScannedProgram(name, shown_path(path), each.targets))
         progress(len(programs), len(found))
     targets = [rules.target for rules in rule_sets]
     apis = _tally(surveys, targets, lambda use: use.name)
     families = _tally(surveys, targets, lambda use: topic_of(use.name, use.family).title)
-    return Study(targets, programs, apis, families, _blockers(programs, targets), _unknown(surveys))
+    return Scan(targets, programs, apis, families, _blockers(programs, targets), _unknown(surveys))
 
 
 def _tally(surveys: Mapping[str, Survey], targets: Sequence[str], key: Callable[[Use], str]) -> list[Tally]:
@@ -70,7 +70,7 @@ def _tally(surveys: Mapping[str, Survey], targets: Sequence[str], key: Callable[
     return sorted(tallies.values(), key=lambda tally: (-len(tally.programs), -tally.uses, tally.name))
 
 
-def _blockers(programs: Iterable[Program], targets: Sequence[str]) -> list[Blocker]:
+def _blockers(programs: Iterable[ScannedProgram], targets: Sequence[str]) -> list[Blocker]:
     found: dict[tuple[str, str], Blocker] = {}
     for program in programs:
         for target, outlook in program.targets.items():

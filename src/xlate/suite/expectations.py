@@ -38,7 +38,10 @@ class Expectation:
 def for_benchmark(benchmark: Benchmark, listed: Sequence[lists.Entry]) -> tuple[Expectation, ...]:
     """Those of xlate.toml, and those of the list."""
     stated = benchmark.settings.expected_failure
-    texts = [""] * stated if isinstance(stated, bool) else [stated] if isinstance(stated, str) else stated
+    if isinstance(stated, bool):
+        texts = [""] if stated else []
+    else:
+        texts = [stated] if isinstance(stated, str) else list(stated)
     own = [Expectation.of(text.split(), f"`expected_failure` of {benchmark.name}") for text in texts]
     named = (entry for entry in listed if entry.names(benchmark.project, benchmark.label))
     return (*own, *(Expectation.of(entry.words, entry.place) for entry in named))

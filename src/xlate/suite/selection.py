@@ -17,7 +17,6 @@ class Choice:
     path: str
     taken: bool
     reason: str
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -70,14 +69,19 @@ def select(listings: Sequence[Listing], past: History, wishes: Wishes) -> tuple[
 
     for listing in sorted(listings, key=preference):
         (cost, measured), failure = costs[listing.path], failures[listing.path]
-        price = duration(cost.seconds) + " by estimate, as it has no history" * (not measured)
+        price = duration(cost.seconds)
+        if not measured:
+            price += " by estimate, as it has no history"
         obstacle = _obstacle(listing, wishes)
         if not obstacle and start + wall_seconds([*taken, cost], wishes.jobs) > wishes.budget:
-            obstacle = f"over the budget{', though it failed last time' * bool(failure)}: {price}"
+            obstacle = (
+                f"over the budget, though it failed last time: {price}" if failure else f"over the budget: {price}"
+            )
         if failure:
             reason = f"{'failed' if failure.failed else 'was flaky'} last time ({failure.verdict}); {price}"
         else:
             reason = f"cheap enough: {price}"
-        taken += [] if obstacle else [cost]
-        choices.append(Choice(listing.path, not obstacle, obstacle or reason, cost.seconds))
+        if not obstacle:
+            taken.append(cost)
+        choices.append(Choice(listing.path, not obstacle, obstacle or reason))
     return choices, start + wall_seconds(taken, wishes.jobs)

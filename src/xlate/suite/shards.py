@@ -54,6 +54,8 @@ def merge(parts: Mapping[Path, tuple[Shard | None, list[Result]]]) -> list[Resul
     for path, (shard, _) in parts.items():
         if shard and (missing := sorted(set(range(1, shard.count + 1)) - set(plans[shard.plan]))):
             listed = ", ".join(f"{index}/{shard.count}" for index in missing)
-            why = " The others were split differently: give every shard the same benchmarks and history."
-            raise InputError(f"the run of {path} lacks shard {listed}.{why * (len(plans) > 1)}")
+            message = f"the run of {path} lacks shard {listed}."
+            if len(plans) > 1:
+                message += " The others were split differently: give every shard the same benchmarks and history."
+            raise InputError(message)
     return [placed[key] for key in sorted(placed)]

@@ -105,8 +105,10 @@ def plan(
 
 
 def _existing_port(project: Path, port: Path, target: str, alone: bool) -> Path:
-    named = (port / projects.ported_name(project.name, target), port / project.name)
-    found = next((path for path in (*[port] * alone, *named) if projects.build_system(path)), None)
+    places = [port / projects.ported_name(project.name, target), port / project.name]
+    if alone:
+        places.insert(0, port)
+    found = next(filter(projects.build_system, places), None)
     if found is None:
         raise InputError(f"{port} holds no port of {project.name} with its build files")
     return found

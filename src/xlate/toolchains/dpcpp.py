@@ -11,7 +11,7 @@ from xlate.base import process
 from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import devices
 from xlate.toolchains.devices import DeviceChoice
-from xlate.toolchains.model import Device, Kind, Toolchain
+from xlate.toolchains.model import Device, Kind, Toolchain, vendor_of
 
 _PORTABLE = "spir64"
 """The code for CPUs and Intel GPUs, which their drivers finish when the program runs."""
@@ -52,7 +52,7 @@ def _code_for(arch: str) -> str | None:
         raise InputError(
             f"`{arch}` is not an architecture for sycl-dpcpp, which takes {_PORTABLE}, sm_90, gfx90a and the like"
         )
-    return {"sm": "nvidia", "gf": "amd"}.get(arch[:2])
+    return vendor_of(arch)
 
 
 def set_up(

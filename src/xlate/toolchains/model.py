@@ -80,7 +80,12 @@ class Toolchain:
     @property
     def needed_device(self) -> str:
         """For messages about one that is missing."""
-        vendor = (
-            {"sm": "nvidia", "gf": "amd"}.get(self.arch[:2], "") if self.kind.runs_on == "any" else self.kind.runs_on
-        )
-        return f"{vendor.upper()} GPU{' for SYCL' * (self.kind.runs_on == 'any')}" if vendor else "SYCL device"
+        if self.kind.runs_on != "any":
+            return f"{self.kind.runs_on.upper()} GPU"
+        vendor = vendor_of(self.arch)
+        return f"{vendor.upper()} GPU for SYCL" if vendor else "SYCL device"
+
+
+def vendor_of(arch: str) -> str | None:
+    """The vendor of a GPU architecture such as `sm_90` or `gfx90a`. None for portable code."""
+    return {"sm": "nvidia", "gf": "amd"}.get(arch[:2])

@@ -10,7 +10,7 @@ from helpers import MAKEFILE, REPOSITORY, corpus, verify, write, xlate
 from xlate.building import runs
 from xlate.checking.data.limits import LIVE
 from xlate.checking.result import Side
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark
 from xlate.project.config import Settings
 from xlate.tracing.instrument import Instrumentation
@@ -100,7 +100,7 @@ def test_traces_stay_small(name, limit, workshop, faulty, tmp_path):
     side = Side("cuda-emu")
     built, _ = workshop.build(Benchmark(faulty[0], Settings()), faulty[0], side, None, Instrumentation.PROBES)
     side.commands = runs.commands(built, [[name]])
-    (trace,) = Program(built, side, workshop.access, tmp_path, LIVE).run().traces
+    (trace,) = Runnable(built, side, workshop.access, tmp_path, LIVE).run().traces
     assert 0 < len(trace.records) < 2000 and len(trace.data) < 2 * limit
 
 

@@ -26,25 +26,25 @@ def suite(tmp_path_factory):
     return write(tmp_path_factory.mktemp("suite"), files | {"common/handle.h": "#include <cusparse.h>\n"})
 
 
-def test_the_study(suite):
+def test_the_json(suite):
     done = xlate("scan", suite, "--format", "json", env={"PATH": ""})
-    study = json.loads(done.stdout)
-    assert (done.returncode, study["schema"]) == (1, 1)
-    blockers = {p["name"]: {t: o["blockers"] for t, o in p["targets"].items()} for p in study["programs"]}
+    scanned = json.loads(done.stdout)
+    assert (done.returncode, scanned["schema"]) == (1, 1)
+    blockers = {p["name"]: {t: o["blockers"] for t, o in p["targets"].items()} for p in scanned["programs"]}
     assert blockers == {
         "both-cuda": {"hip": ["inline PTX"], "sycl": ["cuSPARSE", "inline PTX"]},
         "odd-cuda": {"hip": [], "sycl": []},
         "plain-cuda": {"hip": [], "sycl": []},
         "sparse-cuda": {"hip": [], "sycl": ["cuSPARSE"]},
     }
-    ranked = [(each["target"], each["name"], each["unlocks"], len(each["programs"])) for each in study["blockers"]]
+    ranked = [(each["target"], each["name"], each["unlocks"], len(each["programs"])) for each in scanned["blockers"]]
     assert ranked == [("hip", "inline PTX", 1, 1), ("sycl", "cuSPARSE", 1, 2), ("sycl", "inline PTX", 0, 1)]
-    apis, families = ({each["name"]: each for each in study[table]} for table in ("apis", "families"))
+    apis, families = ({each["name"]: each for each in scanned[table]} for table in ("apis", "families"))
     assert (apis["cudaFree"]["uses"], apis["cudaFree"]["programs"]) == (2, ["sparse-cuda"])
     assert apis["__shfl_down_sync"]["family"] == "warp" and apis["kernel launch"]["uses"] == 1
     assert families["cuSPARSE"]["status"] == {"hip": "ported", "sycl": "unsupported"}
     assert families["PTX"]["uses"] == 1 and "cudaGraphicsGLRegisterImage" not in apis
-    assert {each["name"] for each in study["unknown"]} == {"cudaFromTheFuture", "CU_NEW_FLAG"}
+    assert {each["name"] for each in scanned["unknown"]} == {"cudaFromTheFuture", "CU_NEW_FLAG"}
 
 
 def test_text_csv_and_sarif(suite):

@@ -34,9 +34,9 @@ class CMake(BuildSystem):
         sources = {path: read_source(path) for path in projects.walk(directory) if projects.is_cmake_file(path)}
         if not any(map(uses_cuda, sources.values())):
             return
-        flags = "--forward-unknown-to-host-compiler" + " -rdc=true" * any(
-            map(projects.compiles_separately, sources.values())
-        )
+        flags = "--forward-unknown-to-host-compiler"
+        if any(map(projects.compiles_separately, sources.values())):
+            flags += " -rdc=true"
         nvcc = Compiler(
             "nvcc", flags, lambda flag, value: f"{flag.names[0]} {value}".strip(), runtime="-lcudart", language="-x cu"
         )

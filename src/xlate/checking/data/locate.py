@@ -44,7 +44,9 @@ class FirstDifference:
 
     @property
     def change(self) -> str:
-        count = f"{'at least ' * (not self.is_counted)}{self.differing} of {self.elements} elements differ"
+        count = f"{self.differing} of {self.elements} elements differ"
+        if not self.is_counted:
+            count = f"at least {count}"
         if not self.original:
             return f"`{self.buffer}`: {self.remarks[0] if self.index is not None else count}"
         return f"{self.buffer}[{self.index}]{self.member} is {self.port}, not {self.original}; {count}"
@@ -72,7 +74,7 @@ def _differing_inputs(finding: Finding) -> list[str]:
 def _unseen_launches(finding: Finding) -> range:
     """Those that may be at fault, and that were not looked at."""
     is_launch, alignment = finding.original.kind == "launch", finding.process.alignment
-    last = finding.original.launches - is_launch
+    last = finding.original.launches - 1 if is_launch else finding.original.launches
     if is_launch and not _differing_inputs(finding):
         return range(0)
     seen = max((n for n in alignment.ours.launches if n <= last and alignment.launch(n)), default=0)

@@ -137,7 +137,8 @@ def compare_numbers(contents: Sequence[Content], tolerance: Tolerance) -> Tally:
         any_wrong |= wrong.any(axis=1)
         row, column = divmod(int(wrong.argmax()), field.length)
         if tally.index is None or indices[row] < tally.index:
-            tally.index, tally.member = int(indices[row]), field.name + f"[{column}]" * (field.length > 1)
+            tally.index = int(indices[row])
+            tally.member = f"{field.name}[{column}]" if field.length > 1 else field.name
             tally.expected, tally.actual = (
                 str(_decode(each[row : row + 1], field)[0, column]) for each in elements[:2]
             )

@@ -9,7 +9,7 @@ from xlate import emulator
 from xlate.checking.data.check import Noise
 from xlate.checking.data.trace import Trace
 from xlate.checking.result import ConcludedError, Verdict
-from xlate.checking.running.program import Observation, Program
+from xlate.checking.running.runnable import Observation, Runnable
 
 RUNS_AT_FIRST = 2
 RUNS_BEFORE_BLAME = 5
@@ -17,7 +17,7 @@ RUNS_BEFORE_BLAME = 5
 _SECOND_OPINION_SECONDS = 20
 _SECOND_OPINION_BYTES = 1 << 30
 
-Emulated = Callable[[], Program | None]
+Emulated = Callable[[], Runnable | None]
 """Builds the original for the emulator, if that can be done."""
 
 
@@ -62,7 +62,7 @@ class Baseline(ABC):
 
 
 class LiveBaseline(Baseline):
-    def __init__(self, program: Program, emulated: Emulated) -> None:
+    def __init__(self, program: Runnable, emulated: Emulated) -> None:
         super().__init__(emulated)
         self._program, self._is_emulated = program, program.build.toolchain.emulated
         self._seeds_work = self._is_emulated

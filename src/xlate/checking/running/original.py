@@ -10,7 +10,7 @@ from xlate.building.stage import Stage
 from xlate.checking.data.limits import Limits
 from xlate.checking.result import ConcludedError, Side, Verdict, tail
 from xlate.checking.running.baseline import LiveBaseline
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop
 from xlate.cpp.tokens import read_source
 from xlate.project import projects
@@ -30,7 +30,7 @@ class Original:
         self._workshop, self._benchmark, self._arguments, self._scratch = workshop, benchmark, arguments, scratch
         self.notes: list[str] = []
 
-    def program(self, side: Side, level: Instrumentation, limits: Limits | None) -> Program:
+    def program(self, side: Side, level: Instrumentation, limits: Limits | None) -> Runnable:
         benchmark = self._benchmark
         built, why = self._workshop.build(benchmark, benchmark.project, side, self._arguments, level)
         if not built.ok:
@@ -39,9 +39,9 @@ class Original:
         side.commands = runs.commands(built, self._arguments)
         if why and limits:
             self.notes.append(f"device data was not compared: {why}")
-        return Program(built, side, self._workshop.access, self._scratch, None if why else limits)
+        return Runnable(built, side, self._workshop.access, self._scratch, None if why else limits)
 
-    def emulated(self, limits: Limits | None) -> Program | None:
+    def emulated(self, limits: Limits | None) -> Runnable | None:
         benchmark, side = self._benchmark, Side("cuda-emu")
         try:
             built, why = self._workshop.build(
@@ -52,9 +52,9 @@ class Original:
             side.commands = runs.commands(built, self._arguments)
         except (ConcludedError, InputError):
             return None
-        return Program(built, side, self._workshop.access, self._scratch, limits)
+        return Runnable(built, side, self._workshop.access, self._scratch, limits)
 
-    def baseline(self, program: Program) -> LiveBaseline:
+    def baseline(self, program: Runnable) -> LiveBaseline:
         """If only the probes are in the program's way, it goes on without them."""
         emulated = functools.partial(self.emulated, program.limits)
         try:

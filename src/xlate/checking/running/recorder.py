@@ -7,8 +7,8 @@ from xlate.checking.data.limits import RECORDED
 from xlate.checking.result import Side
 from xlate.checking.running import recording
 from xlate.checking.running.original import Original
-from xlate.checking.running.program import Program
 from xlate.checking.running.recording import Entry, StoredRun, StoredTiming
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop
 from xlate.checking.timing import sampling
 from xlate.checking.timing.figures import patterns_for
@@ -25,7 +25,7 @@ class Recorder:
         self._workshop, self._side, self._arguments = workshop, Side(toolchain), arguments
         self._patterns = patterns_for(benchmark.project, benchmark.settings)
 
-    def observe(self) -> tuple[Entry, Program]:
+    def observe(self) -> tuple[Entry, Runnable]:
         benchmark, side = self.benchmark, self._side
         hashes = recording.source_hashes(benchmark.project, self._arguments)
         with benchmark.reserved() as scratch:
@@ -39,11 +39,15 @@ class Recorder:
             first, *others = map(StoredRun.of, baseline.runs)
             control = baseline.without_kernels()
             without_kernels = StoredRun.of(control) if control else None
-        self.notes += original.notes + ["the original builds only after `xlate modernize`"] * side.modernized
+        self.notes += original.notes
+        if side.modernized:
+            self.notes.append("the original builds only after `xlate modernize`")
         runs = [first]
         for run in others:
-            run.traces = None if run.traces == first.traces else run.traces
-            runs += [run] * (run not in runs and (run.traces is not None or _text(run) != _text(first)))
+            if run.traces == first.traces:
+                run.traces = None
+            if run not in runs and (run.traces is not None or _text(run) != _text(first)):
+                runs.append(run)
         if without_kernels:
             without_kernels.traces = []
         entry = Entry(
@@ -64,7 +68,7 @@ class Recorder:
         )
         return entry, program
 
-    def finish(self, entry: Entry, program: Program) -> None:
+    def finish(self, entry: Entry, program: Runnable) -> None:
         """Take the timings, and store the entry."""
         with self.benchmark.reserved():
             try:

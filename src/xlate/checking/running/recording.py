@@ -18,7 +18,7 @@ from xlate.building.stage import Stage, is_program
 from xlate.checking.data.limits import Limits
 from xlate.checking.data.trace import Trace
 from xlate.checking.files import File
-from xlate.checking.running.program import Observation
+from xlate.checking.running.runnable import Observation
 from xlate.project import config, projects
 
 FILE_NAME = "xlate-recording.json"

@@ -38,7 +38,7 @@ class Benchmark:
 
     @property
     def name(self) -> str:
-        return self.project.name + f"/{self.label}" * bool(self.label)
+        return f"{self.project.name}/{self.label}" if self.label else self.project.name
 
     @contextlib.contextmanager
     def reserved(self) -> Iterator[Path]:

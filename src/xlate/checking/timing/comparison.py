@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from xlate.checking.result import Result
-from xlate.checking.running.program import Program
 from xlate.checking.running.recording import Entry
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing import sampling
 from xlate.checking.timing.ratios import Timings
 from xlate.toolchains.model import KINDS
@@ -20,7 +20,7 @@ def _caveat(result: Result) -> str:
 
 
 def add_timings(
-    result: Result, programs: Sequence[Program], entry: Entry | None, clocks: Collection[str], patterns: Sequence[str]
+    result: Result, programs: Sequence[Runnable], entry: Entry | None, clocks: Collection[str], patterns: Sequence[str]
 ) -> None:
     """`programs` are original and port, or the port alone if `entry` has the original's times."""
     limit, timings = programs[0].build.settings.max_slowdown, Timings(caveat=_caveat(result))

@@ -46,7 +46,7 @@ def patterns_for(project: Path, settings: Settings) -> Sequence[str]:
     if path and not settings.figures:
         with contextlib.suppress(KeyError, TypeError, re.error):
             pattern = _benchmark_list(path)[projects.split_variant(project.name)[0]]["test"]["regex"]
-            return [pattern] * bool(re.compile(pattern).groups)
+            return [pattern] if re.compile(pattern).groups else []
     return settings.figures
 
 
@@ -68,5 +68,6 @@ def find_figures(text: str, patterns: Sequence[str]) -> dict[Figure, float]:
     for name, value, unit in found[:_MAX_FIGURES]:
         seen[name, unit] += 1
         if math.isfinite(value):
-            figures[name + f" ({seen[name, unit]})" * (seen[name, unit] > 1), unit] = value
+            label = f"{name} ({seen[name, unit]})" if seen[name, unit] > 1 else name
+            figures[label, unit] = value
     return figures

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xlate.base.process import Outcome
 from xlate.checking.data.trace import read_traces
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing.figures import Figure, find_figures, is_rate
 from xlate.checking.timing.ratios import KERNEL, WALL, Measure
 from xlate.tracing.instrument import Instrumentation
@@ -34,7 +34,7 @@ class Plan:
     clocks: Collection[str]
 
 
-def plan(programs: Sequence[Program], clocks: Collection[str]) -> Plan:
+def plan(programs: Sequence[Runnable], clocks: Collection[str]) -> Plan:
     """Unless told otherwise: on GPUs, up to five rounds within about a minute; with a CPU, one plain run a side."""
     settings = programs[0].build.settings
     if settings.repeat is not None or settings.max_slowdown is not None:
@@ -43,10 +43,10 @@ def plan(programs: Sequence[Program], clocks: Collection[str]) -> Plan:
         return Plan(1, 0, clocks or [WALL[0]])
     a_round = len(clocks or CLOCKS) * sum(program.side.run_seconds or 0 for program in programs)
     repeat = min(max(int(_USUAL_SECONDS / (a_round or 1)), 1), _USUAL_REPEAT)
-    return Plan(repeat, settings.warmup * (repeat > 1), clocks or CLOCKS)
+    return Plan(repeat, settings.warmup if repeat > 1 else 0, clocks or CLOCKS)
 
 
-def _execute(program: Program, variables: Mapping[str, str]) -> Outcome:
+def _execute(program: Runnable, variables: Mapping[str, str]) -> Outcome:
     outcome = program.execute(variables, alone=True)
     if outcome.timed_out or outcome.status != program.build.settings.exit_status:
         how = "ran out of time" if outcome.timed_out else f"ended with status {outcome.status}"
@@ -54,7 +54,7 @@ def _execute(program: Program, variables: Mapping[str, str]) -> Outcome:
     return outcome
 
 
-def _sample(program: Program, clock: str, patterns: Sequence[str]) -> dict[Figure, float]:
+def _sample(program: Runnable, clock: str, patterns: Sequence[str]) -> dict[Figure, float]:
     if clock == WALL[0]:
         outcome = _execute(program, {})
         return {WALL: outcome.seconds} | find_figures(f"{outcome.stdout}\n{outcome.stderr}", patterns)
@@ -66,11 +66,12 @@ def _sample(program: Program, clock: str, patterns: Sequence[str]) -> dict[Figur
     return {KERNEL: seconds} if seconds else {}
 
 
-def take_samples(programs: Sequence[Program], chosen: Plan, patterns: Sequence[str]) -> list[Samples]:
+def take_samples(programs: Sequence[Runnable], chosen: Plan, patterns: Sequence[str]) -> list[Samples]:
     """The programs take turns, and who goes first alternates, so that a drifting clock rate meets both alike."""
     samples: list[dict[Figure, list[float]]] = [defaultdict(list) for _ in programs]
-    for program in list(programs) * chosen.warmup * bool(chosen.repeat):
-        _execute(program, {})
+    for _ in range(chosen.warmup if chosen.repeat else 0):
+        for program in programs:
+            _execute(program, {})
     for number in range(chosen.repeat):
         for clock in chosen.clocks:
             for program, own in list(zip(programs, samples, strict=True))[:: -1 if number % 2 else 1]:

@@ -9,14 +9,14 @@ import msgspec
 from xlate.base.errors import InputError
 from xlate.building.driver import build
 from xlate.checking.result import Result, Side
-from xlate.checking.running.program import Program
+from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing import sampling
 from xlate.checking.timing.ratios import WALL, VariantTimings
 from xlate.project.config import Variant
 from xlate.project.projects import normalized
 
 
-def add_variants(result: Result, port: Program, home: Path, patterns: Sequence[str]) -> None:
+def add_variants(result: Result, port: Runnable, home: Path, patterns: Sequence[str]) -> None:
     """A variant that fails costs a note, and never the port's verdict."""
     for name, variant in port.build.settings.variants.items():
         try:
@@ -29,7 +29,7 @@ def add_variants(result: Result, port: Program, home: Path, patterns: Sequence[s
             result.notes.append(f"no timings of the variant {name}: {error}")
 
 
-def _ready(variant: Variant, name: str, port: Program, home: Path) -> Program:
+def _ready(variant: Variant, name: str, port: Runnable, home: Path) -> Runnable:
     """It is built and run with the port's toolchain on its paths."""
     directory = normalized(home / variant.directory)
     if not directory.is_dir():
@@ -38,4 +38,4 @@ def _ready(variant: Variant, name: str, port: Program, home: Path) -> Program:
     built = build(directory, port.build.toolchain, settings, runs=[variant.run.split()], script=variant.build)
     if not built.ok:
         raise InputError(f"it does not build: {built.first_error}")
-    return Program(built, Side(name, commands=[variant.run]), port.access, port.scratch)
+    return Runnable(built, Side(name, commands=[variant.run]), port.access, port.scratch)

@@ -21,18 +21,22 @@ def _code(name: str) -> str:
     code = next((code for code in Code if code.value == name), None)
     if code is None:
         raise InputError(f"there is no diagnostic {name}. The codes are {', '.join(code.value for code in Code)}.")
-    effect = "The code is left as it is, so the port does not compile there" if name < "X2" else "The code is ported"
+    if code.severity == "unsupported":
+        effect = "The code is left as it is, so the port does not compile there"
+    else:
+        effect = "The code is ported"
     return f"{name} ({code.severity}): {code.meaning}.\n{effect}."
 
 
 def _for_target(name: str, rules: RuleSet) -> Iterator[str]:
     found = [] if mappings.is_construct(name) else mappings.mappings(name, rules)
     for each in found:
-        yield (
-            f"{rules.target}: {each.status}"
-            + f" as {each.to}" * bool(each.to)
-            + f", {each.condition}" * bool(each.condition)
-        )
+        line = f"{rules.target}: {each.status}"
+        if each.to:
+            line += f" as {each.to}"
+        if each.condition:
+            line += f", {each.condition}"
+        yield line
         if each.rule.note:
             yield f"  It {each.rule.note}. {each.rule.advice}".rstrip()
         if each.rule.header:

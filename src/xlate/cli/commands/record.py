@@ -89,5 +89,7 @@ def command(
         recording.load(each.project)  # one that cannot be read must not be overwritten
         # A port that runs on a CPU gets the small arguments, so those are recorded on a GPU too.
         small, usual = (chosen_runs(arguments, each.settings, on_cpu) for on_cpu in (True, tools.on_cpu))
-        recorders += [Recorder(workshop, each, name, runs) for runs in [usual] + [small] * (small != usual)]
+        recorders.append(Recorder(workshop, each, name, usual))
+        if small != usual:
+            recorders.append(Recorder(workshop, each, name, small))
     return _record(recorders, jobs)

@@ -8,7 +8,7 @@ from xlate.base import atomic
 from xlate.base.errors import InputError
 from xlate.base.tables import read_json
 from xlate.cli import options
-from xlate.report import studies
+from xlate.report import scans
 from xlate.report.html.page import to_html
 from xlate.report.verdicts import json_results
 from xlate.suite import history, shards
@@ -27,8 +27,8 @@ def command(files: tuple[Path, ...], output: Path, history_file: Path | None) ->
         raise InputError(f"{history_file} does not exist")
     verified = [path for path in files if "results" in read_json(path, json_results.SCHEMA)]
     results = shards.merge({path: json_results.load(path) for path in verified})
-    scans = [studies.load(path) for path in dict.fromkeys(files) if path not in verified]
+    scanned = [scans.load(path) for path in dict.fromkeys(files) if path not in verified]
     records = history.History(history_file or history.default_path()).records if results or history_file else []
-    atomic.write_text(output, to_html(results, scans, records))
+    atomic.write_text(output, to_html(results, scanned, records))
     if output != atomic.STDOUT:
         options.announce(f"written to {output}")

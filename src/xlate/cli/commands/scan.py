@@ -8,7 +8,7 @@ from xlate.base import atomic
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
-from xlate.report import studies
+from xlate.report import scans
 from xlate.report.html.page import to_html
 from xlate.report.progress import progress_bar
 from xlate.report.sarif import to_sarif
@@ -22,7 +22,7 @@ _FORMATS = ("text", "json", "csv", "sarif", "html")
 @click.argument("sources", metavar="SRC...", nargs=-1, required=True, type=options.EXISTING)
 @options.targets("both")
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: by the suffix of -o, or else text.")
-@click.option("--table", type=click.Choice(studies.TABLES), help="Only this table, in full. Default for CSV: apis.")
+@click.option("--table", type=click.Choice(scans.TABLES), help="Only this table, in full. Default for CSV: apis.")
 @click.option("-o", "--output", type=options.OUTPUT, default="-", help="Default: standard output.")
 @options.rules
 @options.jobs
@@ -42,12 +42,12 @@ def command(
     atomic.require_place(output)
     rule_sets = [load_rules(target, rule_files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:
-        study = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
+        result = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
     if form == "html":
-        text = to_html(studies=[study])
+        text = to_html(scans=[result])
     elif form in ("json", "sarif"):
-        text = studies.study_json(study) if form == "json" else to_sarif(study)
+        text = scans.scan_json(result) if form == "json" else to_sarif(result)
     else:
-        text = studies.study_csv(study, table or "apis") if form == "csv" else studies.study_text(study, table)
+        text = scans.scan_csv(result, table or "apis") if form == "csv" else scans.scan_text(result, table)
     atomic.write_text(output, text)
-    return EXIT_FINDINGS if study.blockers else 0
+    return EXIT_FINDINGS if result.blockers else 0

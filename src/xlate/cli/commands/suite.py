@@ -37,6 +37,12 @@ def _projects(root: Path, only: Path | None) -> list[Path]:
     return lists.chosen_projects(lists.read_names(only), found) if only else found
 
 
+def _row(listing: discover.Listing) -> tuple[str, ...]:
+    mpi = "mpi" if listing.mpi else ""
+    data = f"{listing.data}: {listing.missing[0]}" if listing.data else ""
+    return listing.path, mpi, data, " ".join(listing.libraries), "; ".join(map(shlex.join, listing.arguments))
+
+
 @click.group("suite")
 def command() -> None:
     """List a suite's benchmarks, choose a subset, or find the directories that a subset needs."""
@@ -54,13 +60,7 @@ def _list(root: Path, form: str, only: Path | None, config_file: Path | None) ->
     if form == "json":
         click.echo(json.dumps({"schema": 1, "benchmarks": list(map(dataclasses.asdict, found))}, indent=2))
         return
-    rows = [
-        (
-            *(each.path, "mpi" * each.mpi, each.data + f": {each.missing[0]}" if each.data else ""),
-            *(" ".join(each.libraries), "; ".join(map(shlex.join, each.arguments))),
-        )
-        for each in found
-    ]
+    rows = map(_row, found)
     write = to_csv if form == "csv" else columns
     atomic.write_text(atomic.STDOUT, write(("benchmark", "mpi", "data", "libraries", "arguments"), rows))
 

@@ -38,7 +38,7 @@ class Line(NamedTuple):
 @functools.lru_cache(maxsize=256)
 def parse(source: str) -> tuple[Line, ...]:
     lines = []
-    for found in _LINE.finditer(source, len(BOM) * source.startswith(BOM)):
+    for found in _LINE.finditer(source, len(BOM) if source.startswith(BOM) else 0):
         start, end = found.span()
         if source[start] == "#":
             continue

@@ -14,7 +14,7 @@ from xlate.checking.result import Result, Verdict
 from xlate.report.html import plot
 from xlate.report.verdicts.means import CAVEATS, means
 from xlate.report.verdicts.summaries import tally
-from xlate.scanning.results import Study
+from xlate.scanning.results import Scan
 from xlate.suite.history import Record
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -39,7 +39,7 @@ def _history(records: Sequence[Record], results: Sequence[Result]) -> dict[str, 
     return {"runs": runs, "history": sorted(rows.items())}
 
 
-def to_html(results: Sequence[Result] = (), studies: Sequence[Study] = (), records: Sequence[Record] = ()) -> str:
+def to_html(results: Sequence[Result] = (), scans: Sequence[Scan] = (), records: Sequence[Record] = ()) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -67,6 +67,6 @@ def to_html(results: Sequence[Result] = (), studies: Sequence[Study] = (), recor
         geometry=plot,
         means=[mean for mean in means(results) if mean.benchmarks > 1],
         caveats=[text for key, text in CAVEATS.items() if any(r.timings and r.timings.caveat == key for r in results)],
-        studies=studies,
+        scans=scans,
         **_history(records, results),
     )

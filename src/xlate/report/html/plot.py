@@ -28,7 +28,8 @@ class Plot:
 def ratio_plot(results: Sequence[Result]) -> Plot:
     timed = [(each, main, main.slowdown) for each in results if each.timings and (main := each.timings.main)]
     shown = sorted(((each, main, ratio) for each, main, ratio in timed if ratio and ratio > 0), key=lambda t: -t[2])
-    values = [value for _, main, ratio in shown for value in (ratio, *(main.interval or ())[: 2 * main.conclusive])]
+    values = [ratio for _, _, ratio in shown]
+    values += [end for _, main, _ in shown if main.conclusive and main.interval for end in main.interval]
     farthest = max((max(value, 1 / value) for value in values if value > 0), default=1)
     reach = next((each for each in _REACHES if each >= farthest), _REACHES[-1])
 

@@ -24,7 +24,9 @@ class Mean:
     benchmarks: int
 
     def __str__(self) -> str:
-        label = f"{self.toolchain}, {self.clock} time" + f" ({self.caveat})" * bool(self.caveat)
+        label = f"{self.toolchain}, {self.clock} time"
+        if self.caveat:
+            label += f" ({self.caveat})"
         return f"Geometric mean of {self.benchmarks} slowdowns, {label}: {self.slowdown:.3f}"
 
 

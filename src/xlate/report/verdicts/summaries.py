@@ -34,12 +34,13 @@ def results_csv(results: Sequence[Result]) -> str:
 def tally(results: Sequence[Result]) -> str:
     counts, marks = Counter(each.verdict for each in results), Counter(m for each in results for m in each.marks)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "no benchmarks"
-    return verdicts + f" ({', '.join(f'{count} {mark}' for mark, count in marks.items())})" * bool(marks)
+    marked = ", ".join(f"{count} {mark}" for mark, count in marks.items())
+    return f"{verdicts} ({marked})" if marked else verdicts
 
 
 def _table(results: Sequence[Result]) -> str:
     rows = ((each.benchmark, each.port.toolchain, each.summary, each.reason[:300]) for each in results[:_MOST_ROWS])
-    more = f"\nAnd {len(results) - _MOST_ROWS} more.\n" * (len(results) > _MOST_ROWS)
+    more = f"\nAnd {len(results) - _MOST_ROWS} more.\n" if len(results) > _MOST_ROWS else ""
     return markdown_table(("Benchmark", "Toolchain", "Verdict", "Evidence or reason"), rows) + more
 
 
@@ -48,7 +49,10 @@ def job_summary(results: Sequence[Result]) -> str:
     notable = [*failed, *(each for each in results if each.flaky and not each.failed)]
     rest = [each for each in results if not (each.failed or each.flaky)]
     outcome = f"{len(failed)} of {len(results)} failed" if failed else f"{counted(len(results), 'result')}, no failure"
-    parts = [f"## xlate verify: {outcome}\n", tally(results) + "\n", *[_table(notable)] * bool(notable)]
+    parts = [f"## xlate verify: {outcome}\n", tally(results) + "\n"]
+    if notable:
+        parts.append(_table(notable))
     parts += [f"{mean}\n" for mean in means(results) if mean.benchmarks > 1]
-    parts += [f"<details><summary>{len(rest)} as expected</summary>\n", _table(rest), "</details>\n"] * bool(rest)
+    if rest:
+        parts += [f"<details><summary>{len(rest)} as expected</summary>\n", _table(rest), "</details>\n"]
     return "\n".join(parts)

@@ -24,7 +24,8 @@ def _plain(text: str, style: str = "") -> Text:
 
 
 def _place(side: Side) -> str:
-    return side.toolchain + f" on {side.device}" * bool(side.device) + ", from a recording" * bool(side.recording)
+    place = f"{side.toolchain} on {side.device}" if side.device else side.toolchain
+    return f"{place}, from a recording" if side.recording else place
 
 
 def _print_table(console: Console, titles: Sequence[str], rows: Sequence[Sequence[Text]]) -> None:

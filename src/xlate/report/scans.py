@@ -12,7 +12,7 @@ from xlate.base.tables import read_json
 from xlate.base.version import __version__
 from xlate.base.words import counted
 from xlate.report.text import columns, to_csv
-from xlate.scanning.results import Study, Tally
+from xlate.scanning.results import Scan, Tally
 
 SCHEMA = 1
 TABLES = ("apis", "families", "programs", "blockers", "unknown")
@@ -20,86 +20,85 @@ Table = tuple[list[str], list[list[object]]]
 _SHOWN_PROGRAMS = 4
 
 
-def _tallies(study: Study, tallies: Sequence[Tally], titles: list[str]) -> Table:
+def _tallies(scan: Scan, tallies: Sequence[Tally], titles: list[str]) -> Table:
     rows: list[list[object]] = [
         [
             *(each.name, each.family)[: len(titles)],
             *(each.uses, len(each.programs)),
-            *(cell for target in study.targets for cell in (each.status[target], each.blocked[target])),
+            *(cell for target in scan.targets for cell in (each.status[target], each.blocked[target])),
         ]
         for each in tallies
     ]
-    return [*titles, "uses", "programs", *(title for t in study.targets for title in (t, f"{t}_blocked"))], rows
+    return [*titles, "uses", "programs", *(title for t in scan.targets for title in (t, f"{t}_blocked"))], rows
 
 
-def table(study: Study, name: str, most_programs: int | None = None) -> Table:
+def table(scan: Scan, name: str, most_programs: int | None = None) -> Table:
     def listed(programs: Sequence[str]) -> str:
-        return ", ".join([*programs[:most_programs], *["..."] * (len(programs) > (most_programs or len(programs)))])
+        if most_programs and len(programs) > most_programs:
+            programs = [*programs[:most_programs], "..."]
+        return ", ".join(programs)
 
     if name in ("apis", "families"):
-        return _tallies(study, getattr(study, name), ["api", "family"] if name == "apis" else ["family"])
+        return _tallies(scan, getattr(scan, name), ["api", "family"] if name == "apis" else ["family"])
     if name == "blockers":
         rows: list[list[object]] = [
-            [each.target, each.name, each.unlocks, len(each.programs), listed(each.programs)] for each in study.blockers
+            [each.target, each.name, each.unlocks, len(each.programs), listed(each.programs)] for each in scan.blockers
         ]
         return ["target", "blocker", "unlocks", "blocks", "programs"], rows
     if name == "unknown":
-        rows = [[each.name, each.uses, len(each.programs), each.place] for each in study.unknown]
+        rows = [[each.name, each.uses, len(each.programs), each.place] for each in scan.unknown]
         return ["name", "uses", "programs", "first_use"], rows
     rows = [
         [program.name, target, "ready" if outlook.ready else "blocked", listed(outlook.blockers)]
-        for program in study.programs
+        for program in scan.programs
         for target, outlook in program.targets.items()
     ]
     return ["program", "target", "status", "blockers"], rows
 
 
-def study_csv(study: Study, name: str) -> str:
-    return to_csv(*table(study, name))
+def scan_csv(scan: Scan, name: str) -> str:
+    return to_csv(*table(scan, name))
 
 
-def study_text(study: Study, name: str | None = None) -> str:
+def scan_text(scan: Scan, name: str | None = None) -> str:
     """One table in full. Or else all, without the APIs and programs that port with nothing to say."""
     if name:
-        return columns(*table(study, name))
+        return columns(*table(scan, name))
     troubled = dataclasses.replace(
-        study,
-        apis=[each for each in study.apis if set(each.status.values()) != {"ported"}],
-        programs=[each for each in study.programs if not all(outlook.ready for outlook in each.targets.values())],
+        scan,
+        apis=[each for each in scan.apis if set(each.status.values()) != {"ported"}],
+        programs=[each for each in scan.programs if not all(outlook.ready for outlook in each.targets.values())],
     )
     headings = {
         "families": "Families",
-        "apis": f"APIs that are unsupported or have a caveat, of {len(study.apis)} in use",
+        "apis": f"APIs that are unsupported or have a caveat, of {len(scan.apis)} in use",
         "programs": "Blocked programs",
         "blockers": "Blockers, by the programs that each would unlock",
         "unknown": "Names that look like CUDA's, and that no rule knows",
     }
     tables = ((heading, table(troubled, key, _SHOWN_PROGRAMS)) for key, heading in headings.items())
     ready = (
-        f"{target}: {study.ready(target)} of {counted(len(study.programs), 'program')} ready\n"
-        for target in study.targets
+        f"{target}: {scan.ready(target)} of {counted(len(scan.programs), 'program')} ready\n" for target in scan.targets
     )
     return "".join([*(f"{heading}\n{columns(*found)}\n" for heading, found in tables if found[1]), *ready])
 
 
-def study_json(study: Study) -> str:
-    fields = dataclasses.asdict(study)
-    for program, stored in zip(study.programs, fields["programs"], strict=True):
+def scan_json(scan: Scan) -> str:
+    fields = dataclasses.asdict(scan)
+    for program, stored in zip(scan.programs, fields["programs"], strict=True):
         for target, outlook in program.targets.items():
             stored["targets"][target]["diagnostics"] = [found.fields() for found in outlook.diagnostics]
     return json.dumps({"schema": SCHEMA, "xlate": __version__, **fields}, indent=2) + "\n"
 
 
-def load(path: Path) -> Study:
+def load(path: Path) -> Scan:
     try:
-        study = msgspec.convert(read_json(path, SCHEMA), Study)
+        scan = msgspec.convert(read_json(path, SCHEMA), Scan)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(
             f"{path} is from neither `xlate verify --json` nor `xlate scan --format json`: {error}"
         ) from error
-    by_target = [set(each.targets) for each in study.programs] + [
-        set(each.status) for each in study.apis + study.families
-    ]
-    if any(each != set(study.targets) for each in by_target):
-        raise InputError(f"{path} is damaged: not every entry has the targets {', '.join(study.targets)}")
-    return study
+    by_target = [set(each.targets) for each in scan.programs] + [set(each.status) for each in scan.apis + scan.families]
+    if any(each != set(scan.targets) for each in by_target):
+        raise InputError(f"{path} is damaged: not every entry has the targets {', '.join(scan.targets)}")
+    return scan

@@ -63,7 +63,7 @@ class Observation:
 
 
 @dataclass
-class Program:
+class Runnable:
     """One side, ready to run."""
 
     build: Build
