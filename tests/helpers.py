@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -44,10 +45,14 @@ def sampled(names, always):
     return [pytest.param(name, marks=() if name in always else pytest.mark.exhaustive) for name in names]
 
 
+def dedented(text):
+    return textwrap.dedent(text).lstrip("\n")
+
+
 def write(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode())
+        (root / name).write_bytes(text if isinstance(text, bytes) else dedented(text).encode())
     return root
 
 
@@ -78,6 +83,19 @@ def assert_prints_expected(done, name):
         assert printed == expected
 
 
+@dataclass(frozen=True)
+class Change:
+    """A source, its port, and the line and code of each diagnostic."""
+
+    before: str
+    after: str
+    findings: list = field(default_factory=list)
+
+    @property
+    def expected(self):
+        return dedented(self.after), self.findings
+
+
 class Ported:
     def __init__(self, port):
         self.files = {
@@ -86,6 +104,7 @@ class Ported:
         }
         self.diagnostics = port.diagnostics
         self.codes = [found.code.value for found in port.diagnostics]
+        self.findings = [(found.line, found.code.value) for found in port.diagnostics]
 
     @property
     def code(self):
