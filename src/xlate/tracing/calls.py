@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from xlate.base.catalogue import names as catalogue
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
 from xlate.cpp.edits import Edit
@@ -31,13 +32,17 @@ class Probe:
 
 @functools.cache
 def probes(language: Language) -> dict[str, Probe]:
-    column = ("cuda", "hip", "sycl").index(language)
-    return {
-        name: Probe(row[3], tuple(row[4].split()))
-        for row in table_rows(RULES / "trace.tsv")
-        for name in row[column].split()
-        if name != "-"
-    }
+    """By the name of the call. SYCL's are without their namespace."""
+    found = {}
+    for cuda_names, operation, roles, *more_in_hip in table_rows(RULES / "trace.tsv"):
+        names = [name for name in cuda_names.split() if name != "-"]
+        if language != "cuda":
+            rows = filter(None, map(catalogue.row, names))
+            names = [new.removeprefix("xlate::") for row in rows if (new := row.new_name(language))]
+        if language == "hip":
+            names += " ".join(more_in_hip).split()
+        found |= dict.fromkeys(names, Probe(operation, tuple(roles.split())))
+    return found
 
 
 def aliases(tokens: Tokens, language: Language) -> dict[str, Probe]:
