@@ -55,7 +55,7 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
 
 
 def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
-    return (str(emulator.headers(toolchain)),) if toolchain.emulated else toolchain.include_dirs
+    return emulator.include_dirs(toolchain) if toolchain.emulated else toolchain.include_dirs
 
 
 def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:

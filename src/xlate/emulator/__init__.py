@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from xlate.base import process
+from xlate.base import atomic, process
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import PACKAGE, cache_dir, locked
@@ -18,8 +18,25 @@ SEED = "XLATE_EMU_SEED"
 ROUND_UPWARD = "XLATE_EMU_ROUND_UPWARD"
 
 
-def headers(toolchain: Toolchain) -> Path:
-    return EMULATOR / toolchain.kind.language
+def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
+    language = toolchain.kind.language
+    if language == "cuda":
+        return str(EMULATOR / language), str(_forwarding_headers())
+    return (str(EMULATOR / language),)
+
+
+def _forwarding_headers() -> Path:
+    """A directory with the catalogue's headers that have no file of their own. Each includes the first of its entry."""
+    own, first_of = EMULATOR / "cuda", {}
+    for family in sorted(FAMILIES):
+        for first, *others in (include.names for include in libraries()[family].include):
+            first_of |= {name: first for name in others if "*" not in name and not (own / name).exists()}
+    directory = cache_dir() / "emulator" / f"include-{hashlib.sha256(repr(first_of).encode()).hexdigest()[:12]}"
+    for name, first in first_of.items():
+        if not (directory / name).is_file():
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+            atomic.write_text(directory / name, f"#include <{first}>\n")
+    return directory
 
 
 def library(toolchain: Toolchain) -> Path:

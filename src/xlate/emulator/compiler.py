@@ -79,7 +79,9 @@ class _Compilation:
         options = [word for word in self._flags if not (gpu and _OVERRIDDEN.fullmatch(word))]
         if gpu and not any(word.startswith("-std=") for word in options):
             options.append("-std=gnu++17")
-        options += ["-isystem", str(emulator.headers(self._toolchain)), *self._macros(gpu)]
+        for directory in emulator.include_dirs(self._toolchain):
+            options += ["-isystem", directory]
+        options += self._macros(gpu)
         if any(flag in options for flag in _DEPENDENCIES):
             options += [] if "-MT" in options else ["-MT", output]
             options += [] if "-MF" in options else ["-MF", str(Path(output).with_suffix(".d"))]
