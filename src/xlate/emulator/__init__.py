@@ -27,7 +27,8 @@ def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
 
 def _forwarding_headers() -> Path:
     """A directory with the catalogue's headers that have no file of their own. Each includes the first of its entry."""
-    own, first_of = EMULATOR / "cuda", {}
+    own = EMULATOR / "cuda"
+    first_of: dict[str, str] = {}
     for family in sorted(FAMILIES):
         for first, *others in (include.names for include in libraries()[family].include):
             first_of |= {name: first for name in others if "*" not in name and not (own / name).exists()}

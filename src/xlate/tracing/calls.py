@@ -33,7 +33,7 @@ class Probe:
 @functools.cache
 def probes(language: Language) -> dict[str, Probe]:
     """By the name of the call. SYCL's are without their namespace."""
-    found = {}
+    found: dict[str, Probe] = {}
     for cuda_names, operation, roles, *more_in_hip in table_rows(RULES / "trace.tsv"):
         names = [name for name in cuda_names.split() if name != "-"]
         if language != "cuda":
