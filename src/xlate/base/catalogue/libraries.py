@@ -93,10 +93,14 @@ class Library(_Table, frozen=True):
     prefixes: tuple[str, ...] = ()
     hip_prefixes: tuple[str, ...] = ()
     """What HIP has for each of `prefixes`."""
+    vector_types: dict[str, str] = {}
+    """Its other names for built-in vector types."""
     include: tuple[Include, ...] = ()
     link: tuple[Link, ...] = ()
     on_nvidia: dict[str, tuple[str, ...]] = {}
     """HIP's headers, each with those of NVIDIA's that stand in for it on an NVIDIA GPU."""
+    on_nvidia_namespaces: dict[str, str] = {}
+    """HIP's namespaces, each with the one of NVIDIA's that stands in for it."""
     sycl_headers: tuple[str, ...] = ()
     """Its support headers outside `sycl/libraries/`."""
     sycl_flags: dict[str, str] = {}
@@ -114,6 +118,11 @@ def libraries() -> Mapping[str, Library]:
 
 def links() -> list[Link]:
     return [link for library in libraries().values() for link in library.link]
+
+
+def runtime_link() -> Link:
+    """The runtime's own library."""
+    return libraries()["runtime"].link[0]
 
 
 def renamed_libraries() -> list[Library]:

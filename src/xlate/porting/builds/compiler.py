@@ -35,6 +35,21 @@ class Compiler:
         return self.translate(flag, "") if flag else None
 
 
+@dataclass(frozen=True)
+class FlagUse:
+    """One of nvcc's flags with its value in a build file, or, without a `flag`, one other word."""
+
+    first: Word
+    last: Word
+    flag: Flag | None
+    value: str
+
+
+def flag_uses(words: Sequence[Word]) -> Iterator[FlagUse]:
+    for use in read_nvcc([word.text for word in words]):
+        yield FlagUse(words[use.index], words[use.index + use.count - 1], use.flag, use.value)
+
+
 @dataclass
 class BuildEdits:
     edits: list[Edit] = field(default_factory=list)
@@ -42,28 +57,30 @@ class BuildEdits:
 
 
 class BuildRewriter(BuildEdits):
-    def __init__(self, shown: str, source: str) -> None:
+    """What the rewriters of all kinds of build file share."""
+
+    def __init__(self, shown: str, source: str, compiler: Compiler) -> None:
         super().__init__()
-        self._shown, self._source = shown, source
+        self._shown, self._source, self._compiler = shown, source, compiler
 
     def _report(self, offset: int, code: Code, reason: str, advice: str) -> None:
         self.diagnostics.append(Diagnostic.at(self._shown, self._source, offset, code, reason, advice))
 
-    def _accepts(self, word: Word, flag: Flag, text: str) -> bool:
-        """Whether `text` can stand for a flag. One that cannot, or whose loss matters, is reported."""
+    def _translated(self, use: FlagUse, flag: Flag) -> str | None:
+        """What stands for a flag, or None if nothing can. That is reported, and so is a loss that matters."""
+        text, word = self._compiler.translate(flag, use.value), use.first
         if text == "UNSUPPORTED":
             self._report(word.start, Code.UNSUPPORTED_BUILD, f"`{word.text}` {flag.note}", "Rewrite this step.")
-        elif flag.note and not text:
+            return None
+        if flag.note and not text:
             self._report(
                 word.start, Code.BUILD_FLAG, f"`{word.text}` {flag.note}", "It was dropped; check the timings."
             )
-        return text != "UNSUPPORTED"
+        return text
 
 
 class FlagRewriter(BuildRewriter):
-    def __init__(self, shown: str, source: str, compiler: Compiler) -> None:
-        super().__init__(shown, source)
-        self._compiler = compiler
+    """For the build files in which flags are parts of strings: CMake's and configure."""
 
     def _replace(self, start: int, end: int, text: str) -> None:
         """The first edit of a place stands."""
@@ -75,10 +92,12 @@ class FlagRewriter(BuildRewriter):
 
     def _flags(self, words: Sequence[Word], separator: str = " ") -> None:
         """The architecture is among the compiler's own flags, so nvcc's are dropped."""
-        for use in read_nvcc([word.text for word in words]):
-            first, last, flag = words[use.index], words[use.index + use.count - 1], use.flag
-            text = "" if flag is None or flag.is_arch else self._compiler.translate(flag, use.value)
-            if flag and self._accepts(first, flag, text):
+        for use in flag_uses(words):
+            if use.flag is None:
+                continue
+            first, last = use.first, use.last
+            text = "" if use.flag.is_arch else self._translated(use, use.flag)
+            if text is not None:
                 # The quotes between a flag and its value have their partners elsewhere.
                 quotes = '"' if self._source.count('"', first.start, last.end) % 2 else ""
                 opens = self._source.count('"', self._source.rfind("\n", 0, first.start), first.start) % 2 == 0

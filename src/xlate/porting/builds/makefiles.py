@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from xlate.cpp.edits import Edit, line_end
 from xlate.cpp.tokens import BOM
-from xlate.porting.builds.compiler import BuildRewriter
-from xlate.project.builds import flags, makefile
+from xlate.porting.builds.compiler import BuildRewriter, Compiler, flag_uses
+from xlate.project.builds import makefile
 from xlate.project.builds.makefile import Line, Word
 from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path, program_of
 
@@ -19,7 +19,6 @@ _NVCC_IN_FUNCTION = re.compile(r"(?<![\w/.-])nvcc(?![\w/.-])")
 
 
 class MakefileRewriter(BuildRewriter, ABC):
-    compiler: str
     flags_variable: str
     """The variable that holds the flags which the compiler always needs."""
     toolkit_flags: Mapping[str, str]
@@ -27,9 +26,9 @@ class MakefileRewriter(BuildRewriter, ABC):
     nested_arch: str
     """What stands for an architecture flag inside one of make's functions."""
 
-    def __init__(self, shown: str, source: str, usage: NvccUsage) -> None:
+    def __init__(self, shown: str, source: str, compiler: Compiler, usage: NvccUsage) -> None:
         """`usage` is that of all the files that make reads together with this one."""
-        super().__init__(shown, source)
+        super().__init__(shown, source, compiler)
         self._usage = usage
         self._rule: Sequence[Word] = ()
         """The targets and prerequisites of the rule whose recipe is being read."""
@@ -57,9 +56,6 @@ class MakefileRewriter(BuildRewriter, ABC):
     def _arch_flag(self, value: str) -> str: ...
 
     @abstractmethod
-    def _translated(self, flag: flags.Flag, value: str) -> str: ...
-
-    @abstractmethod
     def _definitions(self) -> dict[str, str]:
         """The lines that define each variable which edits may use, each before those that it uses."""
 
@@ -78,7 +74,7 @@ class MakefileRewriter(BuildRewriter, ABC):
             self.edits.append(Edit(top, top, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
 
     def _name_compiler(self, head: Word, prefix: str, name: str) -> None:
-        compiler = self.compiler if NVCC.fullmatch(name) else name
+        compiler = self._compiler.name if NVCC.fullmatch(name) else name
         needed = f" $({self.flags_variable})" if self._usage.flags_go_in_recipe(name) else ""
         self._replace(head, head, prefix + compiler + needed)
 
@@ -103,7 +99,7 @@ class MakefileRewriter(BuildRewriter, ABC):
         prefix = head.text.removesuffix(name)
         if usage.may_be_nvcc(name):
             if usage.is_device_link(usage.expanded(words)):
-                compiler = self.compiler if NVCC.fullmatch(name) else name
+                compiler = self._compiler.name if NVCC.fullmatch(name) else name
                 output = next((after.text for w, after in itertools.pairwise(words) if w.text == "-o"), "$@")
                 # Device code is linked in the final link, so the object of this step is left empty.
                 self._replace(head, words[-1], f"{prefix}{compiler} -x c++ -c /dev/null -o {output}")
@@ -126,7 +122,7 @@ class MakefileRewriter(BuildRewriter, ABC):
         if compiler:
             words.remove(compiler)
             in_recipe = usage.flags_go_in_recipe(f"$({line.variable})")
-            self._replace(compiler, compiler, self.compiler + ("" if in_recipe else f" $({self.flags_variable})"))
+            self._replace(compiler, compiler, self._compiler.name + ("" if in_recipe else f" $({self.flags_variable})"))
         if compiler or usage.holds_flags(line.variable):
             self._flags(words)
         else:
@@ -135,15 +131,14 @@ class MakefileRewriter(BuildRewriter, ABC):
 
     def _flags(self, words: Sequence[Word]) -> None:
         has_arch = False
-        for use in flags.read_nvcc([word.text for word in words]):
-            first, last, flag = words[use.index], words[use.index + use.count - 1], use.flag
-            if flag is None:
-                self._other_word(first)
-            elif flag.is_arch:
-                self._replace(first, last, "" if has_arch else self._arch_flag(use.value))
+        for use in flag_uses(words):
+            if use.flag is None:
+                self._other_word(use.first)
+            elif use.flag.is_arch:
+                self._replace(use.first, use.last, "" if has_arch else self._arch_flag(use.value))
                 has_arch = True
-            elif self._accepts(first, flag, text := self._translated(flag, use.value)):
-                self._replace(first, last, text)
+            elif (text := self._translated(use, use.flag)) is not None:
+                self._replace(use.first, use.last, text)
 
     def _other_word(self, word: Word) -> None:
         option, path = word.text[:2], word.text[2:]
@@ -159,5 +154,5 @@ class MakefileRewriter(BuildRewriter, ABC):
         text = _HOST_FLAGS_FUNCTION.sub(r"\1", word.text)
         text = _GENCODE.sub(self.nested_arch, text)
         if "(" in text:
-            text = _NVCC_IN_FUNCTION.sub(self.compiler, text)
+            text = _NVCC_IN_FUNCTION.sub(self._compiler.name, text)
         self._replace(word, word, text)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from xlate.base.catalogue.libraries import runtime_link
 from xlate.cpp.edits import Edit
 from xlate.porting.builds.compiler import Compiler
 from xlate.porting.builds.makefiles import MakefileRewriter
@@ -16,11 +17,13 @@ DEFAULT_ARCH = "gfx90a"
 _LENIENCY = f"{LENIENCY} -Wno-unused-result -Wno-unused-value"
 _SOURCE_ENDINGS = tuple(projects.CUDA_UNITS | projects.HOST_UNITS)
 _HOST_FLAGS = "-D__HIP_PLATFORM_AMD__ -I$(ROCM_PATH)/include"
+# Without these, clang itself links no device code, or takes --offload-arch for OpenMP's.
+_DEVICE_LINK = "--hip-link -Wno-unused-command-line-argument"
 _ROCM = "/opt/rocm"
 
 
 def hipcc(relocatable: bool) -> Compiler:
-    linking = f" {flags.RDC} --hip-link -Wno-unused-command-line-argument" if relocatable else ""
+    linking = f" {flags.RDC} {_DEVICE_LINK}" if relocatable else ""
     return Compiler(
         "hipcc",
         f"{flags.ARCH}${{HIP_ARCH}}{linking} {_LENIENCY}",
@@ -31,13 +34,12 @@ def hipcc(relocatable: bool) -> Compiler:
             "HIP_HOST_FLAGS": _HOST_FLAGS.replace("$(ROCM_PATH)", "${ROCM_PATH}"),
         },
         host_flags="${HIP_HOST_FLAGS} -Wno-unused-result",
-        runtime="-L${ROCM_PATH}/lib -lamdhip64",
+        runtime=f"-L${{ROCM_PATH}}/lib {runtime_link().hip}",
         language="-x hip",
     )
 
 
 class HipMakefile(MakefileRewriter):
-    compiler = "hipcc"
     flags_variable = "HIP_FLAGS"
     toolkit_flags = MappingProxyType({"-I": "$(HIP_HOST_FLAGS)", "-L": "-L$(ROCM_PATH)/lib"})
     nested_arch = flags.ARCH + "$(HIP_ARCH)"
@@ -72,9 +74,6 @@ class HipMakefile(MakefileRewriter):
     def _arch_variable(self, value: Word) -> None:
         self._replace(value, value, "$(HIP_ARCH)")
 
-    def _translated(self, flag: flags.Flag, value: str) -> str:
-        return " ".join(flag.for_clang(value))
-
     def _definitions(self) -> dict[str, str]:
         usage = self._usage
         arch = f"$({min(usage.arch_variables)})" if usage.arch_variables else "$(HIP_ARCH)"
@@ -84,8 +83,7 @@ class HipMakefile(MakefileRewriter):
         if usage.relocatable:
             needed.append(flags.RDC)
         if usage.relocatable or usage.uses_openmp:
-            # Without it, clang itself links no device code, or takes --offload-arch for OpenMP's.
-            needed += ["--hip-link", "-Wno-unused-command-line-argument"]
+            needed.append(_DEVICE_LINK)
         values = {
             "HIP_FLAGS": " ".join([*needed, _LENIENCY]),
             "HIP_HOST_FLAGS": _HOST_FLAGS,

@@ -18,10 +18,11 @@ class HipTarget(Target):
         return self._each_file(rewrite_source, work, jobs)
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
-        return HipMakefile(shown_path(path), source, self.layout.owner[path].make_files[path].usage)
+        project = self.layout.owner[path]
+        return HipMakefile(shown_path(path), source, self.compiler(project), project.make_files[path].usage)
 
     def compiler(self, project: ProjectFiles) -> Compiler:
-        return hipcc(project.relocatable and not project.configure_scripts)
+        return hipcc(project.relocatable)
 
     def finished_source(self, path: Path) -> str:
         """Add the runtime's header where nvcc would, and the support headers.

@@ -61,7 +61,7 @@ class Needs:
         return "".join(f" {word}" for word in dict.fromkeys(words))
 
 
-def flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
+def _flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
     """A build may name a library that the program does not use. The port then needs no oneMKL."""
     if flag.library and flag.library.sycl_only_with and flag.library.sycl_only_with not in needs.headers:
         return ""
@@ -69,11 +69,11 @@ def flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
     return _OLD_STANDARD.sub("17", " ".join(words)) if any("-std=" in word for word in words) else " ".join(words)
 
 
-def icpx(needs: Needs, suffix: str) -> Compiler:
+def icpx(needs: Needs, suffix: str = ".cpp") -> Compiler:
     return Compiler(
         "icpx",
         " ".join(["-fsycl ${SYCL_TARGET_FLAGS}", _BASIC, *_MATH, *_LENIENCY]) + needs.flags,
-        lambda flag, value: flag_for_icpx(flag, value, needs),
+        lambda flag, value: _flag_for_icpx(flag, value, needs),
         {"SYCL_TARGET_FLAGS": "-fsycl-targets=spir64"},
         compiles_host_code=True,
         suffix=suffix,
@@ -81,14 +81,13 @@ def icpx(needs: Needs, suffix: str) -> Compiler:
 
 
 class SyclMakefile(MakefileRewriter):
-    compiler = "icpx"
     flags_variable = "SYCL_FLAGS"
     toolkit_flags = MappingProxyType({"-I": "", "-L": ""})
     nested_arch = ""
 
     def __init__(self, shown: str, source: str, usage: NvccUsage, needs: Needs) -> None:
         self._needs = needs
-        super().__init__(shown, source, usage)
+        super().__init__(shown, source, icpx(needs), usage)
 
     def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
         """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""
@@ -132,9 +131,6 @@ class SyclMakefile(MakefileRewriter):
 
     def _arch_flag(self, value: str) -> str:
         return ""
-
-    def _translated(self, flag: flags.Flag, value: str) -> str:
-        return flag_for_icpx(flag, value, self._needs)
 
     def _definitions(self) -> dict[str, str]:
         variables = self._usage.arch_variables
