@@ -25,13 +25,13 @@ from xlate.base.catalogue.names import Fate, Row
 from xlate.base.locations import RULES
 from xlate.toolchains import find
 
-RUNTIME_HEADERS = (
-    "hip/hip_runtime.h",
-    "hip/hip_fp16.h",
-    "hip/hip_bf16.h",
-    "hip/hip_complex.h",
-    "hip/hip_math_constants.h",
-)
+RUNTIME_HEADERS = [
+    header
+    for library in libraries().values()
+    if library.emulated and library.derive
+    for include in library.include
+    if (header := include.hip.to or "").startswith("hip/")
+]
 HEADING = "A name, its fate in HIP and in SYCL, and details. docs/rules.md describes the cells."
 CONVENTIONS = [
     (r"^cudaDevAttr", "hipDeviceAttribute"),

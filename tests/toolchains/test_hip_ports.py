@@ -62,6 +62,13 @@ def test_port_builds_for_nvidia(name, port):
     assert done.returncode == 0, done.stderr
 
 
+def test_fp8_has_a_stand_in_on_nvidia(tmp_path):
+    source = "#include <cuda_fp8.h>\nint main() { return float(__nv_fp8_e4m3(0.f)); }\n"
+    xlate("hipify", write(tmp_path / "a", {"main.cu": source, "Makefile": MAKEFILE}), "-o", tmp_path / "b")
+    done = xlate("build", tmp_path / "b", "--toolchain", "hip-nvidia")
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize("name", ["n-body"])
 def test_port_builds_with_plain_make(name, port, tmp_path):
     """No wrapper and no xlate: only a `hipcc`."""

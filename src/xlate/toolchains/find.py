@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from xlate.base.catalogue.libraries import runtime_link
 from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import cuda, dpcpp, hip_on_nvidia
 from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
@@ -115,7 +116,8 @@ def _amd(kind: Kind, arch: str) -> Toolchain:
         *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),
     )
     # The math libraries are there to link against; what they in turn need is not installed.
-    link = ("--hip-link", "-fuse-ld=lld", *(f"-L{d}" for d in libraries), "-lamdhip64", "-Wl,--allow-shlib-undefined")
+    search = (f"-L{directory}" for directory in libraries)
+    link = ("--hip-link", "-fuse-ld=lld", *search, runtime_link().hip, "-Wl,--allow-shlib-undefined")
     environment |= {"ROCM_PATH": str(prefix / "usr")}
     return Toolchain(
         kind, clang, arch, link_flags=link, library_dirs=libraries, runtime_dirs=libraries, environment=environment

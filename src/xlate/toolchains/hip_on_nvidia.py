@@ -8,7 +8,7 @@ import dataclasses
 import hashlib
 from pathlib import Path
 
-from xlate.base.catalogue.libraries import libraries
+from xlate.base.catalogue.libraries import libraries, runtime_link
 from xlate.base.catalogue.names import rows_of
 from xlate.base.locations import PACKAGE, cache_dir, locked
 from xlate.toolchains.model import Toolchain
@@ -18,25 +18,25 @@ def _back_to_cuda(family: str, prefixes: tuple[str, ...] = ("",)) -> str:
     names: dict[str, str] = {}
     for row in sorted(rows_of(family), key=lambda row: row.by_hand):
         hip = row.new_name("hip")
-        if hip and not row.hip.header and row.name.startswith(prefixes):
+        if hip and hip.isidentifier() and not row.hip.header and row.name.startswith(prefixes):
             names.setdefault(hip, row.name)
     return "".join(f"#undef {hip}\n#define {hip} {cuda}\n" for hip, cuda in names.items())
 
 
 def _stand_ins(driver: list[str]) -> dict[str, str]:
-    files = {
-        "lib/libamdhip64.so": f"INPUT(-lcudart {' '.join(driver)})\n",
-        "support/hip/hip_fp8.h": f"#pragma once\n#include <cuda_fp8.h>\n{_back_to_cuda('fp8')}",
-        "include/hipcub/hipcub.hpp": "#pragma once\n#include <cub/cub.cuh>\nnamespace hipcub = cub;\n",
-    }
+    runtime = runtime_link()
+    files = {f"lib/lib{runtime.hip_names[0]}.so": f"INPUT(-l{runtime.names[0]} {' '.join(driver)})\n"}
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
     for family, library in libraries().items():
         for header, cuda_headers in library.on_nvidia.items():
-            includes = "".join(f"#include <{name}>\n" for name in ("hip/hip_complex.h", *cuda_headers))
-            files[f"include/{header}"] = f"#pragma once\n{includes}{data_types}{_back_to_cuda(family)}"
-        if library.on_nvidia:
-            link = library.link[0]
-            files[f"lib/lib{link.hip_names[0]}.so"] = f"INPUT(-l{link.names[0]})\n"
+            text = "".join(f"#include <{name}>\n" for name in cuda_headers)
+            if library.link:
+                # The math libraries' calls take HIP's complex numbers and its names for data types.
+                text = f"#include <hip/hip_complex.h>\n{text}{data_types}"
+                link = library.link[0]
+                files[f"lib/lib{link.hip_names[0]}.so"] = f"INPUT(-l{link.names[0]})\n"
+            text += "".join(f"namespace {hip} = {cuda};\n" for hip, cuda in library.on_nvidia_namespaces.items())
+            files[f"include/{header}"] = f"#pragma once\n{text}{_back_to_cuda(family)}"
     return files
 
 

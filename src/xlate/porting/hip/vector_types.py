@@ -3,13 +3,12 @@
 import re
 from collections.abc import Mapping
 
+from xlate.base.catalogue.libraries import libraries
 from xlate.rules.unit import Unit
 
 HEADER = "hip/vector_operators.h"
 VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
-_COMPLEX = dict.fromkeys(("cuComplex", "cuFloatComplex", "cufftComplex"), "float2") | dict.fromkeys(
-    ("cuDoubleComplex", "cufftDoubleComplex"), "double2"
-)
+_OTHER_NAMES = {name: vector for library in libraries().values() for name, vector in library.vector_types.items()}
 
 Aliases = Mapping[str, set[str]]
 
@@ -27,5 +26,5 @@ def meanings(word: str, aliases: Aliases) -> set[str]:
 def vector_shapes(unit: Unit, word: str, aliases: Aliases) -> set[tuple[str, int]]:
     """The (element type, length) of each built-in vector that `word` can stand for."""
     own = unit.names.globals
-    found = (VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in meanings(word, aliases) if name not in own)
+    found = (VECTOR.fullmatch(_OTHER_NAMES.get(name, name)) for name in meanings(word, aliases) if name not in own)
     return {(shape[1], int(shape[2])) for shape in found if shape}
