@@ -213,6 +213,14 @@ def test_link_flags_end_each_link_of_a_makefile(recipe, ending, target, load, hi
     assert port.files["Makefile"].count("-lport") == 1 and port.codes == []
 
 
+@pytest.mark.parametrize(("target", "compiler"), [("hip", "hipcc $(HIP_FLAGS)"), ("sycl", "icpx $(SYCL_FLAGS)")])
+def test_a_recipe_on_the_line_of_its_rule(target, compiler, load, hipify):
+    others = "NOTE = a: b; nvcc\n$(info a: b; c)\n.PHONY: x ;\nx: # ; nvcc\n"
+    makefile = others + "main: $(A:.c=.o) b.o; nvcc $^ -o $@\nhelp: ; nvcc --help\n"
+    text = hipify({"main.cu": MAIN, "Makefile": makefile}, load(target, LINKED)).files["Makefile"]
+    assert text.endswith(f"{others}main: $(A:.c=.o) b.o; {compiler} $^ -o $@ {FLAGS}\nhelp: ; {compiler} --help\n")
+
+
 def test_link_flags_of_a_name_whose_last_use_is_dead(load, hipify):
     rules = load("hip", '[[rule]]\nid = "a"\nnames = ["vendorInit"]\nto = "portInit"\nlink = ["-lport"]')
     files = {"main.cu": "int main() { vendorInit(); }\n#if 0\nvendorInit\n#endif\n", "Makefile": "a:\n\tnvcc main.cu\n"}

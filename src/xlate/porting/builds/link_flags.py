@@ -18,7 +18,7 @@ from xlate.rules.rules import as_text
 
 _MAKES_OWN_LINKER = re.compile(r"\$[({](LINK\.\w+|LD)[)}]")
 _STOPS_BEFORE_LINK = re.compile(
-    r"-(c|E|S|M|MM|V|dc|dw|dlink)|--?(lib|ptx|cubin|fatbin)|--(compile|device-c|device-w|device-link|version)"
+    r"-(c|E|S|M|MM|V|h|dc|dw|dlink)|--?(lib|ptx|cubin|fatbin)|--(compile|device-c|device-w|device-link|version|help)"
 )
 
 

@@ -12,6 +12,7 @@ _PLAIN_WORD = re.compile(r"(?:[^ \t\r\n\\]++|\\(?![\r\n]))+")
 _NEEDS_CARE = re.compile(r"""["']|\$[({](?![\w.-]*[)}])""")
 _ASSIGNMENT = re.compile(r"\s*(?:[^:=#]+:\s*)?(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,2}=|[+?!]=)")
 _CONDITION = re.compile(r"\s*(?:else\s+)?ifn?(?:eq|def)\b")
+_RULE_BEFORE_RECIPE = re.compile(r"(?:\$[({][^)}]*+[)}]|[^:;=])++:(?:\$[({][^)}]*+[)}]|[^;=])*+;")
 _COMMENT = re.compile(r"(?<!\\)#")
 _REFERENCE = re.compile(r"\$(?:\(([\w.-]+)\)|\{([\w.-]+)\})")
 _MAX_VALUES = 32
@@ -54,6 +55,10 @@ def parse(source: str) -> tuple[Line, ...]:
             lines.append(Line("condition", _words(source, start, end)))
         elif assignment and assignment.end() <= end:
             lines.append(Line("assignment", _words(source, assignment.end(), end), assignment[1]))
+        elif rule := _RULE_BEFORE_RECIPE.match(source, start, end):
+            lines.append(Line("other", _words(source, start, rule.end() - 1)))
+            if words := _words(source, rule.end(), found.end()):
+                lines.append(Line("recipe", words))
         elif words := _words(source, start, end):
             lines.append(Line("other", words))
     return tuple(lines)
