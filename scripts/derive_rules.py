@@ -32,7 +32,7 @@ RUNTIME_HEADERS = [
     for include in library.include
     if (header := include.hip.to or "").startswith("hip/")
 ]
-HEADING = "A name, its fate in HIP and in SYCL, and details. docs/rules.md describes the cells."
+HEADING = "A name, its fate in HIP and in SYCL, and details. docs/catalogue.md describes the cells."
 CONVENTIONS = [
     (r"^cudaDevAttr", "hipDeviceAttribute"),
     (r"^cudaHostAlloc", "hipHostMalloc"),

@@ -17,9 +17,9 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 INTRODUCTION = """\
 # Supported APIs
 
-`python scripts/write_docs.py` writes this page from the [rules](rules.md). `xlate explain NAME` shows what a name
-becomes. A name counts with the status of its plain use; a rule may differ for one form of call. HIP ports keep all of
-Thrust and CUB, of which only the names that have a rule are counted.
+`python scripts/write_docs.py` writes this page from [the catalogue](catalogue.md). `xlate explain NAME` shows what a
+name becomes. A name counts with the status of its plain use; a rule may differ for one form of call. HIP ports keep all
+of Thrust and CUB, of which only the names that have a rule are counted.
 
 | Family | Names | HIP ported | caveat | unsupported | SYCL ported | caveat | unsupported |
 |---|--:|--:|--:|--:|--:|--:|--:|"""

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 
 import pytest
+from helpers import REPOSITORY
 
 from xlate.base.catalogue import names
-from xlate.base.catalogue.libraries import libraries, links
+from xlate.base.catalogue.libraries import Derivation, Include, IncludeFate, Library, Link, libraries, links
 from xlate.base.locations import PACKAGE, RULES, SUPPORT
 from xlate.base.tables import table_rows
 from xlate.emulator import EMULATOR, FAMILIES
-from xlate.rules.rules import TARGETS, RuleSet
+from xlate.rules.rules import TARGETS, Rule, RuleSet
 from xlate.scanning.topics import topic_of
 from xlate.tracing.calls import probes
 
@@ -93,3 +94,11 @@ def test_the_names_that_passes_look_for_are_in_the_catalogue():
     strings = (re.findall(r'"(cuda[A-Z]\w+)"', path.read_text()) for path in PACKAGE.rglob("*.py"))
     spelled = {word for found in strings for word in found}
     assert spelled and [word for word in spelled if not any(name.startswith(word) for name in names.lines())] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "tables"), [("rules.md", [Rule]), ("catalogue.md", [Library, Include, IncludeFate, Link, Derivation])]
+)
+def test_every_key_is_documented(page, tables):
+    documented = set(re.findall(r"[`.](\w+)`", (REPOSITORY / "docs" / page).read_text()))
+    assert {key for table in tables for key in table.__struct_fields__} - documented == set()

@@ -1,4 +1,4 @@
-"""The entries of `rules/libraries.toml`. docs/rules.md describes their keys."""
+"""The entries of `rules/libraries.toml`. docs/catalogue.md describes their keys."""
 
 import functools
 from collections.abc import Mapping
