@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -9,6 +10,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
 import pytest
 
 from xlate.checking.text.compare import Expectation
@@ -29,6 +31,8 @@ NEED_LIBRARIES = {
 }
 # A GPU fuses multiplications and additions, so these checksums differ in their last digits.
 INEXACT = {"stencil", "n-body"}
+# Seconds after which a wait counts as a hang.
+PATIENCE = 600
 MAKEFILE = "main: main.cu\n\tnvcc -arch=sm_70 main.cu -o main\n\nrun: main\n\t./main\n"
 HIP_MAKEFILE = MAKEFILE.replace("nvcc -arch=sm_70", "hipcc")
 
@@ -58,7 +62,7 @@ def write(root, files):
 
 def xlate(*arguments, env=None, cwd=None):
     command = [sys.executable, "-m", "xlate", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=600)
+    done = subprocess.run(command, capture_output=True, env={**os.environ, **(env or {})}, cwd=cwd, timeout=PATIENCE)
     done.raw, done.stdout, done.stderr = done.stdout, done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
     assert "Traceback" not in done.stderr and "xlate itself failed" not in done.stderr, done.stderr
     return done
@@ -140,8 +144,16 @@ def results(*arguments, **more):
     return done.returncode, {each["benchmark"]: each for each in json.loads(done.stdout)["results"]}
 
 
-def wait_for(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def default_signals():
+    """A `preexec_fn` for a child that gets signals. A background job ignores SIGINT, and its children inherit that."""
+    numbers = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    for number in numbers:
+        signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, numbers)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
@@ -149,5 +161,7 @@ def wait_for(condition, seconds=120):
 
 
 def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -46,4 +46,4 @@ def test_a_bad_benchmark_costs_only_its_own_verdict(tmp_path):
     crash, flood, hang, sound = json.loads(done.stdout)["results"]
     assert (sound["verdict"], hang["verdict"]) == ("match", "timeout")
     assert "SIGABRT" in crash["reason"] and "printed over 64 MiB" in flood["reason"]
-    wait_for(lambda: not is_running(int((tmp_path / "pid").read_text())), 10)
+    wait_for(lambda: not is_running(int((tmp_path / "pid").read_text())))

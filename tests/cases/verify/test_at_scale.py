@@ -8,7 +8,7 @@ import sys
 
 import psutil
 import pytest
-from helpers import is_running, results, tiny, wait_for, write, xlate
+from helpers import PATIENCE, default_signals, is_running, results, tiny, wait_for, write, xlate
 
 from xlate.suite import history
 
@@ -41,13 +41,31 @@ def cached(found):
     return [name for name, each in found.items() if each["cached"]]
 
 
-def start(*arguments):
-    command = [sys.executable, "-m", "xlate", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+@pytest.fixture
+def start(tmp_path):
+    """Starts xlate, and ends it with the test: one that is left would hold locks in the cache that all tests share."""
+    started = []
+
+    def run(*arguments):
+        command, pipe = [sys.executable, "-m", "xlate", *map(str, arguments)], subprocess.PIPE
+        started.append(subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, preexec_fn=default_signals))
+        return started[-1]
+
+    yield run
+    (tmp_path / "gate").unlink(missing_ok=True)
+    for each in started:
+        each.terminate()
+        each.communicate(timeout=PATIENCE)
 
 
-def waiting_program(tmp_path):
-    return int(wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text()))
+def waiting_program(running, tmp_path):
+    """The process id of the program that waits at the gate, once it does."""
+
+    def written():
+        assert running.poll() is None, running.communicate()
+        return (tmp_path / "pid").exists() and (tmp_path / "pid").read_text()
+
+    return int(wait_for(written))
 
 
 def test_results_are_reused_until_an_input_changes(suite, tmp_path):
@@ -71,23 +89,24 @@ def test_results_are_reused_until_an_input_changes(suite, tmp_path):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_leaves_no_child_and_resumes(suite, tmp_path, how):
+def test_an_interrupted_run_leaves_no_child_and_resumes(suite, start, tmp_path, how):
     (tmp_path / "gate").touch()
     running = start("verify", suite, "-j1")
-    program = waiting_program(tmp_path)
+    program = waiting_program(running, tmp_path)
     running.send_signal(how)
-    assert "Traceback" not in running.communicate(timeout=60)[1]
-    wait_for(lambda: not is_running(program), 10)
+    assert "Traceback" not in running.communicate(timeout=PATIENCE)[1]
+    assert running.returncode == (130 if how == signal.SIGINT else -how)
+    wait_for(lambda: not is_running(program))
     (tmp_path / "gate").unlink()
     found = results("verify", suite)[1]
     assert (verdicts(found), cached(found)) == (VERDICTS, ["a-cuda"])
     assert found["a-cuda"]["timings"]["measures"][0]["name"] == "wall"
 
 
-def test_two_runs_share_a_cache(suite):
+def test_two_runs_share_a_cache(suite, start):
     both = [start("verify", suite, "--json", "-") for _ in range(2)]
     for each in both:
-        printed = json.loads(each.communicate(timeout=300)[0])["results"]
+        printed = json.loads(each.communicate(timeout=PATIENCE)[0])["results"]
         assert {result["benchmark"]: result["verdict"] for result in printed} == VERDICTS
 
 
@@ -137,16 +156,16 @@ def test_a_pass_on_a_retry_is_flaky(suite, tmp_path):
     assert (wrong["flaky"], wrong["attempts"], wrong["failed"]) == (False, 2, True)
 
 
-def test_parsl_gives_the_local_verdicts_though_a_worker_is_killed(suite, tmp_path):
+def test_parsl_gives_the_local_verdicts_though_a_worker_is_killed(suite, start, tmp_path):
     write(tmp_path, {"cluster.toml": "workers_per_node = 2\n", "gate": ""})
     running = start("verify", suite, "--cluster", tmp_path / "cluster.toml", "--json", "-")
-    program = waiting_program(tmp_path)
+    program = waiting_program(running, tmp_path)
     worker = next(parent for parent in psutil.Process(program).parents() if parent.name() != "sh")
     assert worker.pid != running.pid
     worker.kill()
-    wait_for(lambda: not is_running(program), 10)
+    wait_for(lambda: not is_running(program))
     (tmp_path / "gate").unlink()
-    printed, said = running.communicate(timeout=300)
+    printed, said = running.communicate(timeout=PATIENCE)
     assert running.returncode == 1, said
     assert {each["benchmark"]: each["verdict"] for each in json.loads(printed)["results"]} == VERDICTS
     assert len(history.History(tmp_path / "history").records) == 3

@@ -2,11 +2,9 @@
 
 import json
 import os
-import time
-from pathlib import Path
 
 import pytest
-from helpers import HIP_MAKEFILE, MAKEFILE, corpus, tiny, verify, write, xlate
+from helpers import HIP_MAKEFILE, MAKEFILE, corpus, is_running, tiny, verify, wait_for, write, xlate
 
 EMULATOR = ("--toolchain", "hip-emu")
 PROGRAM = """
@@ -102,12 +100,10 @@ def test_port_that_still_runs_nvcc_does_not_build(tmp_path):
 
 def test_timeout_kills_the_process_group(tmp_path):
     marker = tmp_path / "child"
-    hang = f'if (!fork()) {{ FILE *f = fopen("{marker}", "w"); fprintf(f, "%d", getpid()); fclose(f); }} sleep(600);'
+    hang = f'if (!fork()) {{ FILE *f = fopen("{marker}", "w"); fprintf(f, "%d", getpid()); fclose(f); }} pause();'
     status, result = verify(original(tmp_path), "--port", port_by_hand(tmp_path, hang), *EMULATOR, "--timeout", 3)
     assert (status, result["verdict"]) == (1, "timeout")
-    time.sleep(0.2)
-    state = Path(f"/proc/{marker.read_text()}/stat")
-    assert not state.exists() or state.read_text().split()[2] == "Z"
+    wait_for(lambda: not is_running(int(marker.read_text())))
 
 
 @pytest.mark.parametrize(("name", "toolchain"), [("g++", "hip-emu"), ("hipcc", "hip-amd")])

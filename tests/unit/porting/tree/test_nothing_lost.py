@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import MAKEFILE, tiny, write, xlate
+from helpers import MAKEFILE, default_signals, tiny, write, xlate
 
 from xlate.porting.tree.translation import translate
 
@@ -35,6 +35,11 @@ def project(request, tmp_path):
     return source
 
 
+def interrupted(source, how, set_signals):
+    command = [sys.executable, "-c", INTERRUPTED, str(int(how)), "hipify", source, "-o", source.with_name("out")]
+    return subprocess.run(command, capture_output=True, preexec_fn=set_signals)
+
+
 def assert_recovers(source):
     assert xlate("hipify", source, "-o", source.with_name("out")).returncode == 0
     assert (source.with_name("out") / "z.dat").read_text() == (source / "z.dat").read_text()
@@ -44,12 +49,18 @@ def assert_recovers(source):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interruption_changes_nothing(project, tmp_path, how):
     before = state(tmp_path)
-    command = [sys.executable, "-c", INTERRUPTED, str(int(how)), "hipify", project, "-o", tmp_path / "out"]
-    done = subprocess.run(command, capture_output=True)
+    done = interrupted(project, how, default_signals)
     assert (done.returncode, done.stderr) == (-how if how == signal.SIGKILL else 130, b"")
     left = {name: text for name, text in state(tmp_path).items() if how != signal.SIGKILL or ".xlate-tmp" not in name}
     assert left == before
     assert_recovers(project)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP])
+def test_a_signal_that_the_caller_ignores_stops_nothing(tmp_path, how):
+    """As in a background job, or under nohup."""
+    done = interrupted(write(tmp_path / "src", FILES), how, lambda: signal.signal(how, signal.SIG_IGN))
+    assert done.returncode == 0 and (tmp_path / "out/sub/b.cu").read_text().endswith("hipEvent_t b;\n")
 
 
 def test_a_full_disk_changes_nothing(project, tmp_path):
