@@ -26,7 +26,9 @@ def read(path: Path, newest: int) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from error
     version = table.pop("version", 1)
-    if not isinstance(version, int) or not 1 <= version <= newest:
+    if type(version) is not int:
+        raise InputError(f"{path}{_line(path, '', 0, 'version')}: `version` is a whole number, without quotes")
+    if not 1 <= version <= newest:
         raise InputError(f"{path}: format version {version!r} is not known; this xlate reads up to version {newest}")
     return table
 

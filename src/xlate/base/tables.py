@@ -33,7 +33,7 @@ def read_text(path: Path) -> str:
 def versioned_lines(path: Path) -> list[str]:
     """The first line may state the format, as `# version 1`."""
     lines = read_text(path).split("\n")
-    stated = re.fullmatch(r"#\s*version\s+(\d{1,9})", lines[0])
+    stated = re.fullmatch(r"#\s*version\s+(\d{1,9})", lines[0].strip())
     if stated and int(stated[1]) > VERSION:
         raise InputError(f"{path}: format version {stated[1]} is not known; this xlate reads up to version {VERSION}")
     return lines

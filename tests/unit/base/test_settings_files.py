@@ -40,6 +40,8 @@ def test_settings_and_rules_as_windows_saves_them(tmp_path, encoding):
         ("xlate.toml", "atol = 1\nrtol = 'tight'", ":2: `rtol`: Expected `float`, got `str`"),
         ("xlate.toml", "rtol = \n", "line 1"),
         ("xlate.toml", b"rtol = 1\n# caf\xe9\n", ":2: this is not UTF-8"),
+        ("xlate.toml", '# mine\nversion = "1"\n', "xlate.toml:2: `version` is a whole number, without quotes"),
+        ("r.tsv", "# version 2\t\t\nc\td\n", "format version 2 is not known"),
         ("xlate.toml", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         ("xlate.toml", "a = " + "[" * 5000, "xlate.toml: "),
         (
