@@ -13,6 +13,7 @@ from collections.abc import Iterable, KeysView
 from pathlib import Path
 from typing import NamedTuple
 
+from xlate.cpp.brackets import CLOSER, OPENER, pair
 from xlate.cpp.encodings import hide_trail_bytes
 
 BOM = "\xef\xbb\xbf"
@@ -31,8 +32,6 @@ _OTHER = (
     r"|\.?[0-9](?:[eEpP][-+]|'?[A-Za-z0-9_]|\.)*"
     r"|<<<|>>>|<<=|>>=|\.\.\.|->|::|##|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]="
 )
-_CLOSER = {"(": ")", "[": "]", "{": "}"}
-_OPENER = {closer: opener for opener, closer in _CLOSER.items()}
 _ANGLES = {"<": 1, ">": -1, ">>": -2, ">>>": -3}
 _NEAR = 24
 """A bracket's partner is looked for among this many tokens, before all brackets are paired."""
@@ -78,6 +77,7 @@ class Tokens:
         self.text: list[str] = []
         self.start: list[int] = []
         self.directives: list[Directive] = []
+        self._paired: dict[str, dict[int, int]] = {}
         self._scan()
         self._directive_starts = [directive.first for directive in self.directives]
 
@@ -195,6 +195,22 @@ class Tokens:
             bisect_left(self._directive_starts, span[0]) : bisect_left(self._directive_starts, span[1])
         ]
 
+    def conditional_of(self, directive: Directive) -> list[Directive]:
+        """The `#if`, `#elif`, `#else` and `#endif` that belong together with one of them."""
+        return self._conditionals.get(directive.first, [directive])
+
+    @functools.cached_property
+    def _conditionals(self) -> dict[int, list[Directive]]:
+        groups: dict[int, list[Directive]] = {}
+        pending: list[list[Directive]] = []
+        for directive in self.directives:
+            if directive.name.startswith("if"):
+                pending.append([])
+            if pending and directive.name.startswith(("if", "el", "endif")):
+                pending[-1].append(directive)
+                groups[directive.first] = pending.pop() if directive.name == "endif" else pending[-1]
+        return groups
+
     @functools.cached_property
     def class_names(self) -> frozenset[str]:
         return frozenset(self.at(index + 1) for index in self.find_any(("struct", "class", "union")))
@@ -202,45 +218,37 @@ class Tokens:
     def partner(self, index: int) -> int | None:
         """The bracket that pairs with the one at `index`. A search that starts in a directive stays in it."""
         bracket = self.at(index)
-        other = _CLOSER.get(bracket) or _OPENER.get(bracket)
+        other = CLOSER.get(bracket) or OPENER.get(bracket)
         if other is None:
             return None
-        step, depth, texts = 1 if bracket in _CLOSER else -1, 0, self.text
-        found = None
+        step, depth, texts = 1 if bracket in CLOSER else -1, 0, self.text
         for place in range(index, max(min(index + step * _NEAR, len(texts)), -1), step):
-            if texts[place] == bracket:
+            text = texts[place]
+            if text == bracket:
                 depth += 1
-            elif texts[place] == other and not (depth := depth - 1):
-                found = place
+            elif text == other and not (depth := depth - 1):
+                return place
+            elif text in ("#", END):
                 break
-        else:
-            found = self._partners.get(index)
-        directive = None if found is None else self.directive_of(index)
-        return None if directive and found is not None and not directive.first < found < directive.last else found
+        return self._partners(bracket if step > 0 else other).get(index)
 
     def closer(self, index: int) -> int | None:
         """The partner of an opening bracket. A loop that skips to it always moves on, whatever the text."""
-        return self.partner(index) if self.at(index) in _CLOSER else None
+        return self.partner(index) if self.at(index) in CLOSER else None
 
-    @functools.cached_property
-    def _partners(self) -> dict[int, int]:
-        partners = {}
-        for opener, closer in _CLOSER.items():
-            pending = []
-            for place in self.find_any((opener, closer)):
-                if self.text[place] == opener:
-                    pending.append(place)
-                elif pending:
-                    partners[place] = first = pending.pop()
-                    partners[first] = place
-        return partners
+    def _partners(self, opener: str) -> dict[int, int]:
+        if opener not in self._paired:
+            places = sorted([*self.find_any((opener, CLOSER[opener])), *self._directive_starts])
+            ends = {directive.first: directive.last for directive in self.directives}
+            self._paired[opener] = pair(self.text, places, opener, ends)
+        return self._paired[opener]
 
     def angle_partner(self, index: int) -> int | None:
         """The other end of the template argument list that opens or closes at `index`."""
         step = 1 if self.at(index) == "<" else -1
         depth, place = 0, index
         while (text := self.at(place)) not in ("", ";", "{", "}", END):
-            if text in _CLOSER or text in _OPENER:
+            if text in CLOSER or text in OPENER:
                 partner = self.partner(place)
                 if partner is None or (partner - place) * step < 0:
                     return None
@@ -256,7 +264,7 @@ class Tokens:
         items, first, place = [], opener + 1, opener + 1
         while place < closer:
             text = self.text[place]
-            if text in _CLOSER:
+            if text in CLOSER:
                 place = self.partner(place) or place
             elif templates and text == "<" and is_identifier(self.text[place - 1]):
                 partner = self.angle_partner(place)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from xlate.cpp.edits import Edit
-from xlate.cpp.syntax.declarations import ARITHMETIC, parse_variables
+from xlate.cpp.syntax.old_declarations import ARITHMETIC, parse_variables
 from xlate.cpp.tokens import END, Tokens, is_identifier
 from xlate.tracing.calls import crosses_directive, insertion
 

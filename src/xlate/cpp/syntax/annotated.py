@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from xlate.cpp.syntax.declarations import ATTRIBUTES, Variables, parse_variables
 from xlate.cpp.syntax.directives import macros
-from xlate.cpp.syntax.statements import closing_brace, onward
+from xlate.cpp.syntax.old_declarations import ATTRIBUTES, Variables, parse_variables
+from xlate.cpp.syntax.old_statements import closing_brace, onward
 from xlate.cpp.tokens import Span, Tokens, is_identifier
 
 QUALIFIERS = frozenset({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})

@@ -8,7 +8,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 
-from xlate.cpp.tokens import Span, Tokens, is_identifier
+from xlate.cpp.tokens import Directive, Span, Tokens, is_identifier
 
 Macros = Mapping[str, int | None]
 """Macros whose state is known: their value, or None where they are undefined."""
@@ -104,3 +104,9 @@ def dead_code(tokens: Tokens, passes: list[Macros]) -> list[Span]:
     """The offset ranges that are skipped in every one of the compiler's `passes`."""
     spans = set.intersection(*(_untaken(tokens, macros) for macros in passes))
     return sorted((tokens.start[first], tokens.start[stop]) for first, stop in spans)
+
+
+def later_branches(tokens: Tokens, branch: Directive) -> tuple[list[int], int]:
+    """Where the code of an `#else` or `#elif` starts, and that of each branch after it; and the end of the `#endif`."""
+    rest = [each for each in tokens.conditional_of(branch) if each.first >= branch.first]
+    return [each.last + 1 for each in rest if each.name != "endif"], rest[-1].last + 1

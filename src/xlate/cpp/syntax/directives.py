@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from xlate.cpp.tokens import BOM, Tokens, is_identifier
+from xlate.cpp.tokens import BOM, Span, Tokens, is_identifier
 
 
 class Include(NamedTuple):
@@ -23,6 +23,10 @@ class Macro(NamedTuple):
     first: int
     """The index of the directive's `#`."""
     body_first: int
+
+    @property
+    def body_span(self) -> Span:
+        return self.body_first, self.body_first + len(self.body)
 
 
 def includes(tokens: Tokens) -> list[Include]:

@@ -25,14 +25,14 @@ def launches(tokens: Tokens) -> list[Launch]:
         opening = (index, index + 2) if tokens.at(index + 1) == "<" and tokens.text[index] == "<<" else opening
         if "".join(tokens.text[slice(*opening)]) == "<<<":
             index = opening[0]
-            closing = _closing(tokens, opening[1]) if tokens.at(index - 1) != "operator" else None
+            closing = closing_chevrons(tokens, opening[1]) if tokens.at(index - 1) != "operator" else None
             if closing:
                 end = tokens.partner(closing[1]) if tokens.at(closing[1]) == "(" else None
                 found.append(Launch((callee_start(tokens, index), index), opening, closing, end))
     return found
 
 
-def _closing(tokens: Tokens, place: int) -> Span | None:
+def closing_chevrons(tokens: Tokens, place: int) -> Span | None:
     """The last three of the first run of three or more `>` outside brackets."""
     in_macro = tokens.directive_of(place) is not None
     while (text := tokens.at(place)) not in ("", ";", ")", "}") and not (in_macro and text == END):

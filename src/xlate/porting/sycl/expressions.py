@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from xlate.cpp.syntax.declarations import ARITHMETIC
+from xlate.cpp.syntax.old_declarations import ARITHMETIC
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 from xlate.porting.sycl.model import DeviceCode
 from xlate.rules.engine import qualifier

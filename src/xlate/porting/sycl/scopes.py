@@ -4,8 +4,8 @@ from collections import ChainMap
 from collections.abc import Sequence
 
 from xlate.cpp.syntax.annotated import Function
-from xlate.cpp.syntax.declarations import Variables, parse_variables
-from xlate.cpp.syntax.statements import Statement, StructureError, header_parts, parse_block
+from xlate.cpp.syntax.old_declarations import Variables, parse_variables
+from xlate.cpp.syntax.old_statements import Statement, StructureError, header_parts, parse_block
 from xlate.cpp.tokens import Span, Tokens
 
 _Scope = ChainMap[str, int]

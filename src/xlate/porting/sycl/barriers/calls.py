@@ -2,7 +2,7 @@
 
 from xlate.cpp.edits import Part
 from xlate.cpp.syntax.launches import callee_start
-from xlate.cpp.syntax.statements import Statement
+from xlate.cpp.syntax.old_statements import Statement
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl import expressions
 from xlate.porting.sycl.barriers.guards import Flags, Guards, NotUniformError

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from xlate.cpp.edits import Edit, Part, line_end
-from xlate.cpp.syntax.declarations import Variables
-from xlate.cpp.syntax.statements import Statement
+from xlate.cpp.syntax.old_declarations import Variables
+from xlate.cpp.syntax.old_statements import Statement
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl.barriers.uniformity import Body
 from xlate.porting.sycl.expressions import is_harmless

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from xlate.cpp.edits import Part
 from xlate.cpp.syntax.annotated import QUALIFIERS
 from xlate.cpp.syntax.launches import callee_start
-from xlate.cpp.syntax.statements import LOOPS, Statement, conditional_depth, header_parts
+from xlate.cpp.syntax.old_statements import LOOPS, Statement, conditional_depth, header_parts
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl import expressions
 from xlate.porting.sycl.barriers.calls import BarrierCalls

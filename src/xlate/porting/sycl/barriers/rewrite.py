@@ -6,7 +6,7 @@ This finds the barriers that some threads may miss. `predication` rewrites their
 from collections.abc import Iterator
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.syntax.statements import LOOPS, Statement
+from xlate.cpp.syntax.old_statements import LOOPS, Statement
 from xlate.porting.sycl.barriers.guards import RULE, NotUniformError
 from xlate.porting.sycl.barriers.predication import ACTIVE, Predication
 from xlate.porting.sycl.barriers.sites import INTRINSICS, BarrierSites

@@ -1,7 +1,7 @@
 """Where a program waits for its whole block."""
 
 from xlate.cpp.syntax.launches import callee_start
-from xlate.cpp.syntax.statements import Statement, StructureError, parse_block
+from xlate.cpp.syntax.old_statements import Statement, StructureError, parse_block
 from xlate.cpp.tokens import Span, Tokens
 from xlate.porting.sycl.barriers.uniformity import VOTES, Body, Uniformity
 from xlate.porting.sycl.expressions import name_end

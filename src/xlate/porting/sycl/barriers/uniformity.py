@@ -7,7 +7,7 @@ read from one place in memory is the same for all. Where names leave doubt, the 
 import functools
 from collections.abc import Iterator
 
-from xlate.cpp.syntax.statements import LOOPS, Statement, StructureError, header_parts, parse_block
+from xlate.cpp.syntax.old_statements import LOOPS, Statement, StructureError, header_parts, parse_block
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl import expressions
 from xlate.porting.sycl.model import DeviceCode, Routine, ptx_meanings

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xlate.cpp.syntax.declarations import ARITHMETIC, parse_variables
 from xlate.cpp.syntax.launches import launches
+from xlate.cpp.syntax.old_declarations import ARITHMETIC, parse_variables
 from xlate.cpp.syntax.structure import Declaration
 from xlate.cpp.tokens import Span, Tokens
 from xlate.porting.sycl.expressions import name_end

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from xlate.cpp.edits import Edit
-from xlate.cpp.syntax.declarations import parse_variables
+from xlate.cpp.syntax.old_declarations import parse_variables
 from xlate.porting.sycl.classes import self_copying_classes
 from xlate.porting.sycl.model import DeviceCode, Routine
 from xlate.project.references import ProjectFiles

@@ -3,7 +3,7 @@
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Part
 from xlate.cpp.syntax.annotated import QUALIFIERS, Aliases, Variable
-from xlate.cpp.syntax.declarations import ATTRIBUTES, Declarator, Variables
+from xlate.cpp.syntax.old_declarations import ATTRIBUTES, Declarator, Variables
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl.model import SourceFile
 

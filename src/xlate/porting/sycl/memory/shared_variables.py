@@ -2,7 +2,7 @@
 
 from xlate.cpp.edits import Part
 from xlate.cpp.syntax.annotated import Variable
-from xlate.cpp.syntax.declarations import Variables
+from xlate.cpp.syntax.old_declarations import Variables
 from xlate.porting.sycl.memory.redeclaration import RULE, Redeclaration
 from xlate.porting.sycl.model import DeviceCode, SourceFile
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xlate.cpp.syntax.annotated import Variable
-from xlate.cpp.syntax.declarations import Declarator, Variables
+from xlate.cpp.syntax.old_declarations import Declarator, Variables
 from xlate.porting.sycl.classes import constructed_classes
 from xlate.porting.sycl.memory.redeclaration import Redeclaration, refuse
 from xlate.porting.sycl.memory.shared_variables import rewrite_shared

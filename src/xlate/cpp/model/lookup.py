@@ -1,0 +1,353 @@
+"""What a name means where it is written, by C++'s rules of scope."""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from xlate.cpp.model.answers import Answer, Memo, any_of
+from xlate.cpp.model.entities import (
+    Alias,
+    Class,
+    Entity,
+    Function,
+    MacroDefinition,
+    MacroParameter,
+    Namespace,
+    NamespaceAlias,
+    NamespacePath,
+    Scope,
+    TemplateParameter,
+    Typed,
+    UsingDeclaration,
+    Variable,
+)
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.names import TAGS, is_pasted, name_end, name_ending_at
+
+if TYPE_CHECKING:
+    from xlate.cpp.model.program import Program
+
+Home = Class | NamespacePath | None
+"""What an entity is a member of. None for a local one."""
+_SCOPES = (Class, Alias, TemplateParameter, Namespace, NamespaceAlias, UsingDeclaration)
+
+
+class Names:
+    """An answer is open if the look-up gets as far as the libraries, and they have the name or the program has not."""
+
+    def __init__(self, program: Program) -> None:
+        self._program, self._files, self._macros = program, program.files, program.macros
+        self._meanings = Memo[Place, Entity]()
+        self._homes: dict[Entity, Home] = {}
+        self._outer: dict[str, list[Entity]] = {}
+        self._in_namespaces: dict[str, dict[NamespacePath, list[tuple[Entity, Place]]]] = {}
+        self._opened: dict[Place, list[NamespacePath]] = {}
+
+    def meaning(self, file: SourceFile, index: int) -> Answer[Entity]:
+        """What the name at a token refers to, or declares. That of `object.name` is a member of the object's type."""
+        return self._meanings.get(Place(file, index), self._meaning)
+
+    def _meaning(self, place: Place) -> Answer[Entity]:
+        file, index = place
+        if parameter := self._macros.parameter_at(file, index):
+            return Answer((parameter,))
+        if is_pasted(file.tokens, index):
+            return Answer(is_open=True)
+        if not file.is_code(index):
+            return Answer(tuple(self._macros.definitions(file.tokens.text[index])), is_open=True)
+        macros = self._macros.expanding(file, index)
+        if macros and self._is_certain(macros, place):
+            return Answer(tuple(macros))
+        found = self.unexpanded(file, index)
+        if not macros:
+            return found
+        return Answer((*macros, *found.candidates), self._program.is_library_name(file.tokens.text[index]))
+
+    def unexpanded(self, file: SourceFile, index: int) -> Answer[Entity]:
+        """What a name would mean if it were no macro."""
+        tokens, place = file.tokens, Place(file, index)
+        declared = self._files.outline(file).declared_at(index)
+        if declared and not isinstance(declared, UsingDeclaration) and declared.token == index:
+            return Answer((declared,))
+        name, written = spelling(file, index), name_ending_at(tokens, index)
+        if len(written.parts) > 1:
+            scopes = self._program.types.as_scope(file, written.parts[-2])
+            found = any_of(self.member(scope, name, place) for scope in scopes.candidates)
+            return Answer(found.candidates, found.is_open or scopes.is_open)
+        if written.is_global:
+            return self.member((), name, place)
+        if self.is_member_access(file, index):
+            return self._program.types.member_at(file, index)
+        names_scope = tokens.at(name_end(tokens, index)) == "::" or tokens.at(index - 1) in (*TAGS, "namespace")
+        return self.look_up(name, place, _SCOPES if names_scope else (Entity,))
+
+    def is_member_access(self, file: SourceFile, index: int) -> bool:
+        """Whether a name follows `.` or `->`, and is no trailing return type."""
+        tokens = file.tokens
+        arrow = index - 2 if tokens.at(index - 1) in ("template", "~") else index - 1
+        if tokens.at(arrow) != "->":
+            return tokens.at(arrow) == "."
+        before = tokens.at(arrow - 1)
+        if before not in (")", "]", "const", "noexcept", "mutable", "__device__", "&") and not before.isupper():
+            return True
+        owner = self._files.outline(file).scope_at(index).owner
+        result = owner.signature.result if isinstance(owner, Function) else None
+        return result is None or result[0] != arrow + 1
+
+    def look_up(self, name: str, place: Place, kinds: tuple[type[Entity], ...] = (Entity,)) -> Answer[Entity]:
+        """What a name without scopes would mean at a place. In a macro, that depends on where the macro is used."""
+        found: list[Entity] = []
+        is_open = False
+        for entities, is_global in self._levels(name, place):
+            level = self._through_using([each for each in entities if isinstance(each, kinds)], place)
+            found += level.candidates
+            is_open |= level.is_open or (is_global and (not found or self._program.is_library_name(name)))
+            if is_global or ((level.candidates or level.is_open) and self._is_certain(entities, place)):
+                return Answer(tuple(dict.fromkeys(found)), is_open)
+        macro = self._macros.around(*place)
+        assert macro, "only the scopes of a macro end before the global namespace"
+        sites = self._macros.sites(macro) or [Place(place.file, len(place.file.tokens))]
+        outside = any_of(self.look_up(name, site, kinds) for site in sites)
+        return Answer(tuple(dict.fromkeys([*found, *outside.candidates])), is_open or outside.is_open)
+
+    def _levels(self, name: str, place: Place) -> Iterator[tuple[list[Entity], bool]]:
+        """The entities of a name in each scope around a place, from the inside out, and whether that is global."""
+        file, index = place
+        path: NamespacePath = ()
+        opened: list[NamespacePath] = []
+        innermost = self._files.outline(file).scope_at(index)
+        for scope in innermost.outward():
+            if scope.kind == "namespace":
+                path = path or scope.path
+                break
+            if scope.kind == "class" and isinstance(scope.owner, Class):
+                yield list(self._of_class(scope.owner, name, place, dependent_bases=False).candidates), False
+            else:
+                yield self._local(scope, name, place), False
+                opened += [p for last in scope.opened if last < index for p in self._namespaces(Place(file, last))]
+            # A member that is defined outside its class sees that class next, unless its own template has the name.
+            if scope.kind in ("function", "class") and scope.owner and scope.owner.is_qualified:
+                template = scope.parent if scope.parent and scope.parent.kind == "template" else None
+                home = None if template and name in template.names else self.home(scope.owner)
+                while isinstance(home, Class):
+                    yield list(self._of_class(home, name, place, dependent_bases=False).candidates), False
+                    home = self.home(home)
+                path = home or path
+            if scope.kind == "macro":
+                return
+        yield from self._namespace_levels(name, place, path, opened)
+
+    def _local(self, scope: Scope, name: str, place: Place) -> list[Entity]:
+        own = [each for each in scope.names.get(name, ()) if not isinstance(each, MacroParameter)]
+        found = [each for each in own if self._is_visible(each, Place(each.file, each.token), place)]
+        made = (each for each in self._macros.made(name) if each.scope is scope)
+        return found + [each.entity for each in made if self._files.precedes(each.place, place)]
+
+    def _is_visible(self, entity: Entity, declared: Place, place: Place) -> bool:
+        if declared.file.is_dead(declared.token) and not place.file.is_dead(place.token):
+            return False
+        if (
+            isinstance(entity, Variable)
+            and entity.range
+            and place.token < entity.range[1]
+            and place.file is entity.file
+        ):
+            return False
+        return self._files.precedes(declared, place)
+
+    def _namespace_levels(
+        self, name: str, place: Place, path: NamespacePath, opened: list[NamespacePath]
+    ) -> Iterator[tuple[list[Entity], bool]]:
+        """What `using namespace` brings counts as part of the innermost namespace that holds both."""
+        members = self._namespace_members(name)
+        if not members:
+            yield [], True
+            return
+        used = [(path, target) for target in self._with_opened(opened, place)]
+        for depth in range(len(path), -1, -1):
+            around = path[:depth]
+            used += [(around, target) for target in self._with_opened([around], place)]
+            here = dict.fromkeys(target for source, target in used if _common(source, target) == around)
+            declared = (member for target in here for member in members.get(target, ()))
+            yield [each for each, at in declared if self._is_visible(each, at, place)], depth == 0
+
+    def member(self, scope: Class | NamespacePath, name: str, place: Place) -> Answer[Entity]:
+        """What `scope::name` means at a place."""
+        if isinstance(scope, Class):
+            found = self._of_class(scope, name, place, dependent_bases=True)
+            through = self._through_using(found.candidates, place)
+            return Answer(through.candidates, found.is_open or through.is_open or not through.candidates)
+        members = self._namespace_members(name)
+        entities: list[Entity] = []
+        in_macro = place.file.macro_at(place.token) is not None
+        for path in self._with_opened([scope], place) if members else ():
+            entities += [each for each, at in members.get(path, ()) if in_macro or self._is_visible(each, at, place)]
+            if entities and path == scope:
+                break
+        through = self._through_using(entities, place)
+        is_shared = (not scope and self._program.is_library_name(name)) or scope[:1] in self._program.library_namespaces
+        return Answer(through.candidates, through.is_open or is_shared or not through.candidates)
+
+    def _of_class(self, cls: Class, name: str, place: Place, *, dependent_bases: bool) -> Answer[Entity]:
+        """The members of a name, of the class or else of its bases. Open if a base that might have one is unknown."""
+        found: list[Entity] = []
+        pending, seen, is_open = [cls], {cls}, False
+        while pending:
+            current = pending.pop()
+            own = [each for each in self.declared_in(current, name) if _can_both_be_read(each, place)]
+            found += own
+            if not own:
+                bases = self._program.types.bases(current, dependent=dependent_bases)
+                is_open |= bases.is_open
+                pending += [base for base in bases.candidates if base not in seen]
+                seen.update(bases.candidates)
+        return Answer(tuple(found), is_open)
+
+    def declared_in(self, cls: Class, name: str, *, constructors: bool = False) -> list[Entity]:
+        """The members of a name in the body of a class. Friends are none, and constructors only if asked for."""
+        if cls.members is None:
+            return []
+        own = [*cls.members.names.get(name, ()), *(m.entity for m in self._macros.made(name) if m.scope is cls.members)]
+        return [
+            each
+            for each in own
+            if not isinstance(each, Function) or ("friend" not in each.words and each.is_constructor == constructors)
+        ]
+
+    def _through_using(self, entities: Sequence[Entity], place: Place) -> Answer[Entity]:
+        """With each `using a::name` replaced by what it names."""
+        found: list[Entity] = []
+        is_open = False
+        for entity in entities:
+            if not isinstance(entity, UsingDeclaration):
+                found.append(entity)
+            elif (entity.file, entity.token) != place:
+                named = self.meaning(entity.file, entity.token)
+                found += named.candidates
+                is_open |= named.is_open
+        return Answer(tuple(dict.fromkeys(found)), is_open)
+
+    def _is_certain(self, entities: Sequence[Entity], place: Place) -> bool:
+        """Whether one of `entities` is there, whichever `#if` branches lead to a place."""
+        by_file: dict[SourceFile, list[int]] = defaultdict(list)
+        for entity in entities:
+            by_file[entity.file].append(entity.token)
+            if isinstance(entity, MacroDefinition) and _has_default(entity):
+                by_file[entity.file].append(entity.macro.first - 5)  # the token before the `#ifndef`
+        return any(
+            file.always_has_one(indices, file.branches(place.token) if file is place.file else ())
+            for file, indices in by_file.items()
+        )
+
+    def outer(self, name: str) -> list[Entity]:
+        """All of this name that is declared in a namespace or a class, in any file and any branch."""
+        if name not in self._outer:
+            word = "operator" if name.startswith("operator") and not name.isidentifier() else name.lstrip("~")
+            outlines = map(self._files.outline, self._files.mentioning(word))
+            found = (each for outline in outlines for each in outline.outer(name))
+            self._outer[name] = [each for each in found if each.scope.routine is None]
+        return self._outer[name]
+
+    def _namespace_members(self, name: str) -> dict[NamespacePath, list[tuple[Entity, Place]]]:
+        if name not in self._in_namespaces:
+            members: dict[NamespacePath, list[tuple[Entity, Place]]] = {}
+            for entity in self.outer(name):
+                is_friend = isinstance(entity, Function) and "friend" in entity.words
+                is_new = isinstance(entity, UsingDeclaration) or not entity.is_qualified
+                if is_new and (entity.scope.kind == "namespace" or is_friend):
+                    members.setdefault(entity.scope.path, []).append((entity, Place(entity.file, entity.token)))
+            for made in self._macros.made(name):
+                if made.scope.kind == "namespace":
+                    members.setdefault(made.scope.path, []).append((made.entity, made.place))
+            self._in_namespaces[name] = members
+        return self._in_namespaces[name]
+
+    def in_namespace(self, path: NamespacePath, name: str) -> list[Entity]:
+        """The live members of a name, wherever they are declared."""
+        return [each for each, _ in self._namespace_members(name).get(path, ()) if not each.is_dead]
+
+    def _with_opened(self, paths: Iterable[NamespacePath], place: Place) -> list[NamespacePath]:
+        """`paths`, and the namespaces that `using namespace` in them has opened before a place."""
+        found = list(paths)
+        for path in found:
+            for directive in self._directives.get(path, ()):
+                if directive != place and self._files.precedes(directive, place):
+                    found += [each for each in self._namespaces(directive) if each not in found]
+        return found
+
+    @functools.cached_property
+    def _directives(self) -> dict[NamespacePath, list[Place]]:
+        """The `using namespace` lines of each namespace, each as the last token of the name."""
+        found: dict[NamespacePath, list[Place]] = defaultdict(list)
+        for file, index in self._files.occurrences("using"):
+            if file.tokens.at(index + 1) == "namespace":
+                scope = self._files.outline(file).scope_at(index)
+                if scope.kind == "namespace":
+                    found[scope.path] += [Place(file, last) for last in scope.opened if last > index][:1]
+        return found
+
+    def _namespaces(self, place: Place) -> list[NamespacePath]:
+        if place not in self._opened:
+            self._opened[place] = []
+            scopes = self._program.types.as_scope(*place).candidates
+            self._opened[place] = [each for each in scopes if not isinstance(each, Class)]
+        return self._opened[place]
+
+    def home(self, entity: Entity) -> Home:
+        """The class or the namespace that an entity is a member of, wherever it is declared."""
+        if entity not in self._homes:
+            scope = entity.scope
+            is_friend = isinstance(entity, Typed | Function) and "friend" in entity.words
+            if isinstance(scope.owner, Class) and not is_friend:
+                self._homes[entity] = scope.owner
+            else:
+                self._homes[entity] = scope.path if scope.kind == "namespace" or is_friend else None
+            parts = name_ending_at(entity.file.tokens, entity.token).parts
+            if len(parts) > 1 and not isinstance(entity, UsingDeclaration | Namespace):
+                scopes = self._program.types.as_scope(entity.file, parts[-2]).candidates
+                # Of a template and its specializations, the one that declares the member.
+                declaring = [each for each in scopes if not isinstance(each, Class) or self._declares(each, entity)]
+                written = tuple(entity.file.tokens.text[part] for part in parts[:-1])
+                self._homes[entity] = next(iter(declaring or scopes), (*scope.path, *written))
+        return self._homes[entity]
+
+    @staticmethod
+    def _declares(cls: Class, entity: Entity) -> bool:
+        return cls.members is not None and entity.name in cls.members.names
+
+    def qualified_name(self, entity: Entity) -> str:
+        """Such as `app::Tile::load`."""
+        home = self.home(entity)
+        around = [self.qualified_name(home)] if isinstance(home, Class) else home or ()
+        return "::".join([*around, entity.name])
+
+
+def spelling(file: SourceFile, index: int) -> str:
+    """The name at a token as entities have it, such as `operator+` or `~Tile`."""
+    text, following = file.tokens.text[index], file.tokens.at(index + 1)
+    if text == "operator" and not following.isidentifier():
+        return text + {"(": "()", "[": "[]"}.get(following, following)
+    return "~" + text if file.tokens.at(index - 1) == "~" and file.tokens.at(index - 2) in (".", "->", "::") else text
+
+
+def _common(one: NamespacePath, other: NamespacePath) -> NamespacePath:
+    length = next((place for place, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
+    return min(one, other, key=len) if length is None else one[:length]
+
+
+def _can_both_be_read(entity: Entity, place: Place) -> bool:
+    if entity.file is place.file:
+        return not entity.file.are_exclusive(entity.token, place.token) and (
+            not entity.is_dead or place.file.is_dead(place.token)
+        )
+    return not entity.is_dead
+
+
+def _has_default(macro: MacroDefinition) -> bool:
+    """Whether it is defined under `#ifndef` of its own name, and so is a macro either way."""
+    first = macro.macro.first
+    return first >= 4 and macro.file.tokens.text[first - 3 : first - 1] == ["ifndef", macro.name]

@@ -1,0 +1,169 @@
+"""A program's macros: which definitions apply, where each is used, and what those uses declare."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xlate.cpp.model.entities import Entity, Function, MacroDefinition, MacroParameter, Scope
+from xlate.cpp.model.files import Files, Place
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.names import is_name, is_pasted
+from xlate.cpp.tokens import END, Span
+
+_MAX_DEPTH = 8
+_BEFORE_STATEMENT = ("", ";", "{", "}", ")", ":", "else", "do", ">", END)
+
+
+class Use(NamedTuple):
+    """A place where a macro is expanded. It may be in the body of another."""
+
+    file: SourceFile
+    token: int
+    arguments: Sequence[Span]
+    stop: int
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.token)
+
+
+class Made(NamedTuple):
+    """An entity that is written in a macro, as one use of that macro declares it."""
+
+    entity: Entity
+    place: Place
+    scope: Scope
+
+
+class Macros:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._uses: dict[MacroDefinition, list[Use]] = {}
+
+    def definitions(self, name: str) -> list[MacroDefinition]:
+        """All live ones."""
+        return [self._files.outline(file).definition(macro) for file, macro in self._files.macros.get(name, ())]
+
+    def around(self, file: SourceFile, index: int) -> MacroDefinition | None:
+        """The macro whose definition a token is in."""
+        macro = file.macro_at(index)
+        return self._files.outline(file).definition(macro) if macro else None
+
+    def parameter_at(self, file: SourceFile, index: int) -> MacroParameter | None:
+        """The parameter that a token of a macro's definition names."""
+        macro = self.around(file, index)
+        named = macro.scope.names.get(file.tokens.text[index], ()) if macro and index > macro.token else ()
+        return next((each for each in named if isinstance(each, MacroParameter)), None)
+
+    def expanding(self, file: SourceFile, index: int) -> list[MacroDefinition]:
+        """The definitions that may replace the token at `index`."""
+        tokens, name = file.tokens, file.tokens.text[index]
+        if name not in self._files.macros or self.parameter_at(file, index) or is_pasted(tokens, index):
+            return []
+        around = file.macro_at(index)
+        if around and around.name == name:
+            return []
+        # A name at the end of a macro, or among the arguments of one, may get its parentheses later.
+        may_be_called = tokens.at(index + 1) == "(" or (around is not None and tokens.at(index + 1) == END)
+        found = [each for each in self.definitions(name) if each.macro.parameters is None or may_be_called]
+        if around:
+            return [each for each in found if self._files.are_together(each.file, file)]
+        return [each for each in found if self._is_in_force(each, Place(file, index))]
+
+    def _is_in_force(self, macro: MacroDefinition, place: Place) -> bool:
+        if not self._files.precedes(Place(macro.file, macro.token), place):
+            return False
+        tokens = macro.file.tokens
+        stop = place.token if place.file is macro.file else len(tokens)
+        undone = [i for i in tokens.find_all("undef") if macro.token < i < stop and tokens.at(i + 1) == macro.name]
+        if not undone or (place.file is not macro.file and self._files.precedes(place, Place(macro.file, undone[0]))):
+            return True
+        return not macro.file.always_has_one(undone, macro.file.branches(macro.token))
+
+    def uses(self, macro: MacroDefinition) -> list[Use]:
+        """The live ones."""
+        if macro not in self._uses:
+            self._uses[macro] = []
+            for file, index in self._files.occurrences(macro.name):
+                if macro in self.expanding(file, index):
+                    listed = file.tokens.arguments(index + 1) if macro.macro.parameters is not None else None
+                    arguments, last = listed or ([], index)
+                    self._uses[macro].append(Use(file, index, arguments, last + 1))
+        return self._uses[macro]
+
+    def sites(self, macro: MacroDefinition) -> list[Place]:
+        """The uses outside macros from which it is expanded, however indirectly."""
+        found, seen, pending = list[Place](), {macro}, [macro]
+        while pending:
+            for use in self.uses(pending.pop()):
+                outer = self.around(use.file, use.token)
+                if outer is None:
+                    found.append(use.place)
+                elif outer not in seen:
+                    seen.add(outer)
+                    pending.append(outer)
+        return found
+
+    def arguments(self, parameter: MacroParameter) -> list[tuple[SourceFile, Span] | None]:
+        """What each use gives a parameter. None where that is not written at the use, or is several things."""
+        macro = parameter.scope.owner
+        assert isinstance(macro, MacroDefinition)
+        count, found = len(macro.macro.parameters or ()), list[tuple[SourceFile, Span] | None]()
+        for use in self.uses(macro):
+            takes_rest = macro.macro.variadic and parameter.position == count - 1 and len(use.arguments) > count
+            is_written = parameter.position < len(use.arguments) and not takes_rest
+            found.append((use.file, use.arguments[parameter.position]) if is_written else None)
+        return found
+
+    def made(self, name: str) -> Sequence[Made]:
+        """What the uses of macros declare under this name."""
+        return self._made.get(name, ())
+
+    @functools.cached_property
+    def _made(self) -> dict[str, list[Made]]:
+        found: dict[str, list[Made]] = defaultdict(list)
+        for name, group in self._files.macros.items():
+            for macro in self.definitions(name) if any(len(each.body) > 1 for _, each in group) else ():
+                if self.uses(macro):
+                    self._files.outline(macro.file).body(macro)
+                for entity in macro.scope.entities():
+                    if not isinstance(entity, MacroParameter):
+                        for made_name, made in self._declare(entity, _pieces(entity), macro, 0):
+                            found[made_name].append(made)
+        return found
+
+    def _declare(
+        self, entity: Entity, pieces: list[str], macro: MacroDefinition, depth: int
+    ) -> Iterator[tuple[str, Made]]:
+        """An entity at each use of the macro that has it. Its name is `pieces`, pasted together."""
+        for use in self.uses(macro) if depth < _MAX_DEPTH else ():
+            tokens, outer = use.file.tokens, self.around(use.file, use.token)
+            before = tokens.at(use.token - 1)
+            if not (before in _BEFORE_STATEMENT or before.isidentifier()) or before == "return":
+                continue
+            given = dict(zip(macro.macro.parameters or (), use.arguments, strict=False))
+            words = [w for p in pieces for w in (tokens.text[slice(*given[p])] if p in given else [p]) if w != "##"]
+            scope = self._files.outline(use.file).scope_at(use.token)
+            if isinstance(entity, Function) and not entity.is_defined and tokens.at(use.stop) == "{":
+                # The macro is the head of a function, whose body follows it.
+                defined = self._files.outline(use.file).scope_at(use.stop).routine
+                if isinstance(defined, Function):
+                    yield "".join(words), Made(defined, use.place, defined.scope)
+                    yield from ((each.name, Made(each, use.place, defined.inner)) for each in entity.parameters)
+                    continue
+            if isinstance(scope.owner, Function) and use.token < scope.owner.signature.parameters[0]:
+                scope = scope.owner.scope
+            yield "".join(words), Made(entity, use.place, scope)
+            if outer and scope is outer.scope:
+                yield from self._declare(entity, words, outer, depth + 1)
+
+
+def _pieces(entity: Entity) -> list[str]:
+    """The words that `##` joins into an entity's name."""
+    tokens, first = entity.file.tokens, entity.token
+    if entity.name and not is_name(entity.name):
+        return [entity.name]
+    while tokens.at(first - 1) == "##":
+        first -= 2
+    return tokens.text[first : entity.token + 1 : 2]

@@ -1,0 +1,109 @@
+"""One program, and all that the model can say about it. Each answer is worked out when it is first asked for."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
+
+from xlate.cpp.model.bodies import Body
+from xlate.cpp.model.calls import Calls
+from xlate.cpp.model.entities import Entity, Function, Routine
+from xlate.cpp.model.files import Files, Includes, Sources
+from xlate.cpp.model.lifetimes import Lifetimes
+from xlate.cpp.model.lookup import Names
+from xlate.cpp.model.macros import Macros
+from xlate.cpp.model.overloads import Overloads
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.spaces import Spaces
+from xlate.cpp.model.templates import Templates
+from xlate.cpp.model.types import Types
+from xlate.cpp.syntax.names import QUALIFIERS
+from xlate.cpp.syntax.shapes import may_declare
+from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
+from xlate.cpp.tokens import Tokens
+
+
+class Program:
+    """`library_names` are the names that CUDA and its libraries declare. Their headers are never read."""
+
+    library_namespaces = frozenset((name,) for name in "std thrust cub cuda cooperative_groups nvcuda".split())
+    """Namespaces that a program may add to, and that have more in them than it shows."""
+
+    def __init__(
+        self,
+        files: Iterable[SourceFile],
+        included: Includes | None = None,
+        library_names: Collection[str] = (),
+        sources: Sources | None = None,
+    ) -> None:
+        self._library_names = library_names
+        self.files = Files(files, included or {}, sources or Sources())
+        self.macros = Macros(self.files)
+        self.names = Names(self)
+        self.types = Types(self)
+        self.templates = Templates(self)
+        self.overloads = Overloads(self)
+        self.calls = Calls(self)
+        self.lifetimes = Lifetimes(self)
+        self.spaces = Spaces(self)
+
+    def is_library_name(self, name: str) -> bool:
+        """Whether the global namespace has this name without the program."""
+        return name in self._library_names or name in STANDARD_FUNCTIONS
+
+    def body(self, routine: Routine) -> Body:
+        return self.files.outline(routine.file).body(routine)
+
+    def routine_at(self, file: SourceFile, index: int) -> Routine | None:
+        """The innermost function, lambda or macro that a token is in."""
+        return self.files.outline(file).scope_at(index).routine
+
+    def declared(self, name: str) -> list[Entity]:
+        """All live entities of a name, in any scope. Macros and their parameters are none."""
+        found: dict[Entity, None] = {}
+        for file in self.files.mentioning(name):
+            for index in file.tokens.find_all(name):
+                if may_declare(file.tokens, index) and file.is_code(index) and not file.is_dead(index):
+                    entity = self.files.outline(file).declared_at(index)
+                    if entity and entity.name == name and not self.macros.parameter_at(file, index):
+                        found[entity] = None
+        return list(found)
+
+    def entities(self, file: SourceFile, reads: Callable[[Routine], bool]) -> Iterator[Entity]:
+        """All that a file declares, in dead code too. Only the bodies that `reads` accepts are looked into."""
+        outline = self.files.outline(file)
+        for scope in (outline.root, *(outline.definition(macro).scope for macro in file.macros)):
+            yield from outline.within(scope, reads)
+
+    def functions(self, *, marked: bool = False) -> Iterator[Function]:
+        """All live functions and lambdas. With `marked`, only those that CUDA's qualifiers may put on the device."""
+        for file in self.files:
+            roles = self.files.outline(file).roles
+            marks = QUALIFIERS.union(name for name, role in roles.items() if not QUALIFIERS.isdisjoint(role.words))
+            reads = (
+                functools.partial(self._mentions, marks) if marked else functools.partial(self._mentions, {"{", *marks})
+            )
+            for entity in self.entities(file, reads):
+                if isinstance(entity, Function) and not entity.is_dead:
+                    yield entity
+
+    @staticmethod
+    def _mentions(words: Collection[str], routine: Routine) -> bool:
+        first, stop = (routine.signature.body or (0, 0)) if isinstance(routine, Function) else routine.macro.body_span
+        inside = routine.file.tokens.text[first + isinstance(routine, Function) : stop]
+        return not frozenset(words).isdisjoint(inside)
+
+    @functools.cached_property
+    def has_classes(self) -> bool:
+        """Whether the program may have a class with a constructor, a destructor or a conversion."""
+        return any(
+            isinstance(each, Function) and (each.is_constructor or each.name == "operator" or each.name[:1] == "~")
+            for file in self.files
+            if file.tokens.class_names
+            for each in self.entities(file, functools.partial(self._mentions, ("struct", "class", "union")))
+        )
+
+
+def program_of(source: str, library_names: Collection[str] = (), name: str = "main.cu") -> tuple[Program, SourceFile]:
+    """A program that is one text."""
+    file = SourceFile(Path(name), Tokens(source))
+    return Program([file], library_names=library_names), file
