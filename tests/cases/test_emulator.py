@@ -34,6 +34,19 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.parametrize("language", ["cuda", "hip"])
+def test_thrusts_pairs_and_tuples(language, run):
+    kernel = """#include <thrust/pair.h>
+    #include <thrust/tuple.h>
+    __global__ void k(long long *out) {
+      __shared__ thrust::pair<int, int> pair;
+      pair = thrust::make_pair(1, 2);
+      thrust::tie(out[0], out[1]) = thrust::make_tuple(pair.second, thrust::get<0>(pair));
+      out[2] = thrust::tuple_size<thrust::tuple<int, char, float>>::value;
+    }"""
+    assert run(kernel, "1, 1", language).stdout == "0: 2 1 3\n"
+
+
 @pytest.mark.parametrize(("wave", "expected"), [(64, "0: ffffffffffffffff 40 28\n"), (32, "0: ffffffff 20 8\n")])
 def test_hip_has_wavefronts(wave, expected, run):
     kernel = """__global__ void k(long long *out) {
