@@ -3,11 +3,13 @@
 import cProfile
 import pstats
 import re
+import shlex
 
 import pytest
 from helpers import CASES, write, xlate
 
 from xlate.porting.tree.translation import translate
+from xlate.toolchains import find
 
 MODEL = CASES / "model"
 WITH_OUTPUT = sorted(path.parent.name for path in MODEL.glob("*/expected.txt"))
@@ -30,6 +32,14 @@ def test_a_port_prints_what_the_gpu_printed(name, command, tmp_path):
     port(command, name, tmp_path)
     done = xlate("run", tmp_path, *RUN[command], "--timeout", 300)
     assert (done.returncode, done.raw) == (0, (MODEL / name / "expected.txt").read_bytes()), done.stderr[-3000:]
+
+
+def test_a_hip_port_keeps_the_order_of_arguments_with_clang(tmp_path):
+    """hipcc is clang. The emulator's g++ takes the original's order whatever the port says."""
+    port("hipify", "argument-order", tmp_path)
+    clang = shlex.join(find.toolchain("cuda-clang").compiler)
+    done = xlate("run", tmp_path, "--toolchain", "hip-emu", env={"XLATE_CXX": clang})
+    assert (done.returncode, done.raw) == (0, (MODEL / "argument-order/expected.txt").read_bytes()), done.stderr[-3000:]
 
 
 @pytest.mark.parametrize("name", ["atomic-in-namespace", "statement-macros", "vendor-prefix-macro"])
