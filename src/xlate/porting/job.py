@@ -1,57 +1,41 @@
-"""The rewriting of one program's sources, as far as all targets have it in common."""
+"""Rewrite one program's sources: read them, run a target's passes, and apply the edits."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+import gc
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp import limits
 from xlate.cpp.edits import Edit, EditConflictError, apply_edits
-from xlate.cpp.syntax.structure import Structure
-from xlate.cpp.tokens import Tokens, read_source
-from xlate.porting.facts import FileFacts, gather, parse
+from xlate.cpp.model.files import Sources
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax import directives
+from xlate.porting.draft import Draft, Pass, ProjectJob, run_passes
 from xlate.porting.port import shown_path
-from xlate.porting.program import Program, summarize
 from xlate.porting.tree.charsets import misread_characters
-from xlate.project.references import ProjectFiles
+from xlate.rules.ownership import LibraryNames, Ownership
 from xlate.rules.rules import RuleSet
 from xlate.rules.unit import ApiUse, Unit
 
 _MARK = "\0"
-_KEPT_TOKENS = 1_000_000
-"""Of a program with more, the remaining files are read twice rather than held in memory."""
-
-
-class ProjectJob(NamedTuple):
-    project: ProjectFiles
-    owned: frozenset[Path]
-    """The files to rewrite. The others are rewritten in the light of another project."""
-    shared: frozenset[Path]
-    """The files that other programs have too."""
-    as_cuda: frozenset[Path]
-    moves: Mapping[Path, Sequence[Edit]]
-    """Changes that follow from the layout of the port."""
+_LARGE = 100_000
 
 
 class Context(NamedTuple):
     """What the programs of one translation share within a process."""
 
     rules: RuleSet
-    facts: dict[Path, FileFacts]
+    sources: Sources
 
-
-class Job(NamedTuple):
-    path: Path
-    facts: FileFacts
-    program: Program
-    compiled_as_cuda: bool
-    own_headers: frozenset[str]
-    edits: Sequence[Edit]
-    structure: Structure | None
+    @classmethod
+    def of(cls, rules: RuleSet, work: Sequence[ProjectJob]) -> "Context":
+        return cls(rules, Sources({path for job in work for path in job.shared}))
 
 
 class Rewritten(NamedTuple):
-    """The new text, split where includes are to be added."""
+    """The new text of a file, split where includes are to be added."""
 
     head: str
     tail: str
@@ -68,38 +52,58 @@ class Rewritten(NamedTuple):
     link_flags: Sequence[tuple[str, ...]] = ()
 
 
-def prepare(work: ProjectJob, context: Context) -> tuple[Program, list[Job]]:
-    """The first round: what each file declares and uses, and from that what is known of the program."""
-    project, facts, kept, room = work.project, dict[Path, FileFacts](), dict[Path, Structure](), _KEPT_TOKENS
-    for path in sorted(project.sources):
-        if path in context.facts:
-            facts[path] = context.facts[path]
-            continue
-        parsed = parse(path, project.charset)
-        facts[path] = gather(parsed, context.rules) if isinstance(parsed, Structure) else FileFacts(refusal=parsed)
-        if isinstance(parsed, Structure) and (room > 0):
-            kept[path], room = parsed, room - len(parsed.tokens)
-        if path in work.shared:
-            context.facts[path] = facts[path]
-    program = summarize(
-        project, facts, context.rules, lambda path: _structure(path, kept.get(path), project.charset).tokens
-    )
-    return program, [
-        Job(
-            path,
-            found,
-            program,
-            path in work.as_cuda,
-            frozenset(project.included[path]),
-            work.moves.get(path, ()),
-            kept.get(path),
-        )
-        for path, found in facts.items()
-    ]
+class Outcome(NamedTuple):
+    """What is kept of one program, once its model is gone."""
+
+    files: dict[Path, Rewritten]
+    """Those that it owns."""
+    used: Set[str]
+    """The names in it that rules know."""
+    already_ported: bool
 
 
-def _structure(path: Path, kept: Structure | None, charset: str | None) -> Structure:
-    return kept or Structure(Tokens(read_source(path), charset))
+def rewrite_project(passes: Sequence[Pass], job: ProjectJob, context: Context) -> Outcome:
+    """For a target that needs nothing of a program but its files."""
+    return draft_project(passes, job, context)[1]
+
+
+def draft_project(
+    passes: Sequence[Pass], job: ProjectJob, context: Context, *, all_files: bool = False
+) -> tuple[Draft, Outcome]:
+    """With `all_files` the passes also go through files that other programs own, to learn what those need."""
+    project, rules = job.project, context.rules
+    if project.size > _LARGE:
+        gc.collect(1)  # the last program's model is full of cycles, which the collector would leave for long
+    read = {path: context.sources.read(path, project.charset) for path in sorted(project.sources)}
+    files = [file for file in read.values() if isinstance(file, SourceFile)]
+    names = Ownership(Program(files, project.included, LibraryNames(rules), context.sources), rules)
+    already_ported = _is_ported(names)
+    wanted = [file for file in files if file.path in job.owned or all_files] if job.owned else []
+    draft = Draft(job, names, [] if already_ported else wanted)
+    for unit in draft.units:
+        unit.edits += job.moves.get(unit.file.path, ())
+        unit.diagnostics += misread_characters(unit.path, unit.tokens)
+    run_passes(draft, passes if draft.units else ())
+
+    done = {}
+    for path in sorted(job.owned):
+        file = read[path]
+        if not isinstance(file, SourceFile):
+            done[path] = refuse(path, file)
+        elif already_ported:
+            done[path] = Rewritten("", apply_edits(file.tokens.source, job.moves.get(path, ())), [])
+        else:
+            done[path] = _finish(draft.unit(file))
+    return draft, Outcome(done, names.used, already_ported)
+
+
+def _is_ported(names: Ownership) -> bool:
+    """Whether a program includes the target's headers under no condition, and calls nothing of CUDA's runtime."""
+    rules, includes = names.rules, (include for file in names.program.files for include in file.includes)
+    if rules.target == "cuda" or not any(e.name.startswith(f"{rules.target}/") and e.depth <= 0 for e in includes):
+        return False
+    renamed = (name for name in names.used if name.startswith("cuda") and (rule := rules.plain(name)) and rule.to)
+    return all(names.declared(name) for name in renamed)
 
 
 def refuse(path: Path, refusal: limits.Refusal) -> Rewritten:
@@ -109,31 +113,9 @@ def refuse(path: Path, refusal: limits.Refusal) -> Rewritten:
     )
 
 
-def refusal_for(error: Exception) -> limits.Refusal:
-    """Code that a pass cannot follow costs its own file or program, and never the rest of a suite."""
-    if isinstance(error, RecursionError):
-        return limits.TOO_DEEP
-    return f"has code that xlate fails on ({error!r})", "If it compiles with nvcc, report this as a fault of xlate's."
-
-
-def begin(job: Job, rules: RuleSet) -> Unit | Rewritten:
-    """The file ready for the passes, or finished if there is nothing for them to do."""
-    program, facts = job.program, job.facts
-    if facts.refusal:
-        return refuse(job.path, facts.refusal)
-    structure = _structure(job.path, job.structure, program.charset)
-    source, shown = structure.tokens.source, shown_path(job.path)
-    if program.already_ported:
-        return Rewritten("", apply_edits(source, job.edits), [])
-    unit = Unit(shown, structure, rules, program.names, facts.declarations, facts.dead, job.compiled_as_cuda)
-    unit.settled |= program.pastes.sites.get(job.path, set())
-    unit.edits += job.edits
-    unit.diagnostics += misread_characters(shown, structure.tokens)
-    return unit
-
-
-def finish(unit: Unit, split_at: int, has_runtime: bool = False) -> Rewritten:
+def _finish(unit: Unit) -> Rewritten:
     source = unit.tokens.source
+    split_at = directives.top_of_file(unit.tokens) if unit.includes_at is None else unit.includes_at
     try:
         text = apply_edits(source, [Edit(split_at, split_at, (_MARK,), "includes"), *unit.edits])
     except EditConflictError as error:
@@ -141,22 +123,15 @@ def finish(unit: Unit, split_at: int, has_runtime: bool = False) -> Rewritten:
         conflict = Diagnostic.at(unit.path, source, error.offset, Code.UNREADABLE_SOURCE, str(error), advice)
         return Rewritten("", "", [conflict], refused=True)
     head, _, tail = text.partition(_MARK)
-    needs = unit.headers, unit.root_headers, unit.families
     return Rewritten(
-        head, tail, unit.diagnostics, has_runtime, *needs, untouched=False, uses=unit.uses, link_flags=unit.link_flags
+        head,
+        tail,
+        unit.diagnostics,
+        unit.has_runtime,
+        unit.headers,
+        unit.root_headers,
+        unit.families,
+        untouched=False,
+        uses=unit.uses,
+        link_flags=unit.link_flags,
     )
-
-
-def rewrite_each(
-    passes: Callable[[Job, Unit], Rewritten], work: ProjectJob, context: Context
-) -> tuple[Program, dict[Path, Rewritten]]:
-    """For a target that rewrites each file by itself."""
-    program, jobs = prepare(work, context)
-    files = {}
-    for job in (job for job in jobs if job.path in work.owned):
-        started = begin(job, context.rules)
-        try:
-            files[job.path] = started if isinstance(started, Rewritten) else passes(job, started)
-        except Exception as error:
-            files[job.path] = refuse(job.path, refusal_for(error))
-    return program, files

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from xlate.base.locations import SUPPORT
 from xlate.cpp.edits import Edit, apply_edits
+from xlate.cpp.model.entities import Entity
+from xlate.cpp.model.program import Program, program_of
 from xlate.cpp.syntax import directives
-from xlate.cpp.syntax.structure import Structure
-from xlate.cpp.tokens import Tokens
 from xlate.porting.port import PortFile
 from xlate.porting.tree.layout import Layout
 from xlate.project.references import ProjectFiles
 from xlate.rules.engine import apply_rules
-from xlate.rules.ownership import ProgramNames
+from xlate.rules.ownership import LibraryNames, Ownership
 from xlate.rules.rules import RuleSet, UserRules, as_source
 from xlate.rules.unit import Unit
 
@@ -58,10 +58,22 @@ def include_line(header: str, home: Path, including: Path) -> str:
     return f'#include "{os.fsencode(spelled).decode("latin-1")}"'
 
 
-def translated(header: str, rules: RuleSet, used: set[str]) -> tuple[str, set[str]]:
+class _AllCudas(Ownership):
+    """A support header defines CUDA's names, so that they are renamed where it declares them too."""
+
+    def __init__(self, program: Program, rules: RuleSet, used: Iterable[str]) -> None:
+        """`used` are the names of the program that gets the header, which decide between rules."""
+        super().__init__(program, rules)
+        self.used, self.families = set(used), {"runtime", "device"}
+
+    def declared(self, name: str) -> list[Entity]:
+        return []
+
+
+def translated(header: str, rules: RuleSet, used: Iterable[str]) -> tuple[str, set[str]]:
     """A header for a program that has the names `used`, and the support headers that it then needs."""
-    tokens = Tokens((SUPPORT / header).read_text())
-    unit = Unit(header, Structure(tokens), rules, ProgramNames(used))
+    program, file = program_of((SUPPORT / header).read_text(), LibraryNames(rules))
+    tokens, unit = file.tokens, Unit(header, file, _AllCudas(program, rules, used))
     for include in directives.includes(tokens):
         if found := rules.for_include(include.name):
             rule, start = found[0], tokens.start[include.token - 2]

@@ -1,7 +1,7 @@
 """What a target adds to the translation of a tree."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,32 +12,35 @@ from xlate.cpp.tokens import read_source
 from xlate.porting import support
 from xlate.porting.builds import autoconf, cmake
 from xlate.porting.builds.compiler import BuildEdits, Compiler
-from xlate.porting.job import Context, Job, ProjectJob, Rewritten, rewrite_each
+from xlate.porting.draft import Pass, ProjectJob
+from xlate.porting.job import Context, Outcome, Rewritten, rewrite_project
 from xlate.porting.port import Port, PortFile, shown_path
-from xlate.porting.program import Program
 from xlate.porting.tree.layout import Layout
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
-from xlate.rules.unit import Unit
 
 
 class Target(ABC):
     """The part of a translation that differs between HIP, SYCL and current CUDA."""
 
+    passes: Sequence[Pass]
     effort = 1
     """The time that a byte takes, in relation to other targets."""
 
     def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         """`units` are the files that nvcc compiles as CUDA."""
         self.layout, self.port, self.units, self.rules = layout, port, units, rules
-        self.programs: dict[ProjectFiles, Program] = {}
+        self.outcomes: dict[ProjectFiles, Outcome] = {}
         self._carried: set[tuple[ProjectFiles, str]] = set()
         self._configure_answers: dict[ProjectFiles, dict[str, str]] = {}
         self.rewritten: dict[Path, Rewritten] = {}
 
-    @abstractmethod
     def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
         """Each source once, with up to `jobs` processes."""
+        done = parallel_map(partial(rewrite_project, self.passes), work, Context.of(self.rules, work), jobs)
+        for job, outcome in zip(work, done, strict=True):
+            self.outcomes[job.project] = outcome
+            yield from outcome.files.items()
 
     @abstractmethod
     def finished_source(self, path: Path) -> str:
@@ -52,7 +55,7 @@ class Target(ABC):
 
     def build_file(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
-        if project.configure_scripts and self.programs[project].already_ported:
+        if project.configure_scripts and self.outcomes[project].already_ported:
             return BuildEdits()
         compiler = None if path in project.make_files else self.compiler(project)
         if compiler is None:
@@ -70,14 +73,6 @@ class Target(ABC):
     def rename_files(self, path: Path, makefile: str) -> str:
         """Follow the files whose names the target changes."""
         return makefile
-
-    def _each_file(
-        self, passes: Callable[[Job, Unit], Rewritten], work: Sequence[ProjectJob], jobs: int
-    ) -> Iterator[tuple[Path, Rewritten]]:
-        done = parallel_map(partial(rewrite_each, passes), work, Context(self.rules, {}), jobs)
-        for each, (program, files) in zip(work, done, strict=True):
-            self.programs[each.project] = program
-            yield from files.items()
 
     def _with_includes(self, path: Path, headers: Collection[str], first: Sequence[str] = ()) -> str:
         """A rewritten source with the lines `first`, and with the support headers that it does not include yet."""
@@ -101,7 +96,7 @@ class Target(ABC):
             if origin := self.rules.user.headers.get(header):
                 self.port.files[place] = support.own_header_file(origin, place, self.layout, project)
             elif header.startswith(support.WRITTEN_IN_CUDA) and self.rules.target != "cuda":
-                text, needed = support.translated(header, self.rules, self.programs[project].names.used)
+                text, needed = support.translated(header, self.rules, self.outcomes[project].used)
                 self.port.files[place] = PortFile(SUPPORT / header, text.encode("latin-1"), generated=True)
                 self._carry(needed, project)
             else:

@@ -1,14 +1,12 @@
-"""Apply rules to the names in a file.
-
-A name that the program declares for itself is left alone wherever scope tells it from CUDA's. Where the two can
-meet (a global overload, a stand-in under `#if`), both are renamed alike, which keeps every use's meaning.
-"""
+"""Apply rules to the names in a file. `ownership` says which of those are the program's own."""
 
 import re
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.tokens import Span, Tokens, is_identifier
+from xlate.cpp.model.entities import Function, Namespace
+from xlate.cpp.syntax.names import name_ending_at
+from xlate.cpp.tokens import Span, Tokens
 from xlate.rules.rules import PLACEHOLDER, Rule
 from xlate.rules.unit import Unit
 
@@ -28,7 +26,8 @@ def apply_rules(unit: Unit) -> None:
             continue
         if name not in seen or texts[index - 1] in (".", "->", "::"):
             _rewrite_name(unit, index, name)
-            seen.update([name] if name in plain and texts[index - 1] not in (".", "->", "::") else ())
+            if name in plain and texts[index - 1] not in (".", "->", "::"):
+                seen.add(name)
         else:
             # All that the general way would add to its first use of the name.
             rule, new = plain[name]
@@ -39,92 +38,99 @@ def apply_rules(unit: Unit) -> None:
 
 def _plain_rename(unit: Unit, name: str) -> Rule | None:
     """The rule for `name`, if every use without a scope fares alike. Nearly all uses are of such names."""
-    (scope, rule), names = unit.rules.lookup(name)[0], unit.names
+    scope, rule = unit.rules.lookup(name)[0]
     conditional = rule.when_project_uses or rule.incidental or rule.only_on_host or rule.only_on_device or rule.members
-    own = name in names.globals or name in names.macros or name in names.locals or name in names.owners
     renames = rule.to or (rule.to is None and not (unit.rules.plain(name) or rule).to)
-    return (
-        rule
-        if rule.match == "name" and rule.status == "ported" and renames and not (scope or conditional or own)
-        else None
-    )
-
-
-def qualifier(tokens: Tokens, index: int) -> tuple[str, int]:
-    """The scopes written before a name (`a::b` in `a::b::name`), and the index at which they start."""
-    parts: list[str] = []
-    while tokens.at(index - 1) == "::":
-        before = tokens.at(index - 2)
-        # `return ::name` and `x > ::name` name the global scope.
-        detached = tokens.end(index - 2) < tokens.start[index - 1] and tokens.end(index - 1) == tokens.start[index]
-        if detached or before == "return" or not (is_identifier(before) or before in (">", ">>")):
-            break
-        parts.insert(0, before)
-        index -= 2
-    return "::".join(parts), index
+    if rule.match != "name" or rule.status != "ported" or not renames or scope or conditional:
+        return None
+    return None if unit.names.is_claimed(name) else rule
 
 
 def _rewrite_name(unit: Unit, index: int, name: str) -> None:
-    tokens, before = unit.tokens, unit.tokens.at(index - 1)
-    member = before in (".", "->")
-    written, first = qualifier(tokens, index) if before == "::" else ("", index)
+    tokens, written = unit.tokens, name_ending_at(unit.tokens, index)
+    scopes = "::".join(tokens.text[part] for part in written.parts[:-1])
+    # A member that is renamed where it is declared has to be renamed where it is used.
+    member = unit.program.names.is_member_access(unit.file, index)
     for scope, rule in unit.rules.lookup(name):
-        if member != (rule.match == "member") or not _in_scope(unit, name, written, scope):
-            continue
-        if not _applies(unit, index, name, rule):
-            continue
-        if member or not _is_own(unit, index, name, written, scope, rule):
-            _apply(unit, (first if scope else index, index + 1), name, scope, rule)
-        return
+        if rule.match == "member":
+            fits = member and unit.program.names.meaning(unit.file, index).resolved is None
+        elif member:
+            fits = rule.match == "name" and not (scope or rule.incidental) and _is_shared_member(unit, index)
+        else:
+            fits = _in_scope(unit, index, scopes, scope)
+        if fits and _applies(unit, index, name, rule):
+            if rule.match == "member" or not _is_own(unit, index, scopes, scope, rule):
+                _apply(unit, (written.parts[0] if scope else index, index + 1), name, scope, rule)
+            return
 
 
-def _in_scope(unit: Unit, name: str, written: str, expected: str) -> bool:
+def _is_shared_member(unit: Unit, index: int) -> bool:
+    shared = unit.names.shared(unit.tokens.text[index])
+    return any(each.scope.kind == "class" for each in shared) and unit.names.is_shared(unit.file, index)
+
+
+def _in_scope(unit: Unit, index: int, written: str, expected: str) -> bool:
+    """Whether the scopes that are `written` before a name lead to the namespace that a rule has `expected`."""
     if expected:
-        return written == expected or (not written and expected in unit.names.opened)
-    if not written:
+        return written == expected or (not written and expected in unit.program.names.opened)
+    if not written or unit.names.is_shared(unit.file, index):
         return True
-    owner = written.rpartition("::")[2]
-    enumeration = unit.rules.plain(owner) is not None and not unit.names.is_member(name, [owner])
-    return enumeration or (owner in unit.names.opened and owner in unit.names.owners.get(name, ()))
+    return unit.rules.plain(written.rpartition("::")[2]) is not None  # an enumerator that is named through its type
 
 
 def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:
     tokens = unit.tokens
     if rule.when_project_uses and not unit.names.uses_any(rule.when_project_uses):
         return False
-    if rule.incidental and (not unit.compiled_as_cuda or name in unit.names.macros):
-        return False
-    if rule.only_on_host and unit.structure.space(index) == "device":
-        return False
-    if rule.only_on_device and (name in unit.names.functions or not unit.is_device_code(index)):
+    if rule.incidental and (not unit.compiled_as_cuda or name in unit.program.files.macros):
         return False
     if rule.match in ("call", "template"):
         listed = _arguments(tokens, index, rule)
-        if listed is None or (unit.names.shares_with_cuda(name) and not rule.incidental):
+        if listed is None or (not rule.incidental and unit.names.replaces(name)):
             return False
-        return rule.arguments in (None, len(listed[0])) and len(listed[0]) >= max(rule.wrap, default=0)
+        if rule.arguments not in (None, len(listed[0])) or len(listed[0]) < max(rule.wrap, default=0):
+            return False
+    if rule.only_on_host and unit.program.spaces.at(unit.file, index) == "device":
+        return False
+    if rule.only_on_device and (not unit.is_device_code(index) or unit.names.has_function(name)):
+        return False
     if rule.match == "namespace":
         alias = tokens.at(index - 1) == "=" and tokens.at(index - 3) == "namespace"
         return tokens.at(index + 1) == "::" or tokens.at(index - 1) == "namespace" or alias
     if rule.match == "defined":
         before = tokens.at(index - 2) if tokens.at(index - 1) == "(" else tokens.at(index - 1)
         return before in ("defined", "ifdef", "ifndef")
-    return rule.match != "declaration" or name in unit.names.functions
+    return rule.match != "declaration" or unit.names.has_function(name)
 
 
-def _is_own(unit: Unit, index: int, name: str, written: str, scope: str, rule: Rule) -> bool:
-    names = unit.names
+def _is_own(unit: Unit, index: int, written: str, scope: str, rule: Rule) -> bool:
+    """Whether the name is the program's, so that the rule for CUDA's does not apply."""
+    names, name = unit.names, unit.tokens.text[index]
+    if scope and written:
+        brings_library = any(isinstance(each, Namespace) for each in names.shared(scope.partition("::")[0]))
+        return brings_library and rule.family not in names.families
+    if names.is_own(unit.file, index):
+        return True
     if scope:
-        return scope.partition("::")[0] in names.globals and rule.family not in names.families
-    if names.shares_with_cuda(name) and not rule.incidental:
-        return rule.status == "unsupported" or rule.family not in names.families
-    if written or unit.tokens.at(index - 1) == "::":
+        return names.is_shared(unit.file, index) and not names.has_function(name)
+    if names.replaces(name) and not rule.incidental:
+        return rule.family not in names.families or (rule.status == "unsupported" and _may_mean_own(unit, index))
+    if not names.is_shared(unit.file, index) or unit.program.names.meaning(unit.file, index).is_open:
         return False
-    offset = unit.tokens.start[index]
-    if name in names.locals and unit.locals[name].holds(offset):
-        # A macro that uses the name may be expanded here, and its body is renamed. No local can have a scope.
-        return name not in names.in_macros or rule.status == "unsupported" or "::" in (rule.to or "")
-    return name in names.owners and names.is_member(name, unit.structure.context(index).owners)
+    # A local variable that a macro also uses, where other uses of that macro mean CUDA's. No local can have a scope.
+    return not names.replaces(name) and (rule.status == "unsupported" or "::" in (rule.to or ""))
+
+
+def _may_mean_own(unit: Unit, index: int) -> bool:
+    """For a shared name: whether this use can do without CUDA's."""
+    file, program = unit.file, unit.program
+    if not file.is_code(index) or file.macro_at(index):
+        return True
+    if not all(isinstance(each, Function) for each in unit.names.shared(unit.tokens.text[index])):
+        return True
+    nodes = program.files.outline(file).nodes_at(index)
+    call = program.calls.at(file, nodes[1]) if len(nodes) > 1 and nodes[1].kind == "call" else None
+    return call is None or call.token != index or bool(call.callees.candidates)
 
 
 def _arguments(tokens: Tokens, index: int, rule: Rule) -> tuple[list[Span], int] | None:
@@ -161,8 +167,8 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
         new = plain.replacement(name)
     if new is not None and scope:
         unit.settled.update(range(*span))
-    if new and "::" in new and not scope and tokens.at(index - 1) == "::" and qualifier(tokens, index)[0]:
-        new = new.rpartition("::")[2]  # an enumerator that is named through its type
+    if new and "::" in new and not scope and len(name_ending_at(tokens, index).parts) > 1:
+        new = new.rpartition("::")[2]  # the scope that is written stays
     if new == "":
         _remove(unit, span, rule)
     elif new is not None and (scope or new != name):
@@ -174,9 +180,10 @@ def _remove(unit: Unit, span: Span, rule: Rule) -> None:
     source, (start, end) = unit.tokens.source, unit.tokens.extent(span)
     line_start, line_end = source.rfind("\n", 0, start) + 1, source.find("\n", end) + 1
     if source[line_start:line_end].strip() == source[start:end] and not unit.tokens.directive_of(span[0]):
-        end = line_end + (start - line_start) * source.startswith(source[line_start:start], line_end)
-    else:
-        end += source.startswith(" ", end)
+        is_indented_alike = source.startswith(source[line_start:start], line_end)
+        end = line_end + (start - line_start) if is_indented_alike else line_end
+    elif source.startswith(" ", end):
+        end += 1
     unit.edits.append(Edit(start, end, (), rule.id))
 
 

@@ -38,6 +38,13 @@ def ported_api_pattern() -> re.Pattern[str]:
 
 
 @functools.cache
+def ported_constant_pattern() -> re.Pattern[str]:
+    """Matches what looks like a constant of a library that HIP has: `CUBLAS_SOMETHING`."""
+    runtime = libraries()["runtime"].prefixes  # programs name their own macros `CUDA_SOMETHING`
+    return re.compile(_names_with(prefix for prefix in _hip_prefixes() if prefix.isupper() and prefix not in runtime))
+
+
+@functools.cache
 def any_api_pattern() -> re.Pattern[str]:
     """Matches what looks like a name from any of NVIDIA's libraries, constants included."""
     prefixes = [prefix for library in libraries().values() for prefix in library.prefixes]

@@ -1,39 +1,26 @@
 """One source file while it is rewritten."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import functools
 
 from xlate.base.diagnostics import Code, Diagnostic
-from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.syntax.structure import Declaration, Structure
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.structure import Structure
 from xlate.cpp.tokens import Span
-from xlate.rules.ownership import ProgramNames
-from xlate.rules.rules import Rule, RuleSet, Status, as_text
+from xlate.rules.ownership import Ownership
+from xlate.rules.rules import Rule, Status, as_text
 
 ApiUse = tuple[int, str, str, Status]
 """An offset, and the name, family and status of what is used there."""
 
 
 class Unit:
-    def __init__(
-        self,
-        path: str,
-        structure: Structure,
-        rules: RuleSet,
-        names: ProgramNames,
-        declarations: Sequence[Declaration] = (),
-        dead: Sequence[Span] = (),
-        compiled_as_cuda: bool = True,
-    ) -> None:
-        self.path, self.structure, self.tokens, self.rules, self.names = path, structure, structure.tokens, rules, names
-        self.declarations, self.dead, self.compiled_as_cuda = declarations, dead, compiled_as_cuda
-        self._dead = Ranges(dead)
-        self.locals: dict[str, Ranges] = defaultdict(Ranges)
-        """By name, the offsets in which one of the program's own is visible."""
-        for found in declarations:
-            if found.reach:
-                self.locals[found.name].add(found.reach)
+    """What the passes have decided for one file: edits, diagnostics, and what the port needs for it."""
+
+    def __init__(self, path: str, file: SourceFile, names: Ownership, compiled_as_cuda: bool = True) -> None:
+        """`path` is the file's name in messages."""
+        self.path, self.file, self.tokens, self.compiled_as_cuda = path, file, file.tokens, compiled_as_cuda
+        self.names, self.program, self.rules = names, names.program, names.rules
 
         self.edits: list[Edit] = []
         self.diagnostics: list[Diagnostic] = []
@@ -48,8 +35,18 @@ class Unit:
         self.uses: list[ApiUse] = []
         self.settled: set[int] = set()
         """Tokens that a pass has dealt with, which no rule may touch."""
-        self.device_code = Ranges()
-        """The tokens that kernels may run, if a pass has worked that out."""
+        self.includes_at: int | None = None
+        """The offset at which includes are added, if not at the top of the file."""
+        self.has_runtime = False
+        """Whether the file includes the target's runtime."""
+
+    @functools.cached_property
+    def structure(self) -> Structure:
+        return Structure(self.tokens)
+
+    @property
+    def dead(self) -> list[Span]:
+        return self.file.dead
 
     def replace(self, span: Span, rule: str, *parts: Part) -> None:
         self.edits.append(Edit(*self.tokens.extent(span), parts, rule))
@@ -58,20 +55,21 @@ class Unit:
         self.edits.append(Edit(offset, offset, (text,), rule))
 
     def is_dead(self, index: int) -> bool:
-        return self._dead.holds(self.tokens.start[index])
+        return self.file.is_dead(index)
 
     def is_device_code(self, index: int) -> bool:
-        if self.device_code:
-            return self.device_code.holds(index)
-        return self.structure.space(index) is not None
+        """Whether a token is in code that the device may run."""
+        return self.program.spaces.at(self.file, index) != "host"
 
     def report(self, index: int, code: Code, reason: str, advice: str) -> None:
         if not self.is_dead(index):
-            line, column = self.tokens.position(self.tokens.start[index])
-            self.diagnostics.append(Diagnostic(self.path, line, column, code, reason, advice))
+            self.report_at(self.tokens.start[index], code, reason, advice)
+
+    def report_at(self, offset: int, code: Code, reason: str, advice: str) -> None:
+        self.diagnostics.append(Diagnostic(self.path, *self.tokens.position(offset), code, reason, advice))
 
     def note_use(self, index: int, name: str, family: str, status: Status) -> None:
-        if not (self.dead and self.is_dead(index)):
+        if not self.is_dead(index):
             self.uses.append((self.tokens.start[index], name, family, status))
 
     def use(self, index: int, name: str, rule: Rule) -> None:

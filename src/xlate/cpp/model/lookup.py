@@ -26,7 +26,7 @@ from xlate.cpp.model.entities import (
 )
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.source import SourceFile
-from xlate.cpp.syntax.names import TAGS, is_pasted, name_end, name_ending_at
+from xlate.cpp.syntax.names import TAGS, is_pasted, last_part, name_end, name_ending_at
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -288,6 +288,17 @@ class Names:
                 scope = self._files.outline(file).scope_at(index)
                 if scope.kind == "namespace":
                     found[scope.path] += [Place(file, last) for last in scope.opened if last > index][:1]
+        return found
+
+    @functools.cached_property
+    def opened(self) -> set[str]:
+        """The namespaces that any `using namespace` names, as it spells them. Libraries' are among them."""
+        found = set()
+        for file, index in self._files.occurrences("using"):
+            tokens = file.tokens
+            if tokens.at(index + 1) == "namespace":
+                parts = name_ending_at(tokens, min(last_part(tokens, index + 2), len(tokens) - 1)).parts
+                found.add("::".join(tokens.text[part] for part in parts))
         return found
 
     def _namespaces(self, place: Place) -> list[NamespacePath]:

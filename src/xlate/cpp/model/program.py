@@ -1,25 +1,27 @@
 """One program, and all that the model can say about it. Each answer is worked out when it is first asked for."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from pathlib import Path
 
 from xlate.cpp.model.bodies import Body
 from xlate.cpp.model.calls import Calls
-from xlate.cpp.model.entities import Entity, Function, Routine
+from xlate.cpp.model.entities import Entity, Function, Routine, Typed
 from xlate.cpp.model.files import Files, Includes, Sources
 from xlate.cpp.model.lifetimes import Lifetimes
 from xlate.cpp.model.lookup import Names
 from xlate.cpp.model.macros import Macros
 from xlate.cpp.model.overloads import Overloads
+from xlate.cpp.model.pasting import Pastes, find_pastes
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.spaces import Spaces
 from xlate.cpp.model.templates import Templates
 from xlate.cpp.model.types import Types
+from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.cpp.syntax.shapes import may_declare
 from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
-from xlate.cpp.tokens import Tokens
+from xlate.cpp.tokens import END, Tokens
 
 
 class Program:
@@ -32,7 +34,7 @@ class Program:
         self,
         files: Iterable[SourceFile],
         included: Includes | None = None,
-        library_names: Collection[str] = (),
+        library_names: Container[str] = (),
         sources: Sources | None = None,
     ) -> None:
         self._library_names = library_names
@@ -49,6 +51,10 @@ class Program:
     def is_library_name(self, name: str) -> bool:
         """Whether the global namespace has this name without the program."""
         return name in self._library_names or name in STANDARD_FUNCTIONS
+
+    @functools.cached_property
+    def pastes(self) -> Pastes:
+        return find_pastes(self.files)
 
     def body(self, routine: Routine) -> Body:
         return self.files.outline(routine.file).body(routine)
@@ -67,6 +73,24 @@ class Program:
                     if entity and entity.name == name and not self.macros.parameter_at(file, index):
                         found[entity] = None
         return list(found)
+
+    def declared_with(self, file: SourceFile, index: int) -> list[Typed | Function]:
+        """What a declaration introduces, given a token of it that comes before its first name."""
+        outline, tokens, place = self.files.outline(file), file.tokens, index
+        while tokens.at(place) not in ("", ";", END):
+            entity = outline.declared_at(place)
+            if isinstance(entity, Typed | Function) and (declaration := entity.declaration):
+                if declaration.first > index:
+                    break
+                named = (name for each in declaration.declarators for name in each.bindings or [each.name])
+                declared = (outline.declared_at(name) for name in named if name != UNNAMED)
+                return [each for each in declared if isinstance(each, Typed | Function)]
+            if tokens.text[place] == "#" and (directive := tokens.directive_of(place)) and directive.first == place:
+                place = directive.last
+            elif tokens.text[place] == "{":
+                place = tokens.closer(place) or place
+            place += 1
+        return []
 
     def entities(self, file: SourceFile, reads: Callable[[Routine], bool]) -> Iterator[Entity]:
         """All that a file declares, in dead code too. Only the bodies that `reads` accepts are looked into."""
@@ -103,7 +127,7 @@ class Program:
         )
 
 
-def program_of(source: str, library_names: Collection[str] = (), name: str = "main.cu") -> tuple[Program, SourceFile]:
+def program_of(source: str, library_names: Container[str] = (), name: str = "main.cu") -> tuple[Program, SourceFile]:
     """A program that is one text."""
     file = SourceFile(Path(name), Tokens(source))
     return Program([file], library_names=library_names), file

@@ -1,5 +1,6 @@
 """What tokens alone rule out, so that most files need no parse. Each answer errs toward `maybe`."""
 
+from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 
 _AFTER_DECLARED = frozenset([*"( [ = , ; ) { } : < > ] # final asm alignas".split(), END])
@@ -10,14 +11,16 @@ _MOST_STEPS = 64
 
 
 def may_declare(tokens: Tokens, index: int) -> bool:
-    """Whether the name at `index` can be the one that a declaration introduces."""
+    """Whether the name at `index` can be the one that a declaration introduces. `A::name` only repeats one."""
     after = tokens.at(index + 1)
     if after == ".":
         return False
     before = tokens.at(index - 1)
+    if before == "::":
+        return tokens.at(name_start(tokens, index) - 1) == "using"
     if after not in _AFTER_DECLARED and not (after.startswith("__") or (after.isupper() and is_identifier(before))):
         return False
-    if before in _NO_TYPE or tokens.directive_of(index):
+    if before in _NO_TYPE:
         return False
     if is_identifier(before):
         return True

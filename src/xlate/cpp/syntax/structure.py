@@ -106,7 +106,11 @@ class Structure:
         """The declarations of any of `names`, outside macros and apart from the tokens `known`."""
         # An attribute such as __launch_bounds__(64) reads like a function.
         places = self.tokens.find_any([name for name in names if not name.endswith("__")])
-        candidates = (index for index in places if index not in known and shapes.may_declare(self.tokens, index))
+        candidates = (
+            index
+            for index in places
+            if index not in known and (shapes.may_declare(self.tokens, index) and not self.tokens.directive_of(index))
+        )
         return list(filter(None, map(self._declaration, candidates)))
 
     @functools.cached_property

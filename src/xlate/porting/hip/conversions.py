@@ -1,8 +1,11 @@
 """Declarations, conversions and initialisers that nvcc allows and HIP does not, or reads differently."""
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.syntax.declarators import late_alignments, variables
-from xlate.cpp.tokens import Tokens
+from xlate.cpp.model.answers import Answer
+from xlate.cpp.model.entities import Entity, Variable
+from xlate.cpp.syntax.names import QUALIFIERS, is_name
+from xlate.porting.draft import Draft, each_file
+from xlate.porting.hip.vector_types import generic_parameter
 from xlate.rules.unit import Unit
 
 _RULE = "conversion"
@@ -13,30 +16,45 @@ _REORDERED = frozenset({"cudaKernelNodeParams", "cudaMemsetParams", "cudaFuncAtt
 _PLAIN_TYPES = frozenset("bool char short int long unsigned float double size_t void".split())
 
 
-def _declared_as(tokens: Tokens, types: frozenset[str]) -> set[str]:
-    """The variables that a file declares with one of `types`."""
-    uses = (index for type_ in types for index in tokens.find_all(type_))
-    return {tokens.text[name] for index in uses for name in variables(tokens, index)}
+def _assigned_type(draft: Draft, unit: Unit, index: int) -> set[str]:
+    """The names of the types that the variable or the type at a token may have, pointers left out."""
+    meaning = draft.program.names.meaning(unit.file, index) if is_name(unit.tokens.at(index)) else Answer[Entity]()
+    types = (draft.program.types.of(each) for each in meaning.candidates if _is_concrete(draft, each))
+    return {each.name for found in types for each in found.candidates if not each.pointers}
 
 
-def rewrite_conversions(unit: Unit) -> None:
-    tokens, used = unit.tokens, unit.names.used
-    for first, span in late_alignments(tokens, ("__shared__", "__device__", "__constant__", "__managed__")):
-        unit.replace((first, span[1]), _RULE, tokens.extent(span), " ", tokens.extent((first, span[0])))
-    if "make_uint3" in used:
-        sizes = _declared_as(tokens, frozenset({"dim3"}))
-        for index in tokens.find_all("make_uint3"):
-            if tokens.at(index - 1) in ("=", "(", "{") and tokens.at(index - 2) in {"dim3", *sizes}:
-                unit.replace((index, index + 1), _RULE, "dim3")
-                unit.settled.add(index)
-    if "uint3" in used:
-        triples = _declared_as(tokens, frozenset({"uint3"}))
-        for index in tokens.find_all("="):
-            source = tokens.at(index + 1)
-            if tokens.at(index - 1) in triples and source in _INDICES and tokens.at(index + 2) in (";", ","):
-                unit.replace((index + 1, index + 2), _RULE, f"make_uint3({source}.x, {source}.y, {source}.z)")
-    if "fp16" in unit.names.families or "bf16" in unit.names.families:
-        _narrow_floats(unit)
+def _is_concrete(draft: Draft, entity: Entity) -> bool:
+    written = entity.declaration.type if isinstance(entity, Variable) else None
+    return written is not None and not generic_parameter(draft, entity.file, written[0])
+
+
+def _move_late_alignments(unit: Unit) -> None:
+    """Only nvcc allows `alignas` after `__shared__` and the like."""
+    tokens = unit.tokens
+    for index in tokens.find_all("alignas"):
+        first = index
+        while tokens.at(first - 1) in (*QUALIFIERS, "extern", "static"):
+            first -= 1
+        if first < index and (closer := tokens.closer(index + 1)):
+            parts = tokens.extent((index, closer + 1)), " ", tokens.extent((first, index))
+            unit.replace((first, closer + 1), _RULE, *parts)
+
+
+@each_file
+def rewrite_conversions(draft: Draft, unit: Unit) -> None:
+    tokens, used = unit.tokens, draft.names.used
+    _move_late_alignments(unit)
+    for index in tokens.find_all("make_uint3"):
+        is_size = tokens.at(index - 2) == "dim3" or "dim3" in _assigned_type(draft, unit, index - 2)
+        if tokens.at(index - 1) in ("=", "(", "{") and is_size:
+            unit.replace((index, index + 1), _RULE, "dim3")
+            unit.settled.add(index)
+    for index in tokens.find_any(_INDICES) if "uint3" in used else ():
+        source, is_whole = tokens.text[index], tokens.at(index - 1) == "=" and tokens.at(index + 1) in (";", ",")
+        if is_whole and "uint3" in _assigned_type(draft, unit, index - 2):
+            unit.replace((index, index + 1), _RULE, f"make_uint3({source}.x, {source}.y, {source}.z)")
+    if "fp16" in draft.names.families or "bf16" in draft.names.families:
+        _narrow_floats(draft, unit)
     for index in (index for name in _REORDERED & used for index in tokens.find_all(name)):
         opener = index + 2 + (tokens.at(index + 2) == "=")
         closer = tokens.partner(opener) if tokens.at(opener) == "{" and tokens.at(opener + 1) != "." else None
@@ -45,13 +63,12 @@ def rewrite_conversions(unit: Unit) -> None:
             unit.report(index, Code.API_DIFFERS, reason, "Assign the members by name.")
 
 
-def _narrow_floats(unit: Unit) -> None:
+def _narrow_floats(draft: Draft, unit: Unit) -> None:
     tokens = unit.tokens
-    narrow = _declared_as(tokens, _HALVES | _BFLOATS)
     for index in tokens.find_all("="):
-        name = tokens.at(index - 1)
-        if name in narrow and tokens.text[index + 1 : index + 3] == ["{", "}"] and tokens.at(index - 2) in ";{})":
-            unit.insert(tokens.start[index + 1], _RULE, f"decltype({name})")
+        is_cleared = tokens.text[index + 1 : index + 3] == ["{", "}"] and tokens.at(index - 2) in (";", "{", "}", ")")
+        if is_cleared and _assigned_type(draft, unit, index - 1) & (_HALVES | _BFLOATS):
+            unit.insert(tokens.start[index + 1], _RULE, f"decltype({tokens.at(index - 1)})")
     # HIP cannot cast between half and bfloat16. A template that is given both is likely to.
     pairs = ({tokens.at(comma - 1), tokens.at(comma + 1)} for comma in tokens.find_all(","))
     if any(pair & _HALVES and pair & _BFLOATS for pair in pairs):

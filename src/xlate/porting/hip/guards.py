@@ -4,15 +4,23 @@ Those other branches were never compiled in the original, and code written for 6
 32-lane warps of the port.
 """
 
-from xlate.porting.facts import HIP_COMPILER_MACROS
+from xlate.cpp.model.source import HIP_COMPILER_MACROS
+from xlate.porting.draft import Draft, each_file
+from xlate.project import projects
 from xlate.rules.unit import Unit
 
 _CUDA_COMPILER = frozenset({"__CUDACC__", "__NVCC__"})
 
 
-def keep_cuda_branches(unit: Unit, host_only: bool) -> None:
-    """A `host_only` file is C++ that nvcc hands to the host compiler, and hipcc does not."""
-    tokens = unit.tokens
+def _is_host_only(draft: Draft, unit: Unit) -> bool:
+    """Whether a file is C++ that nvcc hands to the host compiler, and hipcc does not. Only a Makefile tells."""
+    has_makefile = bool(draft.project.make_files) and not draft.project.configure_scripts
+    return has_makefile and not unit.compiled_as_cuda and unit.file.path.suffix.lower() in projects.HOST_UNITS
+
+
+@each_file
+def keep_cuda_branches(draft: Draft, unit: Unit) -> None:
+    tokens, host_only = unit.tokens, _is_host_only(draft, unit)
     if host_only:
         unit.settled.update(index for name in _CUDA_COMPILER for index in tokens.find_all(name))
     for directive in tokens.directives:

@@ -1,11 +1,14 @@
 """Constructs that AMD GPUs do not run as NVIDIA's do, and the spelling of launches."""
 
 from xlate.base.diagnostics import Code
+from xlate.cpp.model.entities import Variable
 from xlate.cpp.syntax.launches import launches
+from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit
 
 
-def check_launches(unit: Unit) -> None:
+@each_file
+def check_launches(draft: Draft, unit: Unit) -> None:
     """HIP has CUDA's launch syntax, so launches stay as written, apart from spellings that clang rejects."""
     tokens = unit.tokens
     for launch in launches(tokens):
@@ -16,22 +19,21 @@ def check_launches(unit: Unit) -> None:
         for first, _ in tokens.split(launch.opening[1] - 1, launch.closing[0])[:2]:
             if tokens.text[first] == "{":
                 unit.insert(tokens.start[first], "launch", "dim3")
-        if unit.structure.space(launch.opening[0]) == "device":
+        if draft.program.spaces.at(unit.file, launch.opening[0]) == "device":
             reason = "HIP cannot launch a kernel from device code"
             unit.report(launch.opening[0], Code.DEVICE_LAUNCH, reason, "Launch it from the host, or call its body.")
 
 
-def expose_static_symbols(unit: Unit) -> None:
+@each_file
+def expose_static_symbols(draft: Draft, unit: Unit) -> None:
     """With -fgpu-rdc, clang fails to link a static device variable that a kernel uses before host code first does."""
-    tokens = unit.tokens
-    for index in sorted(tokens.find_all("__device__") + tokens.find_all("__constant__")):
-        end = index
-        while tokens.at(end) not in ("", ";", "(") and not (tokens.at(end) == "{" and tokens.at(end - 1) == ")"):
-            end = (tokens.partner(end) or end) + 1 if tokens.at(end) in ("{", "[") else end + 1
-        around = tokens.text[max(index - 2, 0) : index + 3]
-        if tokens.at(end) != ";" or "static" not in around or tokens.at(index - 1) == "__device__":
-            continue
-        for found in unit.structure.declarations(set(tokens.text[index:end])):
-            if tokens.start[index] < found.offset < tokens.start[end] and not (found.reach or found.function):
-                use = f" inline const volatile void *xlate_host_use_{found.name}() {{ return &{found.name}; }}"
-                unit.insert(tokens.end(end), "static-symbol", " static" + use)
+    marks = unit.tokens.find_any(("__device__", "__constant__")) if draft.project.relocatable else []
+    for found in dict.fromkeys(each for index in marks for each in draft.program.declared_with(unit.file, index)):
+        if (
+            isinstance(found, Variable)
+            and found.kind == "global"
+            and "static" in found.words
+            and not found.scope.routine
+        ):
+            use = f" static inline const volatile void *xlate_host_use_{found.name}() {{ return &{found.name}; }}"
+            unit.insert(unit.tokens.end(found.declaration.stop), "static-symbol", use)

@@ -9,6 +9,7 @@ from pathlib import Path
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.locations import SUPPORT
 from xlate.cpp.edits import Edit, Part, apply_edits, line_end
+from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.launches import launches
 from xlate.cpp.tokens import Tokens
 from xlate.porting import support
@@ -41,8 +42,10 @@ class _Inliner:
                 yield from self.lines(os.path.normpath(Path(header).parent / found[2]), (*branches, *opened[1:]))
                 continue
             if found:
-                del opened[len(opened) - (found[1] != "if") :]
-                opened += [next(self._numbers)] * (found[1] != "endif")
+                if found[1] != "if":
+                    opened.pop()
+                if found[1] != "endif":
+                    opened.append(next(self._numbers))
             yield line
 
 
@@ -58,11 +61,12 @@ def inline_support(text: str, port: Port) -> str:
 
 
 def launches_as_calls(text: str, shown: str) -> tuple[str, list[Diagnostic]]:
-    tokens, edits, diagnostics = Tokens(text), [], []
+    file, edits, diagnostics = SourceFile(Path(shown), Tokens(text)), [], []
+    tokens = file.tokens
     for launch in launches(tokens):
         configuration = tokens.split(launch.opening[1] - 1, launch.closing[0], templates=True)
-        directive = tokens.directive_of(launch.opening[0])
-        first = max(launch.callee[0], _body_of_macro(tokens, directive.first) if directive else 0)
+        macro = file.macro_at(launch.opening[0])
+        first = max(launch.callee[0], macro.body_first if macro else 0)
         is_whole = launch.arguments_end is not None and first < launch.callee[1] and 2 <= len(configuration) <= 4
         if not is_whole or launch.arguments_end is None or tokens.source_of(launch.closing) != ">>>":
             reason, advice = "a macro holds part of this launch, so it keeps its <<< >>>", "HIP accepts that too."
@@ -74,12 +78,6 @@ def launches_as_calls(text: str, shown: str) -> tuple[str, list[Diagnostic]]:
         parts: list[Part] = ["hipLaunchKernelGGL(", *name, ", dim3(", given[0], "), dim3(", given[1], ")"]
         parts += [part for place in (2, 3) for part in (", ", given[place] if place < len(given) else "0")]
         arguments = tokens.end(launch.closing[1]), tokens.start[launch.arguments_end]
-        parts += [", " * (launch.arguments_end > launch.closing[1] + 1), arguments, ")"]
+        parts += [", " if launch.arguments_end > launch.closing[1] + 1 else "", arguments, ")"]
         edits.append(Edit(callee[0], tokens.end(launch.arguments_end), tuple(parts), "launch"))
     return apply_edits(text, edits), diagnostics
-
-
-def _body_of_macro(tokens: Tokens, directive: int) -> int:
-    name = directive + 2
-    has_parameters = tokens.at(name + 1) == "(" and tokens.start[name + 1] == tokens.end(name)
-    return ((has_parameters and tokens.closer(name + 1)) or name) + 1

@@ -1,21 +1,18 @@
 """HIP as a target. Each file is rewritten by itself, and keeps its name."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.hip.includes import RUNTIME
 from xlate.porting.hip.makefile import HipMakefile, hipcc
-from xlate.porting.hip.source import rewrite_source
-from xlate.porting.job import ProjectJob, Rewritten
+from xlate.porting.hip.passes import PASSES
 from xlate.porting.port import shown_path
 from xlate.porting.target import Target
 from xlate.project.references import ProjectFiles
 
 
 class HipTarget(Target):
-    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
-        return self._each_file(rewrite_source, work, jobs)
+    passes = PASSES
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]

@@ -3,38 +3,55 @@
 import re
 
 from xlate.cpp.edits import Edit
-from xlate.cpp.syntax.declarators import variables
+from xlate.cpp.model.entities import Variable
+from xlate.cpp.model.types import with_pointers
+from xlate.cpp.syntax.names import TAGS, is_name, last_part, name_start
 from xlate.cpp.tokens import Span
-from xlate.porting.hip.vector_types import HEADER, Aliases, vector_shapes
+from xlate.porting.draft import Draft, each_file
+from xlate.porting.hip.vector_types import HEADER, generic_parameter, uses_vectors, vector_shapes
 from xlate.rules.unit import Unit
 
 
-def complete_initializers(unit: Unit, aliases: Aliases) -> None:
+@each_file
+def complete_initializers(draft: Draft, unit: Unit) -> None:
     """`float4 v = {1}` zeroes the other elements in CUDA. HIP rejects it, or copies the 1 to all of them."""
     tokens = unit.tokens
-    words = tokens.words & {*(name for name in unit.names.used if name[-1] in "1234x"), *aliases}
-    lengths = {word: {length for _, length in vector_shapes(unit, word, aliases)} for word in words}
-    types = {word: min(found) for word, found in lengths.items() if len(found) == 1}
-    for index in tokens.find_any(types):
-        text = tokens.text[index]
-        if tokens.at(index - 1) not in ("::", "->", ".", "define"):
-            for name in (index, *variables(tokens, index)):
-                opener = name + 1 + (tokens.at(name + 1) == "=" and name != index)
-                if tokens.at(opener) == "{":
-                    _complete(unit, text, types[text], opener)
-            _complete_array(unit, text, types[text], index + 2)
+    for opener in tokens.find_all("{") if uses_vectors(draft) else ():
+        name = opener - 2 if tokens.at(opener - 1) == "=" else opener - 1
+        while tokens.at(name) == "]":
+            name = (tokens.partner(name) or 0) - 1
+        if is_name(tokens.at(name)) and tokens.at(name - 1) not in (*TAGS, "namespace", "->", ".", "define"):
+            _complete_if_vector(draft, unit, name, opener)
 
 
-def _complete_array(unit: Unit, type_: str, length: int, bracket: int) -> None:
+def _complete_if_vector(draft: Draft, unit: Unit, name: int, opener: int) -> None:
+    """`name` is the variable or the type that the braces at `opener` belong to."""
+    file, tokens, types = unit.file, unit.tokens, draft.program.types
+    variable = draft.program.files.outline(file).declared_at(name)
+    if isinstance(variable, Variable) and variable.declaration.type:
+        written, dimensions = variable.declaration.type, variable.declarator.dimensions
+        found = with_pointers(types.of(variable), -dimensions)
+    elif variable is None and name == opener - 1:
+        written, dimensions, found = (name_start(tokens, name), opener), 0, types.named(file, name)
+    else:
+        return
+    lengths = {length for _, length in vector_shapes(found)}
+    if len(lengths) != 1 or dimensions > 1 or generic_parameter(draft, file, last_part(tokens, written[0])):
+        return
+    if dimensions:
+        _complete_array(unit, tokens.source_of(written), min(lengths), name + 1, opener)
+    else:
+        _complete(unit, tokens.source_of(written), min(lengths), opener)
+
+
+def _complete_array(unit: Unit, type_: str, length: int, bracket: int, opener: int) -> None:
     tokens = unit.tokens
-    closer = tokens.partner(bracket) if tokens.at(bracket) == "[" else None
-    opener = closer + 1 + (tokens.at(closer + 1) == "=") if closer else bracket
-    if closer and tokens.at(opener) == "{" and (end := tokens.partner(opener)):
-        if closer > bracket + 1 and end == opener + 2 and re.fullmatch(r"0\.?0*f?", tokens.text[opener + 1]):
-            unit.replace((opener + 1, end), "vector-initializer", "")
-        for first, _ in tokens.split(opener, end):
-            if tokens.at(first) == "{":
-                _complete(unit, type_, length, first)
+    end = tokens.partner(opener) or opener
+    if tokens.at(bracket + 1) != "]" and end == opener + 2 and re.fullmatch(r"0\.?0*f?", tokens.text[opener + 1]):
+        unit.replace((opener + 1, end), "vector-initializer", "")
+    for first, _ in tokens.split(opener, end):
+        if tokens.at(first) == "{":
+            _complete(unit, type_, length, first)
 
 
 def _complete(unit: Unit, type_: str, length: int, opener: int) -> None:
@@ -67,4 +84,6 @@ def _complete(unit: Unit, type_: str, length: int, opener: int) -> None:
 
 def _may_be_list(unit: Unit, item: Span) -> bool:
     first, last = unit.tokens.text[item[0]], unit.tokens.text[item[1] - 1]
-    return last in ("...", "__VA_ARGS__") or first in unit.names.list_macros
+    return last in ("...", "__VA_ARGS__") or any(
+        "," in macro.body for _, macro in unit.program.files.macros.get(first, ())
+    )

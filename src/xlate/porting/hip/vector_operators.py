@@ -6,124 +6,125 @@ from typing import NamedTuple
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import line_end
-from xlate.cpp.tokens import Span, Tokens
-from xlate.porting.hip.vector_types import HEADER, VECTOR, Aliases, meanings, vector_shapes
+from xlate.cpp.model.entities import Class, Entity, Function, MacroParameter, TemplateParameter, Variable
+from xlate.cpp.tokens import Tokens
+from xlate.porting.draft import Draft, each_file
+from xlate.porting.hip.vector_types import HEADER, Shape, generic_parameter, uses_vectors, vector_shapes
 from xlate.rules.unit import Unit
 
 _BINARY = "+ - * / % & | ^ << >>".split()
 _OPERATORS = frozenset([*_BINARY, *(f"{symbol}=" for symbol in _BINARY), "==", "!=", "++", "--", "~"])
-_SCALAR_WORDS = frozenset("unsigned signed char short int long float double uint size_t bool".split())
-_QUALIFIERS = frozenset({"const", "volatile", "&", "&&", "struct"})
+_SCALAR_ALIASES = ("ushort", "uint", "ulong", "size_t")
 
 
 class _Parameter(NamedTuple):
-    type_words: tuple[str, ...]
+    type: str
     name: str
-    shapes: frozenset[tuple[str, int]]
+    shapes: frozenset[Shape]
     scalar: bool
+    generic: Entity | None
+    """The parameter of a template or a macro that is its type."""
 
 
 class _Operator(NamedTuple):
-    keyword: int
+    function: Function
     symbol: str
     parameters: tuple[_Parameter, ...]
-    body: Span | None
+
+    @property
+    def signature(self) -> tuple[object, ...]:
+        return self.symbol, *(parameter.shapes for parameter in self.parameters)
+
+    @property
+    def is_on_vectors(self) -> bool:
+        """In a macro the vector is likely to be one of the macro's parameters."""
+        vectors = [bool(each.shapes) or isinstance(each.generic, MacroParameter) for each in self.parameters]
+        return any(vectors) and all(
+            vector or each.scalar for vector, each in zip(vectors, self.parameters, strict=True)
+        )
+
+    @property
+    def defines_mixed(self) -> bool:
+        """Whether it is the definition of arithmetic between a vector and a scalar."""
+        is_arithmetic = self.symbol not in ("++", "--", "==", "!=")
+        return self.function.is_defined and is_arithmetic and any(each.scalar for each in self.parameters)
 
 
-def prefer_own_operators(unit: Unit, aliases: Aliases) -> None:
+@each_file
+def prefer_own_operators(draft: Draft, unit: Unit) -> None:
     """Make the program's operators win over HIP's, which would be ambiguous with them or silently be chosen."""
     tokens = unit.tokens
-    operators = [found for index in tokens.find_all("operator") if (found := _operator(unit, index, aliases))]
-    mixed = [op for op in operators if op.body and any(parameter.scalar for parameter in op.parameters)]
-    overloads = Counter(map(_signature, mixed))
+    places = tokens.find_all("operator") if "operator" in tokens.words and uses_vectors(draft) else []
+    operators = [found for index in places if (found := _operator(draft, unit, index))]
     for operator in operators:
-        unit.insert(tokens.start[operator.keyword], "vector-operator", "XLATE_PREFERRED ")
-        unit.headers.add(HEADER)
+        if operator.is_on_vectors:
+            unit.insert(tokens.start[operator.function.token], "vector-operator", "XLATE_PREFERRED ")
+            unit.headers.add(HEADER)
+        elif unit.compiled_as_cuda:
+            _report_if_generic(unit, operator)
+    mixed = [each for each in operators if each.is_on_vectors and each.defines_mixed]
+    overloads = Counter(each.signature for each in mixed)
     for operator in mixed:
-        if _is_element_wise(tokens, operator):
-            continue
-        assert operator.body
-        if overloads[_signature(operator)] > 1 or _is_friend_or_macro(tokens, operator.keyword):
-            reason = f"HIP's element-wise `operator{operator.symbol}` is chosen when the scalar needs a conversion"
-            unit.report(operator.keyword, Code.VECTOR_OPERATOR, reason, "Pass scalars of exactly the declared type.")
-            continue
-        first, second = (" ".join(parameter.type_words) for parameter in operator.parameters)
-        form = "LEFT" if operator.parameters[0].scalar else "RIGHT" if operator.symbol in _BINARY else "ASSIGN"
-        text = f"{line_end(tokens.source)}XLATE_ANY_SCALAR_{form}({first}, {operator.symbol}, {second})"
-        unit.insert(tokens.end(operator.body[1]), "vector-operator", text)
+        if not _is_element_wise(tokens, operator):
+            _take_any_scalar(unit, operator, is_overloaded=overloads[operator.signature] > 1)
 
 
-def report_generic_operators(unit: Unit) -> None:
+def _take_any_scalar(unit: Unit, operator: _Operator, *, is_overloaded: bool) -> None:
+    function, (first, second) = operator.function, operator.parameters
+    if is_overloaded or "friend" in function.words or unit.file.macro_at(function.token):
+        reason = f"HIP's element-wise `operator{operator.symbol}` is chosen when the scalar needs a conversion"
+        unit.report(function.token, Code.VECTOR_OPERATOR, reason, "Pass scalars of exactly the declared type.")
+        return
+    form = "LEFT" if first.scalar else "RIGHT" if operator.symbol in _BINARY else "ASSIGN"
+    text = f"{line_end(unit.tokens.source)}XLATE_ANY_SCALAR_{form}({first.type}, {operator.symbol}, {second.type})"
+    unit.insert(unit.tokens.end(function.inner.span[1] - 1), "vector-operator", text)
+
+
+def _report_if_generic(unit: Unit, operator: _Operator) -> None:
     """`template <class T> T operator+(T, T)` loses to HIP's operator, which is more specialised."""
-    tokens = unit.tokens
-    for index in tokens.find_all("template") if "operator" in tokens.source and _uses_vectors(unit) else ():
-        closer = tokens.angle_partner(index + 1) if tokens.at(index + 1) == "<" else None
-        head = tokens.text[closer : closer + 12] if closer else []
-        if closer is None or "operator" not in head or {"(", ";", "{"} & set(head[: head.index("operator")]):
-            continue
-        keyword, declared = closer + head.index("operator"), set(tokens.text[index:closer])
-        spans = (tokens.arguments(keyword + 2, templates=True) or ([], 0))[0]
-        types = [_parameter(unit, span, {}).type_words for span in spans]
-        if tokens.at(keyword + 1) in _OPERATORS and len(types) == 2 and all(map(declared.issuperset, types)):
-            reason = f"for vector types HIP's element-wise `operator{tokens.at(keyword + 1)}` is chosen over this one"
-            unit.report(keyword, Code.VECTOR_OPERATOR, reason, "If they differ, overload it for each vector type.")
+    own = [each.generic for each in operator.parameters if isinstance(each.generic, TemplateParameter)]
+    if len(own) == 2 and set(own) <= set(operator.function.template):
+        reason = f"for vector types HIP's element-wise `operator{operator.symbol}` is chosen over this one"
+        advice = "If they differ, overload it for each vector type."
+        unit.report(operator.function.token, Code.VECTOR_OPERATOR, reason, advice)
 
 
-def _uses_vectors(unit: Unit) -> bool:
-    return unit.compiled_as_cuda and any(VECTOR.fullmatch(name) for name in unit.names.used)
-
-
-def _is_friend_or_macro(tokens: Tokens, keyword: int) -> bool:
-    return tokens.directive_of(keyword) is not None or "friend" in tokens.text[max(keyword - 8, 0) : keyword]
-
-
-def _signature(operator: _Operator) -> tuple[object, ...]:
-    return operator.symbol, *(parameter.shapes for parameter in operator.parameters)
-
-
-def _operator(unit: Unit, keyword: int, aliases: Aliases) -> _Operator | None:
-    tokens = unit.tokens
-    symbol, listed = tokens.at(keyword + 1), tokens.arguments(keyword + 2, templates=True)
-    if symbol not in _OPERATORS or listed is None or tokens.at(keyword - 1) in ("::", ".", "->", "XLATE_PREFERRED"):
+def _operator(draft: Draft, unit: Unit, keyword: int) -> _Operator | None:
+    """The operator that is declared at a token, if HIP has one like it and it is no member of a class."""
+    symbol = unit.tokens.at(keyword + 1)
+    if symbol not in _OPERATORS or unit.tokens.at(keyword - 1) in ("::", "XLATE_PREFERRED"):
         return None
-    parameters = tuple(_parameter(unit, span, aliases) for span in listed[0])
-    directive = tokens.directive_of(keyword)
-    # In a macro the type is likely to be one of the macro's parameters.
-    head = set(tokens.text[directive.first : keyword]) if directive else set()
-    generic = _uses_vectors(unit)
-    vectors = [bool(p.shapes) or (generic and not p.scalar and head.issuperset(p.type_words)) for p in parameters]
-    if not any(vectors) or not all(vector or p.scalar for vector, p in zip(vectors, parameters, strict=True)):
+    function = draft.program.files.outline(unit.file).declared_at(keyword)
+    if not isinstance(function, Function) or isinstance(draft.program.names.home(function), Class):
         return None
-    if len(parameters) == 1 and symbol not in ("-", "~", "++", "--"):
-        return None  # a member of one of the program's classes
-    opener = listed[1] + 1 + (tokens.at(listed[1] + 1) == "noexcept")
-    closer = tokens.partner(opener) if tokens.at(opener) == "{" and symbol not in ("++", "--", "==", "!=") else None
-    return _Operator(keyword, symbol, parameters, (opener, closer) if closer else None)
+    if len(function.parameters) == 1 and symbol not in ("-", "~", "++", "--"):
+        return None  # a member that a macro defines
+    return _Operator(function, symbol, tuple(_parameter(draft, each) for each in function.parameters))
 
 
-def _parameter(unit: Unit, span: Span, aliases: Aliases) -> _Parameter:
-    words = [word for word in unit.tokens.text[slice(*span)] if word not in _QUALIFIERS]
-    name = words.pop() if len(words) > 1 and words[-1] not in _SCALAR_WORDS else ""
-    shapes = vector_shapes(unit, words[0], aliases) if len(words) == 1 else set()
-    scalar = all(meanings(word, aliases) & _SCALAR_WORDS for word in words)
-    return _Parameter(tuple(words), name, frozenset(shapes), scalar and not shapes)
+def _parameter(draft: Draft, parameter: Variable) -> _Parameter:
+    file, (first, stop) = parameter.file, parameter.declaration.type or (0, 0)
+    written = " ".join(file.tokens.text[first:stop])
+    if stop == first + 1 and (generic := generic_parameter(draft, file, first)) and not parameter.declarator.pointers:
+        return _Parameter(written, parameter.name, frozenset(), False, generic)
+    types = draft.program.types.of(parameter)
+    shapes = frozenset(vector_shapes(types))
+    scalar = any(each.is_number or each.name in _SCALAR_ALIASES for each in types.candidates)
+    return _Parameter(written, parameter.name, shapes, scalar and not shapes, None)
 
 
 def _is_element_wise(tokens: Tokens, operator: _Operator) -> bool:
     """Whether a vector-and-scalar operator plainly does what HIP's does, so that either may be chosen."""
-    assert operator.body
     scalar, vector = sorted(operator.parameters, key=lambda parameter: not parameter.scalar)
-    body = "".join(tokens.text[slice(*operator.body)])
+    body = "".join(tokens.text[slice(*operator.function.signature.body or (0, 0))])
     if len(vector.shapes) != 1:
         return False
     ((element, length),) = vector.shapes
-    if scalar.type_words != (element,):
+    if scalar.type != element:
         return False
     for axis in "xyzw"[:length]:
         pair = [f"{vector.name}.{axis}", scalar.name][:: -1 if operator.parameters[0].scalar else 1]
         orders = (pair, pair[::-1]) if operator.symbol in ("+", "*") else (pair,)
-        if not any(
-            re.search(rf"[(,;{{=]{re.escape(operator.symbol.join(order))}[),;}}]", body + "}") for order in orders
-        ):
+        if not any(re.search(rf"[(,;{{=]{re.escape(operator.symbol.join(order))}[),;}}]", body) for order in orders):
             return False
     return True

@@ -1,30 +1,35 @@
-"""Which words stand for a vector type. CUDA's are plain structs; HIP's have constructors and operators."""
+"""Which types are vectors. CUDA's are plain structs; HIP's have constructors and operators."""
 
 import re
-from collections.abc import Mapping
 
-from xlate.base.catalogue.libraries import libraries
-from xlate.rules.unit import Unit
+from xlate.cpp.model.answers import Answer
+from xlate.cpp.model.entities import Entity, MacroParameter, TemplateParameter
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.types import Type
+from xlate.porting.draft import Draft
 
 HEADER = "hip/vector_operators.h"
-VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
-_OTHER_NAMES = {name: vector for library in libraries().values() for name, vector in library.vector_types.items()}
+_VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])")
+_COMPLEX = dict.fromkeys(("cuComplex", "cuFloatComplex", "cufftComplex"), "float2") | dict.fromkeys(
+    ("cuDoubleComplex", "cufftDoubleComplex"), "double2"
+)
 
-Aliases = Mapping[str, set[str]]
-
-
-def meanings(word: str, aliases: Aliases) -> set[str]:
-    seen, pending = set(), [word]
-    while pending:
-        word = pending.pop()
-        if word not in seen:
-            seen.add(word)
-            pending += aliases.get(word, ())
-    return seen
+Shape = tuple[str, int]
+"""The type of a vector's elements, and their number."""
 
 
-def vector_shapes(unit: Unit, word: str, aliases: Aliases) -> set[tuple[str, int]]:
-    """The (element type, length) of each built-in vector that `word` can stand for."""
-    own = unit.names.globals
-    found = (VECTOR.fullmatch(_OTHER_NAMES.get(name, name)) for name in meanings(word, aliases) if name not in own)
+def uses_vectors(draft: Draft) -> bool:
+    return any(_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in draft.names.used)
+
+
+def vector_shapes(types: Answer[Type]) -> set[Shape]:
+    """Those of the built-in vectors among `types`."""
+    names = (each.name for each in types.candidates if each.entity is None and not each.pointers)
+    found = (_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in names)
     return {(shape[1], int(shape[2])) for shape in found if shape}
+
+
+def generic_parameter(draft: Draft, file: SourceFile, index: int) -> Entity | None:
+    """The parameter of a template or a macro that a token names. Other programs may give it other types."""
+    found = draft.program.names.meaning(file, index).resolved
+    return found if isinstance(found, TemplateParameter | MacroParameter) else None

@@ -1,19 +1,36 @@
 """Replace inline PTX with C++ that computes the same bits."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.syntax.asm import Asm, asm_statements
 from xlate.cpp.tokens import Span
+from xlate.porting.draft import Draft, each_file
 from xlate.rules import ptx
 from xlate.rules.unit import Unit
 
 _RULE = "inline-ptx"
+_CUDA_NAME = re.compile(r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_\w+(?=\())")
 
 
-def rewrite_ptx(unit: Unit, header: str, respell: Callable[[str], str] = str) -> None:
-    """`respell` turns C++ that uses CUDA's names into the target's."""
+def _respelled(unit: Unit, text: str) -> str:
+    """C++ that uses CUDA's names, with the target's. HIP has CUDA's."""
+
+    def respell(found: re.Match[str]) -> str:
+        name = found[0].replace("xlate_", "__")
+        rule = unit.rules.plain(name)
+        if rule and rule.header:
+            unit.headers.add(rule.header)
+        return (rule and rule.replacement(name)) or found[0].replace("xlate_", "xlate::")
+
+    return text if unit.rules.target == "hip" else _CUDA_NAME.sub(respell, text)
+
+
+@each_file
+def rewrite_ptx(draft: Draft, unit: Unit) -> None:
+    if "asm" not in unit.tokens.source:
+        return
     by_function: dict[Span | None, list[tuple[Asm, ptx.Lowered]]] = defaultdict(list)
     for asm in asm_statements(unit.tokens):
         context = unit.structure.context(asm.span[0])
@@ -34,8 +51,10 @@ def rewrite_ptx(unit: Unit, header: str, respell: Callable[[str], str] = str) ->
                 _refuse(unit, asm, "a carry flag that is set in another function or macro")
                 continue
             parts = ptx.lower(unit.tokens, asm, shared_carry=True).parts if shared else lowered.parts
-            unit.replace(asm.span, _RULE, *(respell(part) if isinstance(part, str) else part for part in parts))
-            unit.headers.add(header)
+            unit.replace(
+                asm.span, _RULE, *(_respelled(unit, part) if isinstance(part, str) else part for part in parts)
+            )
+            unit.headers.add(f"{draft.rules.target}/ptx.h")
             unit.families.add("device")
 
 

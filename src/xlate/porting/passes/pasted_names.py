@@ -5,16 +5,23 @@ name that it builds is defined as its counterpart, just before the macro.
 """
 
 from xlate.cpp.edits import line_end
-from xlate.cpp.syntax.directives import Macro, macros
-from xlate.porting.passes.pasting import Pastes
+from xlate.cpp.syntax.directives import Macro
+from xlate.porting.draft import Draft, each_file
 from xlate.rules.libraries import with_hip_prefix
 from xlate.rules.unit import Unit
 
 _RULE = "pasted-name"
 
 
-def rewrite_pasted_names(unit: Unit, pastes: Pastes) -> None:
-    for macro in macros(unit.tokens) if "##" in unit.tokens.source else ():
+@each_file
+def settle_operands(draft: Draft, unit: Unit) -> None:
+    """Renaming a word that is handed to a macro for pasting would change the name that it builds."""
+    unit.settled.update(draft.program.pastes.sites.get(unit.file, ()))
+
+
+@each_file
+def rewrite_pasted_names(draft: Draft, unit: Unit) -> None:
+    for macro in unit.file.macros if "##" in unit.tokens.words else ():
         body = ("", *macro.body, "")
         fragments = [
             (macro.body_first + place, before != "##")
@@ -23,11 +30,11 @@ def rewrite_pasted_names(unit: Unit, pastes: Pastes) -> None:
         ]
         unit.settled.update(index for index, _ in fragments)
         if "##" in macro.body:
-            _rewrite_macro(unit, macro, pastes, [index for index, leading in fragments if leading])
+            _rewrite_macro(unit, macro, [index for index, leading in fragments if leading])
 
 
-def _rewrite_macro(unit: Unit, macro: Macro, pastes: Pastes, leading: list[int]) -> None:
-    tokens = unit.tokens
+def _rewrite_macro(unit: Unit, macro: Macro, leading: list[int]) -> None:
+    tokens, pastes = unit.tokens, unit.program.pastes
     built = pastes.built.get(macro.name, set())
     wanted = {name: _counterpart(unit, macro, name) for name in sorted(built | pastes.operands.get(macro.name, set()))}
     prefixes = tuple(
@@ -46,7 +53,7 @@ def _rewrite_macro(unit: Unit, macro: Macro, pastes: Pastes, leading: list[int])
 
 def _counterpart(unit: Unit, macro: Macro, name: str) -> str:
     rule = unit.rules.plain(name)
-    if rule is None or rule.incidental or (rule.status == "unsupported" and unit.names.shares_with_cuda(name)):
+    if rule is None or rule.incidental or (rule.status == "unsupported" and unit.names.replaces(name)):
         return name
     candidates = (other for scope, other in unit.rules.lookup(name) if not scope and other.match == "name")
     rule = next((r for r in candidates if unit.names.uses_any(r.when_project_uses)), rule)

@@ -1,12 +1,16 @@
 """Locks that the lanes of one warp contend for."""
 
 from xlate.base.diagnostics import Code
+from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit
 
+_GROUPS = {"hip": "an AMD wavefront", "sycl": "a sub-group"}
 
-def check_spin_locks(unit: Unit, group: str) -> None:
+
+@each_file
+def check_spin_locks(draft: Draft, unit: Unit) -> None:
     """`while (atomicCAS(...));` needs the lock's holder to run on while others of its warp spin."""
-    tokens = unit.tokens
+    tokens, group = unit.tokens, _GROUPS[draft.rules.target]
     for index in tokens.find_all("while"):
         listed = tokens.arguments(index + 1)
         if listed is None or tokens.at(index - 1) == "}" or "atomic" not in tokens.source_of((index, listed[1])):

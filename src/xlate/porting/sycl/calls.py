@@ -61,7 +61,7 @@ def _callees(code: DeviceCode, routine: Routine) -> Iterator[Routine]:
     wanted: set[tuple[str, int | None]] = set()
     for name, arguments, closer in calls(tokens, (function.parameters_end, function.body[1] if function.body else 0)):
         words = tokens.text[name + 1 : closer]
-        unsure = "..." in words or "<" in words or not routine.file.unit.names.list_macros.isdisjoint(words)
+        unsure = "..." in words or "<" in words or not code.macros.keys().isdisjoint(words)
         wanted.add((tokens.text[name], None if unsure else len(arguments)))
     wanted |= {(word, None) for word in code.reached(code.macros.keys() & routine.words, macros_only=True)}
     for callee, count in wanted:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from xlate.cpp.syntax.names import name_start as name_start
 from xlate.cpp.syntax.old_declarations import ARITHMETIC
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 from xlate.porting.sycl.model import DeviceCode
-from xlate.rules.engine import qualifier
 
 _ASSIGNMENTS = frozenset("= += -= *= /= %= &= |= ^= <<= >>=".split())
 _STEPS = frozenset({"++", "--"})
@@ -15,12 +15,6 @@ _PURE = frozenset(
     "min max abs fabs fabsf fmin fmax fminf fmaxf sqrt sqrtf __mul24 __umul24 static_cast reinterpret_cast const_cast "
     "this_thread_block tiled_partition thread_rank size num_threads group_index thread_index meta_group_rank".split()
 )
-
-
-def name_start(tokens: Tokens, index: int) -> int:
-    """The first token of a name with its scopes."""
-    first = qualifier(tokens, index)[1]
-    return first - (tokens.at(first - 1) == "::")
 
 
 def name_end(tokens: Tokens, index: int) -> int:

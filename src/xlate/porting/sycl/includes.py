@@ -1,11 +1,11 @@
 """Includes. CUDA's headers give way to one of the two that a port generates for itself."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from xlate.cpp.syntax import directives
+from xlate.porting.draft import Draft, each_file
 from xlate.porting.passes.include_edits import remove_include, replace_include
-from xlate.porting.sycl.model import SourceFile
 from xlate.rules.libraries import is_sycl_library
 from xlate.rules.rules import as_source
 from xlate.rules.unit import Unit
@@ -18,9 +18,11 @@ _RULE = "include"
 _STRING = re.compile(r'"([^"]*\.cuh?)"')
 
 
-def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) -> bool:
-    """Returns whether the file includes the runtime. A CUDA unit's includes of it go: it gets KERNELS at its top."""
-    tokens, found_runtime, covered = unit.tokens, False, is_unit
+@each_file
+def rewrite_includes(draft: Draft, unit: Unit) -> None:
+    """A CUDA unit's includes of the runtime go, since it gets KERNELS at its top."""
+    tokens, own_headers = unit.tokens, draft.program.files.own_includes(unit.file)
+    covered = unit.file.path in draft.job.cuda_units
     guarded = directives.preamble_end(tokens) > 4
     for include in directives.includes(tokens):
         found = None if include.name in own_headers else unit.rules.for_include(include.name)
@@ -32,22 +34,22 @@ def rewrite_includes(unit: Unit, own_headers: Collection[str], is_unit: bool) ->
             replace_include(unit, include, rule, rule.to.replace("*", rest))
         elif rule.to == "" and not covered:
             unit.replace((include.token, include.token + 1), rule.id, f'"{PLACEHOLDER}"')
-            found_runtime = True
+            unit.has_runtime = True
             covered = include.depth <= guarded
         elif rule.to == "":
             remove_include(unit, include, rule)
-    return found_runtime
 
 
-def follow_renamed_files(file: SourceFile, renamed: Mapping[str, str]) -> None:
+@each_file
+def follow_renamed_files(draft: Draft, unit: Unit) -> None:
     """Includes whose file the build finds by a path of its own, and macros that hold a file's name."""
-    tokens, moved = file.tokens, {edit.start for edit in file.unit.edits}
+    tokens, moved = unit.tokens, {edit.start for edit in unit.edits}
     for directive in tokens.directives:
         index = directive.last - 1
         found = _STRING.fullmatch(tokens.text[index]) if directive.name in ("include", "define") else None
-        new = renamed.get(found[1].rpartition("/")[2]) if found else None
+        new = draft.job.suffixes.get(found[1].rpartition("/")[2]) if found else None
         if found and new and tokens.start[index] + 1 not in moved:
-            file.unit.replace((index, index + 1), _RULE, f'"{found[1].rpartition(".")[0]}{new}"')
+            unit.replace((index, index + 1), _RULE, f'"{found[1].rpartition(".")[0]}{new}"')
 
 
 def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from xlate.base.ranges import Ranges
 from xlate.cpp.edits import line_end
 from xlate.cpp.syntax import directives
 from xlate.cpp.syntax.annotated import QUALIFIERS, Function, Variable, annotated
@@ -140,7 +139,6 @@ class DeviceCode:
                 self.kernels.add(name)
                 self.named[name].append(routine)
                 self._mentions[name] |= routine.words
-        self._mark_device_code()
 
     def _names_from_macro(self, routine: Routine) -> Iterator[str]:
         """What each use of the macro that defines a function calls it."""
@@ -184,12 +182,6 @@ class DeviceCode:
     @functools.cached_property
     def returning_macros(self) -> set[str]:
         return self.reaching(["return"], macros_only=True) - {"return"}
-
-    def _mark_device_code(self) -> None:
-        used = self.reached(set().union(*(routine.words for routine in self.routines)), macros_only=True)
-        for file in self.files:
-            spans = [(f.parameters_end, f.body[1]) for f in file.functions if f.body]
-            file.unit.device_code = Ranges([(0, 0), *spans, *(macro_body(m) for m in file.macros if m.name in used)])
 
 
 def _qualifier_aliases(macros: Mapping[str, list[Macro]]) -> dict[str, tuple[str, ...]]:

@@ -4,17 +4,22 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from xlate.base.locations import SUPPORT
 from xlate.base.workers import parallel_map
 from xlate.cpp.edits import line_end
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.porting import support
 from xlate.porting.builds.compiler import BuildEdits, Compiler
-from xlate.porting.job import Context, ProjectJob, Rewritten
+from xlate.porting.draft import Draft, ProjectJob
+from xlate.porting.job import Context, Outcome, Rewritten, draft_project
 from xlate.porting.port import Port, PortFile, shown_path
 from xlate.porting.sycl import file_names, includes
 from xlate.porting.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
-from xlate.porting.sycl.program import SyclJob, SyclProgram, rewrite_program
+from xlate.porting.sycl.own_names import stand_ins
+from xlate.porting.sycl.passes import PASSES
 from xlate.porting.target import Target
 from xlate.porting.tree.layout import Layout
 from xlate.project import projects
@@ -29,32 +34,50 @@ _COLLIDES_AT_ONCE = re.compile(r"-D(N|T|I|AS|KNT|Name|Cond|Func)(=.*)?")
 _SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
 
 
+class _Support(NamedTuple):
+    """What one program needs of the support headers."""
+
+    headers: set[str]
+    stand_ins: list[str]
+    options: list[str]
+    macros: set[str]
+    portable: set[Path]
+    """Files whose device functions a host compiler sees too, by way of macros for the qualifiers."""
+
+
+def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Support]:
+    draft, outcome = draft_project(PASSES, job, context, all_files=True)
+    kept = draft.analysis(stand_ins).values() if draft.kept else ()
+    headers = {each.header for each in kept if each.header}.union(*(e.headers | e.root_headers for e in draft.units))
+    portable = {unit.file.path for unit in draft.units if _has_qualifier_macro(draft, unit.file)}
+    texts = [each.text for each in kept if each.text]
+    return outcome, _Support(headers, texts, draft.options, set(draft.program.files.macros), portable)
+
+
+def _has_qualifier_macro(draft: Draft, file: SourceFile) -> bool:
+    roles = draft.program.files.outline(file).roles
+    marks = [name for name, role in roles.items() if not QUALIFIERS.isdisjoint(role.words)]
+    return any(map(file.is_code, file.tokens.find_any(marks)))
+
+
 class SyclTarget(Target):
     effort = 4
 
     def __init__(self, layout: Layout, port: Port, units: Collection[Path], rules: RuleSet) -> None:
         super().__init__(layout, port, units, rules)
-        self._programs: dict[ProjectFiles, SyclProgram] = {}
+        self._programs: dict[ProjectFiles, _Support] = {}
         self._users: dict[ProjectFiles, list[Path]] = {}
         self._suffixes = file_names.choose_suffixes(layout.projects)
         layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
         port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
 
     def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
-        suffixes = self.layout.suffixes
-        todo = [
-            SyclJob(
-                each,
-                frozenset(path for path in each.project.sources if path in self.units),
-                {path.name: suffixes[path] for path in each.project.sources if path in suffixes},
-            )
-            for each in work
-        ]
-        done = parallel_map(rewrite_program, todo, Context(self.rules, {}), jobs)
-        for each, (summary, program) in zip(work, done, strict=True):
-            self.programs[each.project] = summary
-            self._programs |= {each.project: program} if each.owned else {}
-            yield from ((path, program.files[path]) for path in sorted(each.owned))
+        done = parallel_map(_rewrite_project, work, Context.of(self.rules, work), jobs)
+        for job, (outcome, needed) in zip(work, done, strict=True):
+            self.outcomes[job.project] = outcome
+            if job.owned:
+                self._programs[job.project] = needed
+            yield from outcome.files.items()
 
     def finished_source(self, path: Path) -> str:
         own = self.rewritten[path]

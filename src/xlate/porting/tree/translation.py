@@ -12,11 +12,12 @@ from xlate.cpp import limits
 from xlate.cpp.edits import Edit, apply_edits
 from xlate.cpp.tokens import read_source
 from xlate.porting.builds.link_flags import LinkFlags
-from xlate.porting.job import ProjectJob, refuse
+from xlate.porting.draft import ProjectJob
+from xlate.porting.job import refuse
 from xlate.porting.port import Port, PortFile
-from xlate.porting.program import cuda_units
 from xlate.porting.target import Target
 from xlate.porting.tree.charsets import charset_flags
+from xlate.porting.tree.cuda_units import cuda_units
 from xlate.porting.tree.layout import Layout
 from xlate.porting.tree.relocation import Relocation, relocate, rename_directories
 from xlate.project import projects
@@ -110,7 +111,9 @@ class _Translation:
             shared = frozenset(path for path in project.sources if users[path] > 1)
             moved = () if layout.in_place else filter(project.references.get, owned)
             moves = {path: self._relocate(path).edits for path in moved}
-            work.append(ProjectJob(project, owned, shared, frozenset(project.sources & as_cuda), moves))
+            suffixes = {path.name: layout.suffixes[path] for path in project.sources if path in layout.suffixes}
+            as_units, in_units = frozenset(project.sources & units), frozenset(project.sources & as_cuda)
+            work.append(ProjectJob(project, owned, as_units, in_units, shared, moves, suffixes))
         return work
 
     def _add_link_flags(self, project: ProjectFiles, target: Target) -> None:

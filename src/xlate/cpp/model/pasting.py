@@ -1,15 +1,17 @@
 """The names that a program's macros build with `##`, found by expanding each use of those macros."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from xlate.cpp.model.files import Files
+from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
-from xlate.cpp.tokens import Tokens
 
 _BUDGET = 200_000
-"""Tokens that the expansion of one use may produce."""
+"""Tokens that the expansions of one use may produce."""
+_MOST_CHOICES = 64
+"""The combinations of definitions that are tried for one use."""
 
 
 class Pastes:
@@ -18,8 +20,8 @@ class Pastes:
         """For each macro, the names that it builds."""
         self.operands: dict[str, set[str]] = defaultdict(set)
         """For each macro, the words that its users hand it for pasting."""
-        self.sites: dict[Path, set[int]] = defaultdict(set)
-        """The tokens of those words. Renaming one would change the name that is built."""
+        self.sites: dict[SourceFile, set[int]] = defaultdict(set)
+        """The tokens of those words."""
 
 
 class _Word(NamedTuple):
@@ -28,24 +30,22 @@ class _Word(NamedTuple):
     """Its token in the file, for a word that is written at the place of use."""
 
 
-def find_pastes(macros: Iterable[Macro], sources: Iterable[Path], tokens_of: Callable[[Path], Tokens]) -> Pastes:
-    definitions: dict[str, list[Macro]] = defaultdict(list)
-    for macro in macros:
-        definitions[macro.name].append(macro)
-    pasting = {name for name, group in definitions.items() if any(_builds_names(macro) for macro in group)}
+def find_pastes(files: Files) -> Pastes:
+    definitions = {name: [macro for _, macro in group] for name, group in files.macros.items()}
+    pasting = {name for name, group in definitions.items() if any(map(_builds_names, group))}
     while more := pasting and {
         name for name, group in definitions.items() if name not in pasting and any(pasting & {*m.body} for m in group)
     }:
         pasting |= more
     pastes = Pastes()
-    for path in sources if pasting else ():
-        tokens = tokens_of(path)
+    for file in files if pasting else ():
+        tokens = file.tokens
         for index in () if pasting.isdisjoint(tokens.words) else tokens.find_any(definitions):
             if not tokens.directive_of(index):
                 stop = (tokens.closer(index + 1) or index) + 1 if tokens.at(index + 1) == "(" else index + 1
                 if not pasting.isdisjoint(tokens.text[index:stop]):
                     words = [_Word(tokens.text[place], place) for place in range(index, stop)]
-                    _Expander(definitions, pastes, path).expand(words, frozenset())
+                    _Expander(definitions, pastes, file).expand_each_way(words)
     return pastes
 
 
@@ -70,22 +70,39 @@ def _arguments(words: Sequence[_Word], opener: int) -> tuple[list[list[_Word]], 
 
 
 class _Expander:
-    """Expands as the preprocessor does, trying every definition of a macro that has several."""
+    """Expands as the preprocessor does."""
 
-    def __init__(self, definitions: dict[str, list[Macro]], pastes: Pastes, path: Path) -> None:
-        self._definitions, self._pastes, self._path = definitions, pastes, path
+    def __init__(self, definitions: dict[str, list[Macro]], pastes: Pastes, file: SourceFile) -> None:
+        self._definitions, self._pastes, self._file = definitions, pastes, file
         self._budget = _BUDGET
+        self._chosen: dict[str, int] = {}
+        """Which definition of each macro the present expansion takes."""
+        self._untried: list[dict[str, int]] = []
 
-    def expand(self, words: Sequence[_Word], active: frozenset[str]) -> list[_Word]:
+    def expand_each_way(self, words: Sequence[_Word]) -> None:
+        """Once for each combination of definitions, where macros have several. Those that differ least go first."""
+        self._untried = [{}]
+        for _ in range(_MOST_CHOICES):
+            if self._untried:
+                self._chosen = self._untried.pop(0)
+                self._expand(words, frozenset())
+
+    def _definition(self, name: str) -> Macro:
+        group = self._definitions[name]
+        if name not in self._chosen:
+            self._untried += [{**self._chosen, name: other} for other in range(1, len(group))]
+            self._chosen[name] = 0
+        return group[self._chosen[name]]
+
+    def _expand(self, words: Sequence[_Word], active: frozenset[str]) -> list[_Word]:
         result, place = [], 0
         while place < len(words):
             word, expansion, stop = words[place], [words[place]], place + 1
-            called = stop < len(words) and words[stop].text == "("
-            usable = word.text not in active and self._budget > 0 and len(active) < 50
-            for macro in self._definitions.get(word.text, ()) if usable else ():
-                if macro.parameters is None or called:
-                    arguments, stop = ([], place + 1) if macro.parameters is None else _arguments(words, place + 1)
-                    expansion = self.expand(self._substitute(macro, arguments, active), active | {macro.name})
+            if word.text in self._definitions and word.text not in active and self._budget > 0 and len(active) < 50:
+                macro = self._definition(word.text)
+                if macro.parameters is None or (stop < len(words) and words[stop].text == "("):
+                    arguments, stop = ([], stop) if macro.parameters is None else _arguments(words, stop)
+                    expansion = self._expand(self._substitute(macro, arguments, active), active | {macro.name})
             result += expansion
             self._budget -= len(expansion)
             place = stop
@@ -107,7 +124,7 @@ class _Expander:
             elif "##" in (before, after):
                 words = words or [_Word("")]
             elif text in given:
-                words = self.expand(words, active)
+                words = self._expand(words, active)
             if before == "##" and result and result[-1].text != ",":
                 words = [self._paste(macro, result.pop(), words[0], final=after != "##" or len(words) > 1), *words[1:]]
             result += words
@@ -116,7 +133,7 @@ class _Expander:
     def _paste(self, macro: Macro, left: _Word, right: _Word, final: bool) -> _Word:
         for word in (left, right):
             if word.token is not None:
-                self._pastes.sites[self._path].add(word.token)
+                self._pastes.sites[self._file].add(word.token)
                 self._pastes.operands[macro.name].add(word.text)
         if final:
             self._pastes.built[macro.name].add(left.text + right.text)

@@ -1,0 +1,24 @@
+"""The passes from CUDA to HIP, in order. A pass settles the tokens that later ones must leave alone."""
+
+from xlate.porting.draft import Pass
+from xlate.porting.hip import conversions, guards, hazards, includes, vector_initializers, vector_operators
+from xlate.porting.passes import collisions, inline_ptx, leftovers, pasted_names, renames, spin_locks
+from xlate.porting.passes.texture_references import rewrite_texture_references
+
+PASSES: list[Pass] = [
+    pasted_names.settle_operands,
+    includes.rewrite_includes,
+    guards.keep_cuda_branches,
+    collisions.rename_collisions,
+    rewrite_texture_references,
+    pasted_names.rewrite_pasted_names,
+    vector_operators.prefer_own_operators,
+    vector_initializers.complete_initializers,
+    conversions.rewrite_conversions,
+    inline_ptx.rewrite_ptx,
+    hazards.expose_static_symbols,
+    hazards.check_launches,
+    spin_locks.check_spin_locks,
+    renames.rename,
+    leftovers.report_leftovers,
+]
