@@ -49,9 +49,9 @@ def syclify(hipify, sycl_rules):
 
 
 @pytest.fixture(scope="session")
-def workshop(rules, sycl_rules, scratch_cache):
+def workshop(scratch_cache):
     """For verifications within this process, which share their canaries."""
-    return Workshop(Request({"hip": rules, "sycl": sycl_rules}))
+    return Workshop(Request())
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from typing import Any
 
 from xlate.base.errors import InputError
 from xlate.base.words import suggestion
+from xlate.checking.running.workshop import Request
 from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
@@ -16,7 +17,7 @@ from xlate.report.scans import scan_json
 from xlate.report.verdicts.json_results import to_json
 from xlate.rules.rules import TARGETS
 from xlate.scanning import scan as scanning
-from xlate.suite import history, session, tasks
+from xlate.suite import session, tasks
 from xlate.toolchains.model import KINDS
 
 StrPath = str | os.PathLike[str]
@@ -85,15 +86,13 @@ def verify(
     """Port, build, run and compare: the JSON of `xlate verify`. This executes the projects' code."""
     if isinstance(arguments, str) or jobs < 1:
         raise InputError("`arguments` is a list of words, and `jobs` is 1 or more")
-    options = tasks.Options(
-        targets=_among(targets, TARGETS, "target"),
+    request = Request(
         toolchains=_among(toolchains, KINDS, "toolchain"),
-        arguments=None if arguments is None else list(map(str, arguments)),
         rule_files=_existing(rules),
-        reuse_passes=cache,
-        reuse_failures=cache,
+        arguments=None if arguments is None else list(map(str, arguments)),
     )
+    options = tasks.Options(request, _among(targets, TARGETS, "target"), reuse=tasks.Reuse(no_cache=not cache))
     ports, settings = (None if each is None else _existing(each)[0] for each in (port, config))
     planned = tasks.plan(tasks.benchmarks(tasks.find_projects(_sources(sources)), settings, {}), options, ports)
-    results, _ = session.run(planned, options, jobs=jobs, history_file=history.default_path(), announce=lambda _: None)
+    results, _ = session.run(planned, options, session.Schedule(jobs), announce=lambda _: None)
     return dict(json.loads(to_json(results)))

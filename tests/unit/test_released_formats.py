@@ -101,7 +101,9 @@ def test_shards_merge(tmp_path):
 
 
 def test_scan():
-    assert_holds(scans.scan_json(scans.load(WRITTEN / "scan.json")), stored("scan.json"))
+    assert_holds(
+        scans.scan_json(scans.parse(json.loads((WRITTEN / "scan.json").read_text()), WRITTEN)), stored("scan.json")
+    )
 
 
 def test_suite_list(suite):

@@ -16,9 +16,8 @@ from pathlib import Path
 from xlate.base.locations import PACKAGE, cache_dir, locked, product_fingerprint
 from xlate.building import environment
 from xlate.building.stage import Stage, is_program
-from xlate.building.systems import system_of
 from xlate.building.systems.base import BuildSystem, Executable, Shell
-from xlate.building.systems.make import Make
+from xlate.building.systems.methods import OWN_SYSTEM, Method
 from xlate.project import projects
 from xlate.project.config import Settings
 from xlate.toolchains.model import Toolchain
@@ -103,17 +102,16 @@ def build(
     data_home: Path | None = None,
     root: Path | None = None,
     instrumentation: Instrumentation = Instrumentation.NONE,
-    script: str | None = None,
-    only_configure: bool = False,
+    method: Method = OWN_SYSTEM,
 ) -> Build:
-    """`runs` are the arguments that the program will get, so that the files they name can be put in place.
+    """Build `project`, or reuse a build of the same inputs.
 
-    `script` stands in for the project's build system. Builds are kept under a hash of their inputs, and reused. Of a
-    project with several programs, the build is good if it made the one that the settings name.
+    `runs` are the arguments that the program will get, so that the files they name can be put in place. Of a project
+    with several programs, the build is good if it made the one that the settings name.
     """
     toolchain = replace(toolchain, lockstep=settings.lockstep and toolchain.emulated)
-    special = "configured" if only_configure else script and hashlib.sha256(script.encode()).hexdigest()[:8]
-    variant = "-".join(filter(None, [toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, special]))
+    parts = toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, method.label
+    variant = "-".join(filter(None, parts))
     stage = Stage(project, runs or (), data_home)
     compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
     given = stage.fingerprint(), environment.relevant(stage.files.values(), for_build=True), arguments
@@ -122,7 +120,7 @@ def build(
     variables = environment.variables(toolchain, root)
     shell = Shell(stage.directory, variables, settings, toolchain)
     shell.require("make", "Install GNU make.")
-    system = system_of(project, shell) if script is None else Make(shell)
+    system = method.system(project, shell)
     stamp, partial, log = root / _STAMP, root / "built-in-part", root / "build.log"
     built = Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation, system)
     with locked(root):
@@ -136,8 +134,7 @@ def build(
             if instrumentation:
                 instrument(stage.tree, toolchain.kind.language, instrumentation)
             environment.install_wrappers(toolchain, root)
-            last = ["sh", "-c", script] if script is not None else system.build_step()
-            ok, seconds = _run_steps(shell, [*system.configure_steps(), *[last] * (not only_configure)], log)
+            ok, seconds = _run_steps(shell, [*system.configure_steps(), *system.build_steps()], log)
             built = replace(built, seconds=seconds)
             stage.remember()
             if ok or built.executables:

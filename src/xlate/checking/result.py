@@ -7,6 +7,7 @@ from xlate.base.diagnostics import Diagnostic
 from xlate.checking.data.locate import FirstDifference
 from xlate.checking.evidence import Evidence
 from xlate.checking.timing.ratios import Timings, VariantTimings
+from xlate.toolchains.model import KINDS
 
 
 class Verdict(StrEnum):
@@ -51,6 +52,10 @@ class Side:
     """The file that stood in for this side."""
     modernized: bool = False
     """Whether it built only after `xlate modernize`."""
+
+    @property
+    def is_emulated(self) -> bool:
+        return self.toolchain in KINDS and KINDS[self.toolchain].runs_on == "emulator"
 
 
 @dataclass

@@ -1,235 +1,165 @@
-"""Take a benchmark from source to verdict."""
+"""Take a benchmark from source to verdict: attempts at the stages, and then the timings."""
 
+import contextlib
 import functools
-import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
 
 import msgspec
 
-from xlate import emulator
+from xlate.base import disk
 from xlate.base.errors import BrokenEnvironmentError, InputError
-from xlate.building import runs
-from xlate.building.driver import Build
-from xlate.checking.data.limits import LIVE
+from xlate.checking import stages
 from xlate.checking.excerpts import add_excerpts
-from xlate.checking.judge import Judge
-from xlate.checking.result import ConcludedError, Result, Side, Verdict, tail
+from xlate.checking.result import ConcludedError, Result, Side, Verdict
 from xlate.checking.running import recording
-from xlate.checking.running.baseline import Baseline, RecordedBaseline
-from xlate.checking.running.original import NotBuiltError, Original
 from xlate.checking.running.runnable import Runnable
-from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
-from xlate.checking.timing import comparison
+from xlate.checking.running.workshop import Benchmark, Workshop
+from xlate.checking.stages import Attempt, Sides
+from xlate.checking.timing.comparison import add_timings
 from xlate.checking.timing.figures import patterns_for
 from xlate.checking.timing.variants import add_variants
 from xlate.porting.port import Port
-from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
 from xlate.toolchains.model import KINDS
-from xlate.tracing.instrument import Instrumentation
-
-_NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 
 
 class Verification:
     """One benchmark with one pair of toolchains. Many can `check` at once; `time` is for one at a time, afterwards.
 
-    With a CUDA toolchain for the port, the original itself is held against the other toolchain's build of it, or if
-    the two are the same, against its recording.
+    If `port` is a CUDA toolchain, its build of the original is what is tested: against the baseline's build, or, if
+    the two toolchains are the same, against the recording.
     """
 
     def __init__(self, workshop: Workshop, benchmark: Benchmark, baseline: str, port: str) -> None:
-        self._workshop, self._request, self._benchmark = workshop, workshop.request, benchmark
-        self._toolchains, self._judging = (baseline, port), True
+        """Raises InputError if the benchmark's rules, patterns or recording cannot be read."""
+        self._workshop, self._benchmark = workshop, benchmark
+        self._baseline, self._port, self._target = baseline, port, KINDS[port].language
+        workshop.rules(benchmark, self._target)
         self._patterns = patterns_for(benchmark.project, benchmark.settings)
-        self._entries = recording.load(benchmark.project) if self._wants_recording() else []
-        self._start()
-
-    def _start(self) -> None:
-        project, (baseline, port) = self._benchmark.project, self._toolchains
-        self.result = Result(self._benchmark.name, str(project), KINDS[port].language, Side(baseline), Side(port))
-        self._runs: list[list[str]] | None = None
-        self._entry: recording.Entry | None = None
-        self._programs: Sequence[Runnable] = ()
-        self._directory: Path | None = None
-
-    def _wants_recording(self) -> bool:
-        baseline, port = self._toolchains
-        if port == baseline:
-            return True
-        named = baseline in self._request.named_toolchains
-        return not named if KINDS[baseline].runs_on == "emulator" else not devices_for(KINDS[baseline].runs_on)
+        self._recordings = recording.load(benchmark.project) if self._wants_recording() else []
+        self._sides: Sides | None = None
 
     def check(self) -> Result:
-        result = self._check()
-        if not result.passed:
-            add_excerpts(result, self._directory)
-        return result
+        """Translate, build, run and compare."""
+        translation = self._lazy_translation()
+        attempt = self._new_attempt(translation)
+        self._sides = _carry_out(attempt)
+        if self._may_need_lockstep(attempt.result):
+            second = self._new_attempt(translation, lockstep=True)
+            sides = _carry_out(second)
+            if _lockstep_helped(attempt.result, second.result):
+                second.result.reason += "; the original needs its warps in lockstep"
+                attempt, self._sides = second, sides
+        if not attempt.result.passed:
+            add_excerpts(attempt.result, attempt.port_directory)
+        return attempt.result
 
-    def _in_lockstep(self) -> None:
-        settings = msgspec.structs.replace(self._benchmark.settings, lockstep=True)
-        self._benchmark = replace(self._benchmark, settings=settings)
-        self._start()
-        self.result.lockstep = True
-
-    def _check(self) -> Result:
-        first, benchmark = self._attempt(), self._benchmark
-        emulated = first.port if first.original.recording else first.original
-        faults = (Verdict.MISMATCH, Verdict.RUN_FAILED) if first.original.recording else (Verdict.BASELINE_FAILED,)
-        ran = emulated.run_seconds is not None and KINDS[emulated.toolchain].runs_on == "emulator"
-        if first.verdict in faults and ran and not benchmark.settings.lockstep and not self._passes_as_it_is():
-            # The original may count on a warp's lanes keeping step without saying so, as they do on most GPUs.
-            self._in_lockstep()
-            second = self._attempt()
-            if second.port.run_seconds is not None and not (first.original.recording and second.failed):
-                second.reason += "; the original needs its warps in lockstep"
-                return second
-        self.result = first
-        return first
-
-    def _passes_as_it_is(self) -> bool:
-        """Whether the original agrees with its recording on the emulator. Then lockstep must not excuse the port."""
-        if not self.result.original.recording or self.result.target == "cuda":
-            return False
-        control = Verification(self._workshop, replace(self._benchmark, port=None), "cuda-emu", "cuda-emu")
-        return not control._attempt().failed
-
-    @property
-    def is_to_be_timed(self) -> bool:
+    def is_to_be_timed(self, result: Result) -> bool:
         settings = self._benchmark.settings
         wanted = settings.repeat != 0 or settings.max_slowdown is not None
-        return wanted and self.result.verdict in (Verdict.MATCH, Verdict.INCONCLUSIVE)
+        return wanted and result.verdict in (Verdict.MATCH, Verdict.INCONCLUSIVE)
 
-    def time(self, checked: Result | None = None) -> None:
-        """`checked` may be the result of an earlier run's check. Then the programs are only built."""
-        if checked and checked is not self.result:
-            if checked.lockstep:
-                self._in_lockstep()
-            self._judging = False
-            rebuilt, self.result = self._attempt(), checked
-            if not self._programs:
-                checked.notes.append(f"no timings: {rebuilt.reason}")
-                return
-            for program, side in zip(reversed(self._programs), (checked.port, checked.original), strict=False):
-                program.side = side
+    def time(self, result: Result) -> None:
+        """Add timings to the result of `check`, or to one that an earlier run of xlate stored."""
+        sides = self._sides or self._rebuild(result)
+        if sides is None:
+            return
         with self._benchmark.reserved():
-            comparison.add_timings(self.result, self._programs, self._entry, self._request.clocks, self._patterns)
-            add_variants(self.result, self._programs[-1], self._benchmark.project, self._patterns)
+            add_timings(result, sides.original, sides.port, self._workshop.request.clocks, self._patterns)
+            add_variants(result, sides.port, self._benchmark.project, self._patterns)
 
-    def _attempt(self) -> Result:
-        result = self.result
+    def _wants_recording(self) -> bool:
+        runs_on = KINDS[self._baseline].runs_on
+        if self._port == self._baseline:
+            return True
+        if runs_on == "emulator":
+            return self._baseline not in self._workshop.request.toolchains
+        return not devices_for(runs_on)
+
+    def _lazy_translation(self) -> Callable[[], Port]:
+        """Attempts share a translation. It is not kept here, since a suite keeps every Verification to its end."""
+        return functools.cache(functools.partial(self._workshop.port, self._benchmark, self._target))
+
+    def _new_attempt(self, translation: Callable[[], Port], *, lockstep: bool = False) -> Attempt:
+        benchmark = self._benchmark
+        if lockstep:
+            benchmark = replace(benchmark, settings=msgspec.structs.replace(benchmark.settings, lockstep=True))
+        sides = Side(self._baseline), Side(self._port)
+        result = Result(benchmark.name, str(benchmark.project), self._target, *sides, lockstep=lockstep)
+        return Attempt(self._workshop, benchmark, result, self._recordings, translation)
+
+    def _may_need_lockstep(self, result: Result) -> bool:
+        """Whether a failure on the emulator may come from an original that relies on a warp's lanes keeping step."""
+        if result.original.recording:
+            side, failed = result.port, result.verdict in (Verdict.MISMATCH, Verdict.RUN_FAILED)
+        else:
+            side, failed = result.original, result.verdict is Verdict.BASELINE_FAILED
+        if not failed or side.run_seconds is None or not side.is_emulated or self._benchmark.settings.lockstep:
+            return False
+        if not result.original.recording or self._target == "cuda":
+            return True
+        # If the original agrees with its recording on the emulator as it is, lockstep must not excuse the port.
+        control = Verification(self._workshop, replace(self._benchmark, port=None), "cuda-emu", "cuda-emu")
+        attempt = control._new_attempt(control._lazy_translation())
+        _carry_out(attempt)
+        return attempt.result.failed
+
+    def _rebuild(self, stored: Result) -> Sides | None:
+        """Build both sides again for a stored result. A failure becomes a note in it."""
+        attempt, sides = self._new_attempt(self._lazy_translation(), lockstep=stored.lockstep), None
+        with _concluding(attempt.result), attempt.benchmark.reserved() as scratch:
+            _, sides = stages.prepare(attempt, scratch)
+        if sides is None:
+            stored.notes.append(f"no timings: {attempt.result.reason}")
+            return None
+        sides.port.side = stored.port
+        if isinstance(sides.original, Runnable):
+            sides.original.side = stored.original
+        return sides
+
+
+def _carry_out(attempt: Attempt) -> Sides | None:
+    """Go through the stages, and leave the verdict in the attempt's result. Returns the sides, if they were built."""
+    result, sides, disk_is_full = attempt.result, None, False
+    with _concluding(result), attempt.benchmark.reserved() as scratch:
         try:
-            with self._benchmark.reserved() as scratch:
-                self._stages(scratch)
-        except ConcludedError as end:
-            result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
-        except BrokenEnvironmentError as error:
-            result.verdict, result.reason = Verdict.ENV_FAILED, str(error)
-        except (InputError, OSError) as error:
+            original, sides = stages.prepare(attempt, scratch)
+            stages.judge(attempt, original, sides)
+        finally:
+            # A program need not say that it could not write. Ask now, while its traces and files take their room.
+            disk_is_full = not result.passed and disk.is_full(scratch)
+    if disk_is_full and not result.passed and result.verdict is not Verdict.ENV_FAILED:
+        result.verdict, result.reason = Verdict.ENV_FAILED, f"the disk is full: {result.reason}"
+    for side in (result.original, result.port):
+        if side.modernized:
+            result.notes.append(f"{side.toolchain} builds the original only after `xlate modernize`")
+    return sides
+
+
+def _lockstep_helped(first: Result, second: Result) -> bool:
+    """Whether the attempt in lockstep came as far as running the port and, against a recording, passed."""
+    return second.port.run_seconds is not None and not (first.original.recording and second.failed)
+
+
+@contextlib.contextmanager
+def _concluding(result: Result) -> Iterator[None]:
+    """Turn any exception into the verdict of `result`, so that one benchmark cannot cost a suite its others."""
+    try:
+        yield
+    except ConcludedError as end:
+        result.verdict, result.reason, result.details = end.verdict, end.reason, end.details
+    except BrokenEnvironmentError as error:
+        result.verdict, result.reason = Verdict.ENV_FAILED, str(error)
+    except (InputError, OSError) as error:
+        if disk.was_full(error):
+            result.verdict, result.reason = Verdict.ENV_FAILED, f"the disk is full: {error}"
+        else:
             result.verdict = Verdict.BUILD_FAILED if result.original.commands else Verdict.BASELINE_FAILED
             result.reason = str(error)
-        except Exception as error:  # one benchmark must not cost a suite its other verdicts
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            result.verdict, result.reason = Verdict.ENV_FAILED, f"xlate itself failed: {error!r}"
-            result.details = f"in {place.name}, {Path(place.filename).name}:{place.lineno}"
-        if not result.passed and _NO_ROOM.search(f"{result.reason}\n{result.details}"):
-            result.verdict, result.reason = Verdict.ENV_FAILED, f"the disk is full: {result.reason}"
-        for side in (result.original, result.port):
-            result.notes += [f"{side.toolchain} builds the original only after `xlate modernize`"] * side.modernized
-        return result
-
-    def _stages(self, scratch: Path) -> None:
-        result, benchmark = self.result, self._benchmark
-        tools = self._workshop.toolchain(result.port)
-        self._choose_recording(tools.on_cpu)
-        port = self._workshop.port(benchmark, result.target)
-        directory = benchmark.project if result.target == "cuda" else benchmark.port or self._write(port)
-        self._directory = directory
-        has_baseline = self._entry or devices_for(KINDS[result.original.toolchain].runs_on)
-        if tools.device is None or not has_baseline:
-            name = result.port.toolchain if tools.device is None else result.original.toolchain
-            self._build_port(directory, Instrumentation.NONE)
-            result.run_expected = name not in self._request.named_toolchains
-            device = "device" if KINDS[name].runs_on == "any" else "GPU"
-            raise ConcludedError(Verdict.BUILDS, f"not run: there is no {device} for {name}")
-        original = Original(self._workshop, benchmark, self._runs, scratch)
-        try:
-            self._compare(original, port, directory, scratch)
-        except ConcludedError as end:
-            side = result.original if isinstance(end, NotBuiltError) else result.port
-            not_built = isinstance(end, NotBuiltError) or (self._entry and end.verdict is Verdict.BUILD_FAILED)
-            if not_built and KINDS[side.toolchain].runs_on == "emulator" and port.families - emulator.FAMILIES:
-                lacking = ", ".join(sorted(port.families - emulator.FAMILIES))
-                self._build_only(directory, f"the emulator lacks what this program uses: {lacking}")
-            raise
-        finally:
-            result.notes[:0] = original.notes
-
-    def _choose_recording(self, port_on_cpu: bool) -> None:
-        result, request, settings = self.result, self._request, self._benchmark.settings
-        self._runs = runs.chosen_runs(request.arguments, settings, port_on_cpu)
-        entry = next((each for each in self._entries if each.is_for(self._runs, settings)), None)
-        stale = entry and entry.staleness(self._benchmark.project)
-        if entry and not stale:
-            self._entry = entry
-            path = str(self._benchmark.project / recording.FILE_NAME)
-            result.original = Side(entry.toolchain, entry.device, entry.commands, recording=path)
-            return
-        problem = f"the recording is stale: {stale}" if stale else "there is no recording for these arguments"
-        if len(set(self._toolchains)) == 1:
-            raise ConcludedError(Verdict.BASELINE_FAILED, f"{problem}. Run `xlate record`.")
-        if self._entries:
-            result.notes.append(f"{problem}. `xlate record` makes a new one")
-        on_cpu = port_on_cpu or KINDS[result.original.toolchain].runs_on == "emulator"
-        self._runs = runs.chosen_runs(request.arguments, settings, on_cpu)
-
-    def _compare(self, original: Original, port: Port, directory: Path, scratch: Path) -> None:
-        result, settings, entry = self.result, self._benchmark.settings, self._entry
-        limits = (entry.limits if entry else LIVE) if settings.data_check else None
-        needs_events = settings.repeat or settings.max_slowdown or not self._workshop.toolchain(result.port).on_cpu
-        level = Instrumentation.PROBES if limits or needs_events else Instrumentation.SEEDS
-        live = None if entry else original.program(result.original, level, limits)
-        built, why = self._build_port(directory, level)
-        result.port.commands = runs.commands(built, self._runs)
-        if settings.data_check and (why or not limits):
-            result.notes.append(f"device data was not compared: {why or 'the recording has none'}")
-            limits = None
-        spellings = {} if self._benchmark.port or result.target == "cuda" else port.spellings
-        ported = Runnable(built, result.port, self._workshop.access, scratch, limits, spellings)
-        self._programs = [live, ported] if live else [ported]
-        if not self._judging:
-            return
-        baseline: Baseline
-        if live:
-            live.limits = live.limits and limits
-            baseline, ported.limits = original.baseline(live), live.limits
-        elif entry:
-            emulated = functools.partial(original.emulated, limits)
-            baseline = RecordedBaseline(*entry.observations(self._benchmark.project, settings), emulated)
-        Judge(baseline, ported, result, original.adapts_to_device()).decide()
-
-    def _write(self, port: Port) -> Path:
-        self.result.diagnostics = port.diagnostics
-        return write_scratch_port(port, self._benchmark.project, self.result.target)
-
-    def _build_port(self, directory: Path, level: Instrumentation) -> tuple[Build, str | None]:
-        built, why = self._workshop.build(self._benchmark, directory, self.result.port, self._runs, level)
-        diagnostics = self.result.diagnostics
-        if built.ok:
-            return built, why
-        if blocker := next((found for found in diagnostics if found.unsupported), None):
-            raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, diagnostics)))
-        raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
-
-    def _build_only(self, directory: Path, why: str) -> NoReturn:
-        """With nothing to run, the most that can be said is whether a real compiler takes the port."""
-        if KINDS[self.result.port.toolchain].runs_on == "emulator":
-            if self._request.named_toolchains or not find.is_present("hip-amd"):
-                raise ConcludedError(Verdict.UNSUPPORTED, why)
-            self.result.port = Side("hip-amd")
-        self._build_port(directory, Instrumentation.NONE)
-        raise ConcludedError(Verdict.BUILDS, f"not run: {why}")
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        result.verdict, result.reason = Verdict.ENV_FAILED, f"xlate itself failed: {error!r}"
+        result.details = f"in {place.name}, {Path(place.filename).name}:{place.lineno}"

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,14 @@ import click
 from xlate.base import atomic
 from xlate.base.errors import EXIT_ENVIRONMENT, EXIT_FINDINGS, InputError
 from xlate.checking.result import Result, Verdict
+from xlate.checking.running.workshop import Benchmark
 from xlate.checking.timing.sampling import CLOCKS
 from xlate.cli import options
 from xlate.report.verdicts.json_results import to_json
 from xlate.report.verdicts.junit import to_junit
 from xlate.report.verdicts.summaries import job_summary, results_csv
 from xlate.report.verdicts.terminal import print_verdicts
+from xlate.suite import tasks
 from xlate.suite.shards import Shard
 
 _COUNT = click.IntRange(min=0)
@@ -43,9 +45,43 @@ shared_options = options.together(
 
 
 @dataclass(frozen=True)
+class Overrides:
+    """The keys of xlate.toml that the command line can set. None leaves a key alone."""
+
+    program: str | None = None
+    rtol: float | None = None
+    atol: float | None = None
+    timeout: float | None = None
+    data_check: bool | None = None
+    repeat: int | None = None
+    warmup: int | None = None
+    max_slowdown: float | None = None
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which benchmarks to take, and the files that say more about them."""
+
+    sources: Sequence[Path]
+    only: Path | None = None
+    config_file: Path | None = None
+    port: Path | None = None
+    expected_file: Path | None = None
+
+    @functools.cached_property
+    def projects(self) -> list[Path]:
+        """All that are under `sources`, whatever `only` lists."""
+        return tasks.find_projects(self.sources)
+
+    def benchmarks(self, overrides: Overrides) -> list[Benchmark]:
+        return tasks.benchmarks(self.projects, self.config_file, asdict(overrides), self.only)
+
+
+@dataclass(frozen=True)
 class Outputs:
+    """The file for each format that was asked for."""
+
     files: dict[str, Path]
-    """By format."""
 
     def deliver(self, results: Sequence[Result], shard: Shard | None = None) -> int:
         """Returns the exit status."""

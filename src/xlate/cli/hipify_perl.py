@@ -18,7 +18,7 @@ from xlate.base.words import printable
 from xlate.cli.endings import guarded
 from xlate.cpp.tokens import read_source
 from xlate.porting.hip.standalone import inline_support, launches_as_calls
-from xlate.porting.port import Port
+from xlate.porting.port import Port, shown_path
 from xlate.porting.tree.translation import translate
 from xlate.project import projects
 from xlate.report.conversions import Statistics
@@ -93,8 +93,11 @@ def _ported(source: Path, rules: RuleSet, as_calls: bool) -> tuple[str, Port, li
         raise InputError(f"{source} is not a file" if source.exists() else f"{source} does not exist")
     port = translate([source], rules, in_place=True)
     own = [found for found in port.diagnostics if os.path.abspath(found.path) == str(source)]  # noqa: PTH100
-    if refusal := next((found for found in own if found.code is Code.UNREADABLE_SOURCE), None):
-        raise InputError(f"{refusal.path}: {refusal.reason.partition(', and was copied')[0]}. {refusal.advice}")
+    if source in port.refusals:
+        problem, advice = port.refusals[source]
+        raise InputError(f"{shown_path(source)}: this file {problem}. {advice}")
+    if failure := next((found for found in own if found.code is Code.UNREADABLE_SOURCE), None):
+        raise InputError(f"{failure.path}: {failure.reason}. {failure.advice}")
     content = next(file.content for file in port.files.values() if file.origin == source)
     text = read_source(source) if content is None else content.decode("latin-1")
     text, kept = launches_as_calls(text, os.path.relpath(source)) if as_calls else (text, [])

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import dataclasses
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,6 @@ DIRECTORY = click.Path(exists=True, file_okay=False, resolve_path=True, path_typ
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 SECONDS = click.FloatRange(min=0, min_open=True)
-_PROGRAM_ARGUMENTS = "xlate.program_arguments"
 
 toolchain = click.option("--toolchain", required=True, type=click.Choice(list(KINDS)))
 arch = click.option("--arch", help="GPU architecture, such as gfx942 or sm_90. Default: that of the GPU present.")
@@ -65,11 +65,34 @@ def targets(default: str) -> Decorator:
 
 def toolchains(default: str) -> Decorator:
     callback, text = listed(KINDS), f"Default: {default}."
-    return click.option("--toolchain", "named", multiple=True, metavar="T,..", callback=callback, help=text)
+    return click.option("--toolchain", "toolchains", multiple=True, metavar="T,..", callback=callback, help=text)
 
 
 def together(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda inner, each: each(inner), reversed(decorators), command)
+
+
+def grouped(**kinds: type) -> Decorator:
+    """Pass a command dataclasses instead of single options. Each takes the options that are named like its fields."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def with_groups(**given: Any) -> Any:
+            groups = {}
+            for name, kind in kinds.items():
+                fields = [field.name for field in dataclasses.fields(kind) if field.name in given]
+                groups[name] = kind(**{field: given.pop(field) for field in fields})
+            return command(**groups, **given)
+
+        return with_groups
+
+    return decorate
+
+
+def format_of(output: Path, formats: Sequence[str]) -> str:
+    """The format that the suffix of `output` names, or else the first."""
+    suffix = output.suffix.lower().removeprefix(".")
+    return suffix if suffix in formats else formats[0]
 
 
 def announce(message: str) -> None:
@@ -78,17 +101,13 @@ def announce(message: str) -> None:
 
 
 class WithProgramArguments(click.Command):
-    """A command that hands what follows `--` to the program."""
+    """A command that gets the words after `--` as its parameter `arguments`, which is None without `--`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if "--" in args:
-            args, ctx.meta[_PROGRAM_ARGUMENTS] = args[: args.index("--")], args[args.index("--") + 1 :]
-        return super().parse_args(ctx, args)
+        split = args.index("--") if "--" in args else None
+        rest = super().parse_args(ctx, args[:split])
+        ctx.params["arguments"] = None if split is None else args[split + 1 :]
+        return rest
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "[-- ARGS]"]
-
-
-def program_arguments() -> list[str] | None:
-    arguments: list[str] | None = click.get_current_context().meta.get(_PROGRAM_ARGUMENTS)
-    return arguments

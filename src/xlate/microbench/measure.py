@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from xlate.base.errors import BrokenEnvironmentError, XlateError
-from xlate.checking.result import ConcludedError, Side, tail
+from xlate.base.errors import XlateError
+from xlate.checking.result import Side, tail
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
 from xlate.project.config import Settings
@@ -48,13 +48,7 @@ class Case:
 
 def _ready(workshop: Workshop, toolchain: str, sizes: Sequence[int]) -> Runnable:
     benchmark, side = Benchmark(PROJECT, Settings()), Side(toolchain)
-    try:
-        tools = workshop.toolchain(side)
-    except ConcludedError as error:
-        raise BrokenEnvironmentError(f"{error.reason}\n{error.details}".strip()) from error
-    if tools.device is None:
-        raise BrokenEnvironmentError(f"there is no {tools.needed_device} for {toolchain} to run on")
-    language = tools.kind.language
+    language = workshop.toolchain_with_device(side).kind.language
     with benchmark.reserved() as scratch:
         port = None if language == "cuda" else write_scratch_port(workshop.port(benchmark, language), PROJECT, language)
         built, _ = workshop.build(benchmark, port or PROJECT, side, None, Instrumentation.NONE)

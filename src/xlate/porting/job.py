@@ -50,6 +50,7 @@ class Rewritten(NamedTuple):
     refused: bool = False
     """Whether it is copied as it is, and has no text here."""
     link_flags: Sequence[tuple[str, ...]] = ()
+    refusal: limits.Refusal | None = None
 
 
 class Outcome(NamedTuple):
@@ -109,7 +110,11 @@ def _is_ported(names: Ownership) -> bool:
 def refuse(path: Path, refusal: limits.Refusal) -> Rewritten:
     reason = f"this file {refusal[0]}, and was copied as it is"
     return Rewritten(
-        "", "", [Diagnostic(shown_path(path), 1, 1, Code.UNREADABLE_SOURCE, reason, refusal[1])], refused=True
+        "",
+        "",
+        [Diagnostic(shown_path(path), 1, 1, Code.UNREADABLE_SOURCE, reason, refusal[1])],
+        refused=True,
+        refusal=refusal,
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlate.base.diagnostics import Diagnostic
+from xlate.cpp.limits import Refusal
 from xlate.rules.unit import ApiUse
 
 
@@ -31,6 +32,10 @@ class Port:
         """The macros that the build files may define."""
         self.spellings: dict[str, str] = {}
         """The original spelling of each path that the port spells differently."""
+        self.origins: dict[Path, Path] = {}
+        """For `_external` and directories in it, the originals, relative to the first source."""
+        self.refusals: dict[Path, Refusal] = {}
+        """The sources that could not be read, and why."""
         self.left_out: list[Path] = []
         """Products of earlier builds."""
 

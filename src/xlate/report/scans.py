@@ -4,11 +4,11 @@ import dataclasses
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from xlate.base.errors import InputError
-from xlate.base.tables import read_json
 from xlate.base.version import __version__
 from xlate.base.words import counted
 from xlate.report.text import columns, to_csv
@@ -91,9 +91,10 @@ def scan_json(scan: Scan) -> str:
     return json.dumps({"schema": SCHEMA, "xlate": __version__, **fields}, indent=2) + "\n"
 
 
-def load(path: Path) -> Scan:
+def parse(report: dict[str, Any], path: Path) -> Scan:
+    """The scan in `report`, which was read from `path`."""
     try:
-        scan = msgspec.convert(read_json(path, SCHEMA), Scan)
+        scan = msgspec.convert(report, Scan)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(
             f"{path} is from neither `xlate verify --json` nor `xlate scan --format json`: {error}"

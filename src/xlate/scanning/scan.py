@@ -24,7 +24,7 @@ def _programs(sources: Sequence[Path]) -> dict[Path, list[Path]]:
                 project: [project] for project in projects.cuda_projects(projects.find_projects(source)) or [source]
             }
         else:
-            siblings = [each for each in sources if each.parent == source.parent and not each.is_dir()]
+            siblings = [each for each in dict.fromkeys(sources) if each.parent == source.parent and not each.is_dir()]
             found.setdefault(source if len(siblings) == 1 else source.parent, siblings)
     for path, members in list(found.items()):
         files = (file for member in members for file in (projects.walk(member) if member.is_dir() else [member]))

@@ -44,18 +44,18 @@ def _inputs(directory: Path, benchmark: Benchmark, arguments: list[list[str]]) -
 class ResultCache:
     def __init__(self, workshop: Workshop, options: Options) -> None:
         self._workshop, self._options = workshop, options
-        unimportant = {"rule_files", "runs_per_gpu", "reuse_passes", "reuse_failures", "targets"}
+        request = dataclasses.replace(options.request, rule_files=(), runs_per_gpu=1)
         self._common = (
             _product(),
-            [value for name, value in dataclasses.asdict(options).items() if name not in unimportant],
-            fingerprint(rule_files.inputs(options.rule_files)),
+            (request, options.retries),
+            fingerprint(rule_files.inputs(options.request.rule_files)),
             [_stamp(shutil.which(name)) for name in ("g++", "cc", "make", "cmake")],
         )
 
     def place(self, benchmark: Benchmark, pair: tuple[str, str]) -> Path | None:
         """Where the result belongs. None if that cannot be told; the verification itself will say why."""
         settings = msgspec.structs.replace(benchmark.settings, expected_failure=False)
-        chosen = (runs.chosen_runs(self._options.arguments, settings, on_cpu) for on_cpu in (True, False))
+        chosen = (runs.chosen_runs(self._options.request.arguments, settings, on_cpu) for on_cpu in (True, False))
         arguments = [run for each in chosen for run in each or ()]
         arguments += [variant.run.split() for variant in settings.variants.values()]
         variants = (projects.normalized(benchmark.project / each.directory) for each in settings.variants.values())
@@ -73,15 +73,14 @@ class ResultCache:
             return None
         return cache_dir() / "results" / f"{hashlib.sha256(ascii(facts).encode()).hexdigest()}.json"
 
-    def load(self, place: Path | None) -> tuple[Result, bool] | None:
-        """With the result comes whether it is complete, or has yet to be timed."""
+    def load(self, place: Path | None) -> tuple[Result | None, bool]:
+        """The stored result, if it may be reused, and whether it is complete. If not, it has yet to be timed."""
         try:
             content = json.loads(place.read_bytes()) if place else {}
             result, complete = stored.decode(content["result"]), bool(content["complete"])
         except (OSError, ValueError, LookupError, TypeError):
-            return None
-        wanted = self._options.reuse_passes if result.passed else self._options.reuse_failures
-        return (result, complete) if wanted else None
+            return None, False
+        return (result, complete) if self._options.reuse.allows(result) else (None, False)
 
     @staticmethod
     def store(place: Path, result: Result, complete: bool) -> None:

@@ -21,6 +21,7 @@ from xlate.base import lazy, settings_files
 from xlate.base.errors import XlateError
 from xlate.base.locations import cache_dir
 from xlate.checking.result import Result, Side, Verdict
+from xlate.checking.running.workshop import Workshop
 from xlate.suite.runner import Announce, Runner, Work, announce_result
 from xlate.suite.tasks import Options, Task
 
@@ -119,6 +120,10 @@ def _lost(task: Task, error: BaseException) -> Result:
 def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announce: Announce) -> list[Result]:
     lazy.require("parsl", "--cluster needs Parsl: install xlate with its `cluster` extra")
     parsl = lazy.load("parsl")
+    # A wrong rule is reported now, and not after a wait in the queue.
+    workshop = Workshop(options.request)
+    for task in tasks:
+        workshop.rules(task.benchmark, task.target)
     logging.getLogger("parsl").addHandler(logging.NullHandler())
     (cache_dir() / "parsl").mkdir(parents=True, exist_ok=True)
     run_dir = tempfile.mkdtemp(dir=cache_dir() / "parsl")

@@ -43,7 +43,8 @@ def for_benchmark(benchmark: Benchmark, listed: Sequence[lists.Entry]) -> tuple[
     else:
         texts = [stated] if isinstance(stated, str) else list(stated)
     own = [Expectation.of(text.split(), f"`expected_failure` of {benchmark.name}") for text in texts]
-    named = (entry for entry in listed if entry.names(benchmark.project, benchmark.label))
+    names = lists.names_of(benchmark.project, benchmark.label)
+    named = (entry for entry in listed if entry.name in names)
     return (*own, *(Expectation.of(entry.words, entry.place) for entry in named))
 
 
@@ -54,10 +55,12 @@ def read(path: Path) -> list[lists.Entry]:
     return entries
 
 
-def likely_typos(listed: Sequence[lists.Entry], found: Sequence[Path]) -> Iterator[str]:
-    """A name that is not here is no error, since one list serves every subset of a suite."""
+def likely_typos(listed: Sequence[lists.Entry], found: Sequence[Path], chosen: Sequence[Benchmark]) -> Iterator[str]:
+    """Warnings about names that are close to a project's. They are no errors: one list serves every part of a suite."""
+    of_projects = {name for project in found for name in lists.names_of(project)}
+    known = of_projects.union(*(lists.names_of(each.project, each.label) for each in chosen))
+    short = {name for project in found for name in (project.name, project.name.removesuffix("-cuda"))}
     for entry in listed:
-        if not any(entry.names(project, entry.name.rpartition("/")[2]) for project in found):
-            names = {name for project in found for name in (project.name, project.name.removesuffix("-cuda"))}
-            if hint := suggestion(entry.name, names, 0.85):
-                yield f"{entry.place}: there is no benchmark `{entry.name}` here.{hint}"
+        is_here = entry.name in known or entry.name.rpartition("/")[0] in of_projects
+        if not is_here and (hint := suggestion(entry.name, short, 0.85)):
+            yield f"{entry.place}: there is no benchmark `{entry.name}` here.{hint}"

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,11 +21,13 @@ class Entry:
     words: tuple[str, ...]
     place: str
 
-    def names(self, project: Path, label: str = "") -> bool:
-        """A name is the end of the project's path, with or without `-cuda`, and may go on to `/program`."""
-        paths = (project, project.with_name(projects.split_variant(project.name)[0]))
-        ends = {str(path) for path in paths} | {f"{path}/{label}" for path in paths if label}
-        return any(end == self.name or end.endswith(f"/{self.name}") for end in ends)
+
+def names_of(project: Path, label: str = "") -> set[str]:
+    """The names that a list may use: each end of the path, with or without `-cuda`, and with or without `/label`."""
+    paths = [str(project), str(project.with_name(projects.split_variant(project.name)[0]))]
+    if label:
+        paths += [f"{path}/{label}" for path in paths]
+    return {*paths, *(path[slash.end() :] for path in paths for slash in re.finditer("/", path))}
 
 
 def read(path: Path) -> list[Entry]:
@@ -51,12 +54,17 @@ def read_names(path: Path) -> list[Entry]:
 
 
 def chosen_projects(entries: Sequence[Entry], found: Sequence[Path]) -> list[Path]:
-    """In the order of the list."""
+    """The projects that `entries` name, in the order of the list."""
+    by_name = defaultdict(list)
+    for project in found:
+        for name in names_of(project):
+            by_name[name].append(project)
     chosen = []
     for entry in entries:
-        parent = Entry(entry.name.rpartition("/")[0], (), entry.place)
-        named = list(filter(entry.names, found))
-        named = named or [each for each in filter(parent.names, found) if projects.build_system(each) != "make"]
+        named = by_name[entry.name]
+        if not named:
+            # It may be PROJECT/PROGRAM, in a project that can build several.
+            named = [each for each in by_name[entry.name.rpartition("/")[0]] if projects.build_system(each) != "make"]
         if not named:
             raise unknown(entry, [project.name for project in found])
         chosen += named

@@ -18,30 +18,34 @@ _MAY_VARY = (Verdict.MISMATCH, Verdict.RUN_FAILED, Verdict.TIMEOUT, Verdict.BASE
 
 
 class Runner:
+    """What the tasks in one process share."""
+
     def __init__(self, options: Options) -> None:
-        self.options, self.workshop = options, Workshop(options.request())
+        self.options, self.workshop = options, Workshop(options.request)
         self.cache = ResultCache(self.workshop, options)
 
 
 class Work:
     """One task. Each of its two steps is stored as it ends, so an interrupted run goes on where it was."""
 
-    def __init__(self, runner: Runner, task: Task, pair: tuple[str, str] | None = None) -> None:
-        self._runner, self._task, self._pair = runner, task, pair or task.pair(runner.options)
-        self._verification = self._new_verification()
-        self.result, self.is_complete = self._verification.result, False
+    result: Result
+    """Set by `check`."""
 
-    def _new_verification(self) -> Verification:
-        return Verification(self._runner.workshop, self._task.benchmark, *self._pair)
+    def __init__(self, runner: Runner, task: Task, pair: tuple[str, str] | None = None) -> None:
+        """Looks the task up in the cache. If work is left, bad input raises InputError here, before anything runs."""
+        self._runner, self._task, self._pair = runner, task, pair or task.pair(runner.options)
+        self._place = runner.cache.place(task.benchmark, self._pair)
+        self._stored, self.is_complete = runner.cache.load(self._place)
+        if not self.is_complete:
+            self._verification = Verification(runner.workshop, task.benchmark, *self._pair)
 
     def check(self) -> Result:
-        self._place = self._runner.cache.place(self._task.benchmark, self._pair)
-        if earlier := self._runner.cache.load(self._place):
-            self.result, self.is_complete = earlier
+        if self._stored:
+            self.result = self._stored
             self.result.cached, self.result.path = True, str(self._task.benchmark.project)
         else:
             self._check_with_retries()
-            self.is_complete = not self._verification.is_to_be_timed
+            self.is_complete = not self._verification.is_to_be_timed(self.result)
             self._store()
         self.result.expected_to_fail = self._is_expected(self.result)
         return self.result
@@ -68,7 +72,6 @@ class Work:
             if self._is_expected(result):
                 break
             failures.append(result)
-            self._verification = self._new_verification()
             result = self._verification.check()
         result.attempts, result.flaky = len(failures) + 1, bool(failures) and result.passed
         if result.flaky:

@@ -23,7 +23,7 @@ class Choice:
 class Wishes:
     budget: float
     jobs: int
-    ports: Sequence[tuple[str, str]]
+    ports: Sequence[tuple[str, str]] = ()
     """Each target with a toolchain, or with "" for the one that was used last."""
     with_mpi: bool = False
     with_downloads: bool = False
@@ -74,9 +74,8 @@ def select(listings: Sequence[Listing], past: History, wishes: Wishes) -> tuple[
             price += " by estimate, as it has no history"
         obstacle = _obstacle(listing, wishes)
         if not obstacle and start + wall_seconds([*taken, cost], wishes.jobs) > wishes.budget:
-            obstacle = (
-                f"over the budget, though it failed last time: {price}" if failure else f"over the budget: {price}"
-            )
+            despite = ", though it failed last time" if failure else ""
+            obstacle = f"over the budget{despite}: {price}"
         if failure:
             reason = f"{'failed' if failure.failed else 'was flaky'} last time ({failure.verdict}); {price}"
         else:

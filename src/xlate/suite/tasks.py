@@ -1,7 +1,7 @@
 """The work of one `verify`, as plain data that can go to another machine."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,46 +9,50 @@ import msgspec
 
 from xlate.base.errors import InputError
 from xlate.building import programs
+from xlate.checking.result import Result
 from xlate.checking.running.pairing import choose_pairs
 from xlate.checking.running.workshop import Benchmark, Request
-from xlate.porting.checked_rules import load_rules
 from xlate.project import config, projects
 from xlate.rules.rules import TARGETS
 from xlate.suite import expectations, lists
-from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """Which results of earlier runs are made again, and not taken from the cache."""
+
+    no_cache: bool = False
+    rerun_failed: bool = False
+
+    def allows(self, result: Result) -> bool:
+        return not self.no_cache and (result.passed or not self.rerun_failed)
 
 
 @dataclass(frozen=True)
 class Options:
     """What holds for every task."""
 
+    request: Request = field(default_factory=Request)
     targets: Sequence[str] = ()
-    toolchains: Sequence[str] = ()
-    arch: str | None = None
-    wave: int | None = None
-    arguments: Sequence[str] | None = None
-    device: DeviceChoice | None = None
-    clocks: Sequence[str] = ()
-    rule_files: Sequence[Path] = ()
     retries: int = 0
-    runs_per_gpu: int = 1
-    reuse_passes: bool = True
-    reuse_failures: bool = True
+    reuse: Reuse = Reuse()
 
     def chosen_targets(self) -> list[str]:
-        named = self.toolchains
+        named = self.request.toolchains
         targets = [*self.targets] or [each for each in TARGETS if any(KINDS[name].language == each for name in named)]
         # clang is the baseline of ports if it is the only CUDA compiler named, and otherwise is itself on trial.
         if "cuda-clang" in named and (not targets or {"cuda-nvcc", "cuda-emu"} & {*named}):
             targets.append("cuda")
         return targets or ["hip"]
 
-    def request(self) -> Request:
-        rules = {target: load_rules(target, self.rule_files) for target in self.chosen_targets() if target in TARGETS}
-        return Request(
-            rules, self.toolchains, self.arch, self.wave, self.arguments, self.device, self.clocks, self.runs_per_gpu
-        )
+    def ports(self) -> list[tuple[str, str]]:
+        """Each target with each toolchain that was named for it, or with "" if none was."""
+        ports = []
+        for target in self.chosen_targets():
+            named = [name for name in self.request.toolchains if KINDS[name].language == target and target != "cuda"]
+            ports += [(target, name) for name in named or [""]]
+        return ports
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Task:
     expected: Sequence[expectations.Expectation] = ()
 
     def pair(self, options: Options) -> tuple[str, str]:
-        pairs = choose_pairs(self.target, options.toolchains, options.device)
+        pairs = choose_pairs(self.target, options.request.toolchains, options.request.device)
         return next(pair for pair in pairs if self.toolchain in ("", pair[1]))
 
 
@@ -84,10 +88,14 @@ def benchmarks(
         for project in (lists.chosen_projects(entries, found) if only else found)
         for label, program in programs.several_of(project, settings(project)).items() or [("", "")]
     ]
+    if not only:
+        return every
+    known = {name for each in every for name in lists.names_of(each.project, each.label)}
     for entry in entries:
-        if not any(entry.names(each.project, each.label) for each in every):
+        if entry.name not in known:
             raise lists.unknown(entry, [each.name for each in every])
-    return [each for each in every if not only or any(entry.names(each.project, each.label) for entry in entries)]
+    listed = {entry.name for entry in entries}
+    return [each for each in every if not listed.isdisjoint(lists.names_of(each.project, each.label))]
 
 
 def plan(
@@ -96,11 +104,10 @@ def plan(
     """`port` holds existing ports."""
     tasks, alone = [], len({each.project for each in found}) == 1
     for benchmark in found:
-        for target in options.chosen_targets():
-            named = [name for name in options.toolchains if KINDS[name].language == target != "cuda"]
+        excuses = expectations.for_benchmark(benchmark, expected)
+        for target, toolchain in options.ports():
             existing = _existing_port(benchmark.project, port, target, alone) if port and target != "cuda" else None
-            excuses = expectations.for_benchmark(benchmark, expected)
-            tasks += [Task(replace(benchmark, port=existing), target, name, excuses) for name in named or [""]]
+            tasks.append(Task(replace(benchmark, port=existing), target, toolchain, excuses))
     return tasks
 
 

@@ -4,8 +4,9 @@ import errno
 import json
 import os
 
-from helpers import is_running, tiny, wait_for, write, xlate
+from helpers import is_running, tiny, verify, wait_for, write, xlate
 
+from xlate.checking.running.workshop import Request
 from xlate.porting.tree import output
 from xlate.suite import runner, tasks
 
@@ -14,7 +15,7 @@ def test_a_full_disk_is_no_verdict_on_a_benchmark(tmp_path, monkeypatch, worksho
     def full(*given):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    local = runner.Runner(tasks.Options(reuse_passes=False))
+    local = runner.Runner(tasks.Options(reuse=tasks.Reuse(no_cache=True)))
     local.workshop.check = workshop.check
     (task,) = tasks.plan(tasks.benchmarks([write(tmp_path, tiny("a-cuda")) / "a-cuda"], None, {}), local.options)
     workshop.check("hip-emu")
@@ -24,8 +25,20 @@ def test_a_full_disk_is_no_verdict_on_a_benchmark(tmp_path, monkeypatch, worksho
     assert runner.Work(local, task).check().verdict == "match"
 
 
+def test_a_program_that_speaks_of_a_full_disk_is_not_believed(tmp_path):
+    project = write(tmp_path, tiny("a-cuda", 'puts("No space left on device"); return 1;')) / "a-cuda"
+    _, result = verify(project)
+    assert result["verdict"] == "baseline-failed" and "No space left" in result["details"]
+
+
+def test_a_compiler_that_finds_no_room_is_no_verdict_on_a_benchmark(tmp_path):
+    makefile = "main:\n\techo 'fatal error: No space left on device' >&2; false\n"
+    status, result = verify(write(tmp_path, tiny("a-cuda") | {"a-cuda/Makefile": makefile}) / "a-cuda")
+    assert (status, result["verdict"]) == (3, "env-failed") and result["reason"].startswith("the disk is full")
+
+
 def test_a_damaged_cache_entry_is_made_again(tmp_path):
-    local = runner.Runner(tasks.Options(arguments=["damaged"]))
+    local = runner.Runner(tasks.Options(Request(arguments=["damaged"])))
     (task,) = tasks.plan(tasks.benchmarks([write(tmp_path, tiny("a-cuda")) / "a-cuda"], None, {}), local.options)
     place = local.cache.place(task.benchmark, task.pair(local.options))
     write(place.parent, {place.name: '{"complete": true, "result": {"bench'})

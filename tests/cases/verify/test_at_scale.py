@@ -140,6 +140,9 @@ def test_expected_failures(suite, tmp_path):
     write(tmp_path, {"xfail": "wrong mismach\n"})
     said = xlate("verify", suite, "--expected-failures", tmp_path / "xfail").stderr
     assert "xfail:1" in said and "Did you mean `mismatch`?" in said
+    write(tmp_path, {"xfail": "wrong\nwrongg\n"})
+    said = xlate("verify", suite, "--expected-failures", tmp_path / "xfail").stderr
+    assert said.count("warning") == 1 and "xfail:2: there is no benchmark `wrongg` here. Did you mean `wrong`?" in said
     broken = results("verify", suite / "wrong-cuda", env={"XLATE_CXX": "false"})
     assert (broken[0], broken[1]["wrong-cuda"]["failed"]) == (3, True)
 

@@ -29,8 +29,8 @@ class Autotools(BuildSystem):
         variables.append(f"LDFLAGS={' '.join(linking).strip()}")
         return [*steps, ["env", *variables, "sh", "./configure", *self.shell.settings.configure_args]]
 
-    def build_step(self) -> list[str]:
-        return ["make", "--keep-going", f"--jobs={cpu_count()}", *self.shell.settings.make_args]
+    def build_steps(self) -> list[list[str]]:
+        return [["make", "--keep-going", f"--jobs={cpu_count()}", *self.shell.settings.make_args]]
 
     def executables(self) -> list[Executable]:
         return list(self._under(Path()))

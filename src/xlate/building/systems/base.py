@@ -53,7 +53,7 @@ class BuildSystem(ABC):
         return []
 
     @abstractmethod
-    def build_step(self) -> list[str]: ...
+    def build_steps(self) -> list[list[str]]: ...
 
     def executables(self) -> list[Executable]:
         """Those that a configured project means to build. Empty if it cannot say."""

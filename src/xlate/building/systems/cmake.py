@@ -47,9 +47,9 @@ class CMake(BuildSystem):
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             (directory / name).write_text(text)
 
-    def build_step(self) -> list[str]:
+    def build_steps(self) -> list[list[str]]:
         jobs = f"--jobs={cpu_count()}"
-        return ["make", "-C", projects.SCRATCH_BUILD, "--keep-going", jobs, *self.shell.settings.make_args]
+        return [["make", "-C", projects.SCRATCH_BUILD, "--keep-going", jobs, *self.shell.settings.make_args]]
 
     def executables(self) -> list[Executable]:
         directory = self.shell.directory

@@ -20,17 +20,24 @@ _DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|M
 
 
 class NotBuiltError(ConcludedError):
-    pass
+    """The original does not build."""
 
 
 class Original:
-    def __init__(
-        self, workshop: Workshop, benchmark: Benchmark, arguments: list[list[str]] | None, scratch: Path
-    ) -> None:
-        self._workshop, self._benchmark, self._arguments, self._scratch = workshop, benchmark, arguments, scratch
-        self.notes: list[str] = []
+    """Builds a benchmark's original, and runs it as a baseline. What it has to leave out is added to `notes`."""
 
-    def program(self, side: Side, level: Instrumentation, limits: Limits | None) -> Runnable:
+    def __init__(
+        self,
+        workshop: Workshop,
+        benchmark: Benchmark,
+        arguments: list[list[str]] | None,
+        scratch: Path,
+        notes: list[str],
+    ) -> None:
+        self._workshop, self._benchmark, self._arguments = workshop, benchmark, arguments
+        self.scratch, self._notes = scratch, notes
+
+    def build(self, side: Side, level: Instrumentation, limits: Limits | None) -> Runnable:
         benchmark = self._benchmark
         built, why = self._workshop.build(benchmark, benchmark.project, side, self._arguments, level)
         if not built.ok:
@@ -38,8 +45,8 @@ class Original:
             raise NotBuiltError(Verdict.BASELINE_FAILED, reason, tail(built.log))
         side.commands = runs.commands(built, self._arguments)
         if why and limits:
-            self.notes.append(f"device data was not compared: {why}")
-        return Runnable(built, side, self._workshop.access, self._scratch, None if why else limits)
+            self._notes.append(f"device data was not compared: {why}")
+        return Runnable(built, side, self._workshop.access, self.scratch, None if why else limits)
 
     def emulated(self, limits: Limits | None) -> Runnable | None:
         benchmark, side = self._benchmark, Side("cuda-emu")
@@ -52,7 +59,7 @@ class Original:
             side.commands = runs.commands(built, self._arguments)
         except (ConcludedError, InputError):
             return None
-        return Runnable(built, side, self._workshop.access, self._scratch, limits)
+        return Runnable(built, side, self._workshop.access, self.scratch, limits)
 
     def baseline(self, program: Runnable) -> LiveBaseline:
         """If only the probes are in the program's way, it goes on without them."""
@@ -64,7 +71,7 @@ class Original:
                 raise
             program.limits = None
             baseline = LiveBaseline(program, emulated)
-            self.notes.append(f"device data was not compared: with probes, {end.reason}")
+            self._notes.append(f"device data was not compared: with probes, {end.reason}")
             return baseline
 
     def adapts_to_device(self) -> bool:

@@ -29,17 +29,14 @@ class Recorder:
         benchmark, side = self.benchmark, self._side
         hashes = recording.source_hashes(benchmark.project, self._arguments)
         with benchmark.reserved() as scratch:
-            original = Original(self._workshop, benchmark, self._arguments, scratch)
-            program = original.program(
-                side, Instrumentation.PROBES, RECORDED if benchmark.settings.data_check else None
-            )
+            original = Original(self._workshop, benchmark, self._arguments, scratch, self.notes)
+            program = original.build(side, Instrumentation.PROBES, RECORDED if benchmark.settings.data_check else None)
             baseline = original.baseline(program)
             while baseline.add_run():
                 pass
             first, *others = map(StoredRun.of, baseline.runs)
             control = baseline.without_kernels()
             without_kernels = StoredRun.of(control) if control else None
-        self.notes += original.notes
         if side.modernized:
             self.notes.append("the original builds only after `xlate modernize`")
         runs = [first]

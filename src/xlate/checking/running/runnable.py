@@ -16,7 +16,6 @@ from xlate.checking.result import Side, tail
 from xlate.checking.running.device_access import DeviceAccess
 from xlate.checking.text.output import Line, read_lines
 from xlate.project.config import Settings
-from xlate.project.projects import EXTERNAL
 from xlate.tracing.library import trace_environment
 
 
@@ -75,6 +74,8 @@ class Runnable:
     """None for no data check."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Texts that this side prints where the other prints something else, with what to read them as."""
+    origins: Mapping[Path, Path] = field(default_factory=dict)
+    """As `Port.origins`."""
 
     def run(
         self,
@@ -108,18 +109,10 @@ class Runnable:
         return Outcome(raw.status, stdout, stderr, raw.seconds, raw.timed_out, raw.flooded)
 
     def _as_in_original(self, path: str) -> str:
-        """A port has under `_external/` what its original has outside the project."""
-        moved = [new for new in self.spellings if new.startswith(EXTERNAL)]
-        for depth in range(len(parts := Path(path).parts), 0, -1):
-            for new in moved:
-                ours, theirs = Path(new).parts, Path(self.spellings[new]).parts
-                shared = len(ours) - depth
-                if (
-                    ours[:depth] == parts[:depth]
-                    and 0 <= shared < len(theirs)
-                    and ".." not in theirs[len(theirs) - shared :]
-                ):
-                    return str(Path(*theirs[: len(theirs) - shared], *parts[depth:]))
+        """The original's name for a file that this side wrote. Both are relative to their projects."""
+        for directory in Path(path).parents:
+            if directory in self.origins:
+                return str(self.origins[directory] / Path(path).relative_to(directory))
         return path
 
     def _neutral(self, text: str) -> str:

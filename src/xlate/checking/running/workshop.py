@@ -5,16 +5,18 @@ import functools
 import shutil
 import tempfile
 import threading
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from xlate.base import disk
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked
 from xlate.building.driver import Build, build, scratch_dir
 from xlate.checking.result import ConcludedError, Side, Verdict
 from xlate.checking.running import canary
 from xlate.checking.running.device_access import DeviceAccess
+from xlate.porting.checked_rules import load_rules
 from xlate.porting.port import Port
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import translate
@@ -50,15 +52,17 @@ class Benchmark:
 
 @dataclass(frozen=True)
 class Request:
-    rules: Mapping[str, RuleSet]
-    """By target."""
-    named_toolchains: Sequence[str] = ()
+    """What the user asks of every build and run."""
+
+    toolchains: Sequence[str] = ()
+    """Those that the user named. Where none fits, xlate chooses."""
+    rule_files: Sequence[Path] = ()
     arch: str | None = None
     wave: int | None = None
     arguments: Sequence[str] | None = None
     device: DeviceChoice | None = None
     """Where ports run. The original runs wherever its toolchain does."""
-    clocks: Collection[str] = ()
+    clocks: Sequence[str] = ()
     runs_per_gpu: int = 1
 
 
@@ -76,6 +80,7 @@ class Workshop:
         self._found: dict[str, Toolchain] = {}
         self._checked: dict[str, Checked] = {}
         self._ports: dict[tuple[Path, str], Port] = {}
+        self._load_rules = functools.cache(load_rules)
         self._locks = {name: threading.Lock() for name in KINDS}
 
     def find(self, name: str) -> Toolchain:
@@ -99,10 +104,16 @@ class Workshop:
                     self._checked[name] = Checked(None, canary.Health("broken", problem=str(error)))
             return self._checked[name]
 
+    def rules(self, benchmark: Benchmark, target: str) -> RuleSet:
+        """The rules that port `benchmark`. An original is not ported, but HIP's rules tell which APIs it uses."""
+        if target == "cuda":
+            return self._load_rules("hip", ())
+        return self._load_rules(target, tuple(self.request.rule_files))
+
     def port(self, benchmark: Benchmark, target: str) -> Port:
-        """The programs of one project share its translation."""
+        """The translation of a benchmark's project. It is kept only for a project with several programs."""
         key = benchmark.project, target
-        port = self._ports.get(key) or translate([benchmark.project], self.request.rules.get(target) or RuleSet("hip"))
+        port = self._ports.get(key) or translate([benchmark.project], self.rules(benchmark, target))
         return self._ports.setdefault(key, port) if benchmark.label else port
 
     def toolchain(self, side: Side) -> Toolchain:
@@ -112,6 +123,16 @@ class Workshop:
         side.device = checked.health.device or None
         return checked.toolchain
 
+    def toolchain_with_device(self, side: Side) -> Toolchain:
+        """As `toolchain`, for work that has no verdict: raises BrokenEnvironmentError unless programs can run."""
+        try:
+            tools = self.toolchain(side)
+        except ConcludedError as error:
+            raise BrokenEnvironmentError(f"{error.reason}\n{error.details}".strip()) from error
+        if tools.device is None:
+            raise BrokenEnvironmentError(f"there is no {tools.needed_device} for {side.toolchain} to run on")
+        return tools
+
     def build(
         self, benchmark: Benchmark, project: Path, side: Side, runs: list[list[str]] | None, level: Instrumentation
     ) -> tuple[Build, str | None]:
@@ -120,7 +141,10 @@ class Workshop:
 
         def build_from(directory: Path, level: Instrumentation) -> Build:
             settings, home = benchmark.settings, benchmark.project
-            return build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+            built = build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
+            if not built.ok and disk.log_says_full(built.log):
+                raise BrokenEnvironmentError(f"the disk is full: {built.first_error}")
+            return built
 
         modernized = functools.cache(functools.partial(_modernized, project))
 

@@ -7,12 +7,10 @@ from xlate.checking.running.recording import Entry
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing import sampling
 from xlate.checking.timing.ratios import Timings
-from xlate.toolchains.model import KINDS
 
 
 def _caveat(result: Result) -> str:
-    sides = result.original, result.port
-    if any(side.toolchain in KINDS and KINDS[side.toolchain].runs_on == "emulator" for side in sides):
+    if result.original.is_emulated or result.port.is_emulated:
         return "emulator"
     if result.original.device != result.port.device:
         return "different devices"
@@ -20,15 +18,17 @@ def _caveat(result: Result) -> str:
 
 
 def add_timings(
-    result: Result, programs: Sequence[Runnable], entry: Entry | None, clocks: Collection[str], patterns: Sequence[str]
+    result: Result, original: Runnable | Entry, port: Runnable, clocks: Collection[str], patterns: Sequence[str]
 ) -> None:
-    """`programs` are original and port, or the port alone if `entry` has the original's times."""
-    limit, timings = programs[0].build.settings.max_slowdown, Timings(caveat=_caveat(result))
+    """Time both sides, or only the port if `original` is a recording, and put the ratios in `result`."""
+    programs = [original, port] if isinstance(original, Runnable) else [port]
+    limit, timings = port.build.settings.max_slowdown, Timings(caveat=_caveat(result))
     plan = sampling.plan(programs, clocks)
     try:
         samples = sampling.take_samples(programs, plan, patterns)
-        original = {(each.name, each.unit): each.samples for each in entry.timings} if entry else samples[0]
-        timings.measures = sampling.measures(original, samples[-1])
+        if isinstance(original, Entry):
+            samples.insert(0, {(each.name, each.unit): each.samples for each in original.timings})
+        timings.measures = sampling.measures(*samples)
     except sampling.TimedRunError as error:
         result.notes.append(f"no timings: {error}")
     result.timings = timings if plan.repeat else None

@@ -8,6 +8,7 @@ import msgspec
 
 from xlate.base.errors import InputError
 from xlate.building.driver import build
+from xlate.building.systems.methods import by_script
 from xlate.checking.result import Result, Side
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing import sampling
@@ -35,7 +36,9 @@ def _ready(variant: Variant, name: str, port: Runnable, home: Path) -> Runnable:
     if not directory.is_dir():
         raise InputError(f"{directory} is not a directory")
     settings = msgspec.structs.replace(port.build.settings, program=None, exit_status=0)
-    built = build(directory, port.build.toolchain, settings, runs=[variant.run.split()], script=variant.build)
+    built = build(
+        directory, port.build.toolchain, settings, runs=[variant.run.split()], method=by_script(variant.build)
+    )
     if not built.ok:
         raise InputError(f"it does not build: {built.first_error}")
     return Runnable(built, Side(name, commands=[variant.run]), port.access, port.scratch)

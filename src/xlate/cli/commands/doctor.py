@@ -18,12 +18,12 @@ from xlate.toolchains.model import KINDS
 @options.arch
 @options.wave
 @options.device
-def command(named: list[str], arch: str | None, wave: int | None, device: DeviceChoice | None) -> int:
+def command(toolchains: list[str], arch: str | None, wave: int | None, device: DeviceChoice | None) -> int:
     """Build and run a small kernel with each toolchain, the way that real projects go.
 
     A toolchain that is missing, or lacks the device, counts as a fault only if it was named, or if none is left.
     """
-    if (arch or wave) and not named:
+    if (arch or wave) and not toolchains:
         raise click.UsageError("--arch and --wave need --toolchain.")
 
     def examine(name: str) -> tuple[str, str]:
@@ -38,9 +38,10 @@ def command(named: list[str], arch: str | None, wave: int | None, device: Device
             return "builds", f"compiles for {tools.arch}; there is no {tools.needed_device} to run on"
         return "ok", f"runs on {health.device}"
 
-    names, states = named or list(KINDS), set()
+    names, states = toolchains or list(KINDS), set()
     with ThreadPoolExecutor(cpu_count()) as pool:
         for name, (state, text) in zip(names, pool.map(examine, names), strict=True):
             click.echo(f"{name:<11} {state:<7} {text}")
             states.add(state)
-    return EXIT_ENVIRONMENT if "broken" in states or states == {"missing"} or (named and "missing" in states) else 0
+    lacks_one = "missing" in states and (toolchains or states == {"missing"})
+    return EXIT_ENVIRONMENT if "broken" in states or lacks_one else 0

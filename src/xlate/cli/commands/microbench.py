@@ -14,9 +14,7 @@ from xlate.cli import options
 from xlate.microbench.measure import Case, measure
 from xlate.microbench.regressions import LEAST_SAMPLES, Change, change
 from xlate.report import overheads
-from xlate.rules.rules import TARGETS, RuleSet
 from xlate.toolchains import find
-from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS
 
 _FORMATS = ("table", "csv", "json")
@@ -50,8 +48,9 @@ def _compare(cases: Sequence[Case], old: Mapping[str, list[float]], threshold: f
 @click.option("--threshold", type=click.FloatRange(min=0), default=10, help="Percent that is no change. Default: 10.")
 @options.arch
 @options.device
+@options.grouped(request=Request)
 def command(
-    named: list[str],
+    request: Request,
     repeat: int,
     sizes: list[int],
     timer: str | None,
@@ -59,20 +58,16 @@ def command(
     output: Path,
     old_file: Path | None,
     threshold: float,
-    arch: str | None,
-    device: DeviceChoice | None,
 ) -> int:
     """Measure each runtime's overheads: start-up, streams, allocation, copies, fills, launches and events."""
     atomic.require_place(output)
     old, old_devices = overheads.load_samples(old_file) if old_file else ({}, set())
     if old_file and min(repeat, max(map(len, old.values()), default=0)) < LEAST_SAMPLES:
         raise InputError(f"telling a change from noise takes --repeat {LEAST_SAMPLES} or more, in both runs")
-    names = named or _usable()
-    rules = {target: RuleSet(target) for target in TARGETS if any(KINDS[name].language == target for name in names)}
-    cases = measure(Workshop(Request(rules, names, arch, device=device)), names, sizes, repeat, options.announce)
+    cases = measure(Workshop(request), request.toolchains or _usable(), sizes, repeat, options.announce)
     cases = [case for case in cases if timer in (None, case.timer)]
     changes = _compare(cases, old, threshold)
-    form = form or next((name for name in _FORMATS if output.suffix.lower() == f".{name}"), "table")
+    form = form or options.format_of(output, _FORMATS)
     write = {"csv": overheads.overheads_csv, "json": overheads.overheads_json}.get(form)
     atomic.write_text(output, write(cases) if write else overheads.overheads_table(cases, changes))
     if old_file is None:

@@ -2,20 +2,40 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 import click
 
-from xlate.base.errors import EXIT_FINDINGS, BrokenEnvironmentError, InputError
+from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.building.runs import chosen_runs
-from xlate.checking.result import ConcludedError, Side
+from xlate.checking.result import ConcludedError, Result, Side
 from xlate.checking.running import recording
 from xlate.checking.running.pairing import best_baseline
 from xlate.checking.running.recorder import Recorder
+from xlate.checking.running.workshop import Benchmark, Request, Workshop
 from xlate.cli import checking, options
 from xlate.suite import runner, tasks
 from xlate.toolchains.model import KINDS
+
+
+def _recorders(benchmarks: list[Benchmark], toolchain: str, request: Request) -> list[Recorder]:
+    """A recorder for each benchmark and each set of arguments that a port of it may get."""
+    workshop, recorders = Workshop(request), []
+    tools = workshop.toolchain_with_device(Side(toolchain))
+    for each in benchmarks:
+        recording.load(each.project)  # one that cannot be read must not be overwritten
+        # A port that runs on a CPU gets the small arguments, so those are recorded on a GPU too.
+        small, usual = (chosen_runs(request.arguments, each.settings, on_cpu) for on_cpu in (True, tools.on_cpu))
+        recorders.append(Recorder(workshop, each, toolchain, usual))
+        if small != usual:
+            recorders.append(Recorder(workshop, each, toolchain, small))
+    return recorders
+
+
+def _check(benchmarks: list[Benchmark], toolchain: str, request: Request, jobs: int) -> list[Result]:
+    """Compare each original with its recording."""
+    local = runner.Runner(tasks.Options(request, reuse=tasks.Reuse(no_cache=True)))
+    work = [runner.Work(local, tasks.Task(each, "cuda"), (toolchain, toolchain)) for each in benchmarks]
+    return runner.carry_out(work, jobs, options.announce)
 
 
 def _record(recorders: list[Recorder], jobs: int) -> int:
@@ -51,18 +71,15 @@ def _record(recorders: list[Recorder], jobs: int) -> int:
 @click.option("--check", is_flag=True, help="Write nothing: compare the original with its recording.")
 @checking.shared_options
 @checking.with_outputs
+@options.grouped(selection=checking.Selection, overrides=checking.Overrides, request=Request)
 def command(
-    sources: tuple[Path, ...],
+    selection: checking.Selection,
+    overrides: checking.Overrides,
     toolchain: str | None,
+    request: Request,
     check: bool,
-    only: Path | None,
-    outputs: checking.Outputs,
-    clocks: list[str],
-    runs_per_gpu: int,
-    arch: str | None,
-    config_file: Path | None,
     jobs: int,
-    **overrides: Any,
+    outputs: checking.Outputs,
 ) -> int:
     """Store each original's output, data fingerprints and timings in its xlate-recording.json.
 
@@ -70,26 +87,8 @@ def command(
     """
     if outputs.files and not check:
         raise InputError(f"--{next(iter(outputs.files))} goes with --check")
-    name, arguments = toolchain or best_baseline(), options.program_arguments()
-    found = tasks.benchmarks(tasks.find_projects(sources), config_file, overrides, only)
-    chosen = tasks.Options(["hip"], [name], arch, arguments=arguments, clocks=clocks, runs_per_gpu=runs_per_gpu)
-    local = runner.Runner(replace(chosen, reuse_passes=False, reuse_failures=False))
+    toolchain, benchmarks = toolchain or best_baseline(), selection.benchmarks(overrides)
+    request = replace(request, toolchains=[toolchain])
     if check:
-        work = [runner.Work(local, tasks.Task(each, "cuda"), (name, name)) for each in found]
-        return outputs.deliver(runner.carry_out(work, jobs, options.announce))
-    workshop = local.workshop
-    try:
-        tools = workshop.toolchain(Side(name))
-    except ConcludedError as error:
-        raise BrokenEnvironmentError(f"{error.reason}\n{error.details}") from error
-    if tools.device is None:
-        raise BrokenEnvironmentError(f"there is no {tools.needed_device} to record on")
-    recorders = []
-    for each in found:
-        recording.load(each.project)  # one that cannot be read must not be overwritten
-        # A port that runs on a CPU gets the small arguments, so those are recorded on a GPU too.
-        small, usual = (chosen_runs(arguments, each.settings, on_cpu) for on_cpu in (True, tools.on_cpu))
-        recorders.append(Recorder(workshop, each, name, usual))
-        if small != usual:
-            recorders.append(Recorder(workshop, each, name, small))
-    return _record(recorders, jobs)
+        return outputs.deliver(_check(benchmarks, toolchain, request, jobs))
+    return _record(_recorders(benchmarks, toolchain, request), jobs)

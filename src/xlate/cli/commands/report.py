@@ -25,9 +25,10 @@ def command(files: tuple[Path, ...], output: Path, history_file: Path | None) ->
         raise InputError(f"{output} is also an input")
     if history_file and not history_file.exists():
         raise InputError(f"{history_file} does not exist")
-    verified = [path for path in files if "results" in read_json(path, json_results.SCHEMA)]
-    results = shards.merge({path: json_results.load(path) for path in verified})
-    scanned = [scans.load(path) for path in dict.fromkeys(files) if path not in verified]
+    reports = {path: read_json(path, json_results.SCHEMA) for path in files}
+    verified = {path: json_results.parse(report, path) for path, report in reports.items() if "results" in report}
+    results = shards.merge(verified)
+    scanned = [scans.parse(report, path) for path, report in reports.items() if path not in verified]
     records = history.History(history_file or history.default_path()).records if results or history_file else []
     atomic.write_text(output, to_html(results, scanned, records))
     if output != atomic.STDOUT:

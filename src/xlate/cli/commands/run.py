@@ -35,6 +35,7 @@ def command(
     device: DeviceChoice | None,
     config_file: Path | None,
     timeout: float | None,
+    arguments: list[str] | None,
 ) -> int:
     """Build a project and run it. Standard output and the exit status are the program's own."""
     tools, settings = find.toolchain(toolchain, arch, wave, device), config.load(directory, config_file, program or "")
@@ -48,7 +49,7 @@ def command(
         )
         needed = f"{'an' if 'GPU' in tools.needed_device else 'a'} {tools.needed_device}"
         raise BrokenEnvironmentError(f"{toolchain} needs {needed}, and there is none here. {other}")
-    chosen = runs.chosen_runs(options.program_arguments(), settings, tools.on_cpu)
+    chosen = runs.chosen_runs(arguments, settings, tools.on_cpu)
     built = build(directory, tools, settings, runs=chosen)
     if not built.ok:
         click.echo(built.log, err=True, nl=False)

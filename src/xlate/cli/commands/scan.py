@@ -36,13 +36,13 @@ def command(
     jobs: int,
 ) -> int:
     """Say what will fail to port, and why. Needs no compiler, and executes nothing."""
-    form = form or next((name for name in _FORMATS if output.suffix.lower() == f".{name}"), "text")
+    form = form or options.format_of(output, _FORMATS)
     if table and form not in ("text", "csv"):
         raise InputError(f"--table goes with text and csv; {form} holds all that it can")
     atomic.require_place(output)
     rule_sets = [load_rules(target, rule_files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:
-        result = scan(list(dict.fromkeys(sources)), rule_sets, jobs, progress)
+        result = scan(sources, rule_sets, jobs, progress)
     if form == "html":
         text = to_html(scans=[result])
     elif form in ("json", "sarif"):

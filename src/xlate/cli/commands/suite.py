@@ -14,6 +14,7 @@ from xlate.base import atomic
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.base.words import counted, duration, printable
 from xlate.checking.running.pairing import choose_pairs
+from xlate.checking.running.workshop import Request
 from xlate.cli import options
 from xlate.report.text import columns, to_csv
 from xlate.rules.rules import RuleSet
@@ -77,37 +78,34 @@ def _list(root: Path, form: str, only: Path | None, config_file: Path | None) ->
 @options.history
 @options.config
 @options.jobs
+@options.grouped(wishes=selection.Wishes)
 def _select(
     root: Path,
-    budget: float,
-    with_mpi: bool,
-    with_downloads: bool,
+    wishes: selection.Wishes,
     output: Path,
     targets: list[str],
-    named: list[str],
+    toolchains: list[str],
     only: Path | None,
     history_file: Path | None,
     config_file: Path | None,
-    jobs: int,
 ) -> None:
     """Choose what `verify -j JOBS` can do within a budget: earlier failures first, then the cheapest."""
     atomic.require_place(output)
-    chosen, rules = tasks.Options(targets, named).chosen_targets(), RuleSet("hip")
-    ports = [(t, name) for t in chosen for name in [n for n in named if KINDS[n].language == t != "cuda"] or [""]]
-    on_cpu = any(KINDS[name].runs_on == "emulator" for t in chosen for pair in choose_pairs(t, named) for name in pair)
+    chosen, rules = tasks.Options(Request(toolchains), targets), RuleSet("hip")
+    pairs = [pair for target in chosen.chosen_targets() for pair in choose_pairs(target, toolchains)]
+    on_cpu = any(KINDS[name].runs_on == "emulator" for pair in pairs for name in pair)
     found = [discover.describe(project, root, rules, config_file, on_cpu) for project in _projects(root, only)]
     past = history.History(history_file or history.default_path())
-    choices, seconds = selection.select(found, past, selection.Wishes(budget, jobs, ports, with_mpi, with_downloads))
+    choices, seconds = selection.select(found, past, dataclasses.replace(wishes, ports=chosen.ports()))
     taken = [each for each in choices if each.taken]
     lines = [f"{shlex.quote(each.path)}  # {each.reason}" for each in taken]
     lines += [f"# left out: {each.path}: {each.reason}" for each in choices if not each.taken]
     lines = [printable(line).replace("\n", "\\n") for line in lines]
     if not taken:
-        raise InputError("\n".join([f"no benchmark fits into {duration(budget)}", *lines[:10]]))
+        raise InputError("\n".join([f"no benchmark fits into {duration(wishes.budget)}", *lines[:10]]))
     atomic.write_text(output, "\n".join([lists.HEADER, *lines, ""]))
-    options.announce(
-        f"{len(taken)} of {counted(len(choices), 'benchmark')}: about {duration(seconds)} with {counted(jobs, 'job')}"
-    )
+    jobs = counted(wishes.jobs, "job")
+    options.announce(f"{len(taken)} of {counted(len(choices), 'benchmark')}: about {duration(seconds)} with {jobs}")
     if not past.records:
         options.announce("There is no history, so these times are guesses. A run of `xlate verify` makes one.")
 

@@ -1,14 +1,12 @@
 """`xlate verify`."""
 
 import re
-from pathlib import Path
-from typing import Any
 
 import click
 
+from xlate.checking.running.workshop import Request
 from xlate.cli import checking, options
-from xlate.suite import expectations, history, session, tasks
-from xlate.toolchains.devices import DeviceChoice
+from xlate.suite import expectations, session, tasks
 
 _TOLERANCE = click.FloatRange(min=0)
 
@@ -18,6 +16,14 @@ def _shard(ctx: click.Context, parameter: click.Parameter, value: str | None) ->
     if value is not None and not (found and 1 <= int(found[1]) <= int(found[2])):
         raise click.BadParameter(f"`{value}` is not I/N with I from 1 to N, such as 2/4")
     return (int(found[1]), int(found[2])) if found else None
+
+
+def _plan(selection: checking.Selection, overrides: checking.Overrides, chosen: tasks.Options) -> list[tasks.Task]:
+    expected = expectations.read(selection.expected_file) if selection.expected_file else []
+    benchmarks = selection.benchmarks(overrides)
+    for warning in expectations.likely_typos(expected, selection.projects, benchmarks):
+        options.announce(f"xlate: warning: {warning}")
+    return tasks.plan(benchmarks, chosen, selection.port, expected)
 
 
 @click.command("verify", cls=options.WithProgramArguments)
@@ -43,48 +49,26 @@ def _shard(ctx: click.Context, parameter: click.Parameter, value: str | None) ->
 @options.rules
 @checking.shared_options
 @checking.with_outputs
+@options.grouped(
+    selection=checking.Selection,
+    overrides=checking.Overrides,
+    request=Request,
+    reuse=tasks.Reuse,
+    schedule=session.Schedule,
+)
 def command(
-    sources: tuple[Path, ...],
+    selection: checking.Selection,
+    overrides: checking.Overrides,
     targets: list[str],
-    named: list[str],
-    port: Path | None,
-    only: Path | None,
-    shard: tuple[int, int] | None,
-    expected_file: Path | None,
+    request: Request,
     retries: int,
-    no_cache: bool,
-    rerun_failed: bool,
-    cluster_file: Path | None,
-    history_file: Path | None,
+    reuse: tasks.Reuse,
+    schedule: session.Schedule,
     outputs: checking.Outputs,
-    clocks: list[str],
-    runs_per_gpu: int,
-    arch: str | None,
-    wave: int | None,
-    device: DeviceChoice | None,
-    config_file: Path | None,
-    rule_files: tuple[Path, ...],
-    jobs: int,
-    **overrides: Any,
 ) -> int:
     """Port each project, build and run it beside the original, and compare their data, output and timings."""
-    chosen = tasks.Options(
-        *(targets, named, arch, wave, options.program_arguments(), device, clocks, rule_files, retries, runs_per_gpu),
-        reuse_passes=not no_cache,
-        reuse_failures=not (no_cache or rerun_failed),
-    )
-    found, expected = tasks.find_projects(sources), expectations.read(expected_file) if expected_file else []
-    for warning in expectations.likely_typos(expected, found):
-        options.announce(f"xlate: warning: {warning}")
-    results, part = session.run(
-        tasks.plan(tasks.benchmarks(found, config_file, overrides, only), chosen, port, expected),
-        chosen,
-        jobs=jobs,
-        history_file=history_file or history.default_path(),
-        announce=options.announce,
-        shard=shard,
-        cluster_file=cluster_file,
-    )
+    chosen = tasks.Options(request, targets, retries, reuse)
+    results, shard = session.run(_plan(selection, overrides, chosen), chosen, schedule, options.announce)
     if any(result.cached and result.failed for result in results):
         options.announce("Some failures come from the cache. --rerun-failed tries them again.")
-    return outputs.deliver(results, part)
+    return outputs.deliver(results, shard)

@@ -166,6 +166,13 @@ class Layout:
             parts.append(re.sub(r"[^\w.+@-]", "_", part) if directory in self._parents else part)
         return Path(projects.EXTERNAL, *parts)
 
+    def origins(self) -> dict[Path, Path]:
+        """The original of `_external`, and of each directory in it that may have another name than its original."""
+        if all(self.holds(path) for path in self._places):
+            return {}
+        first, above = self._roots[0].directory, (each for each in self._parents if each.is_relative_to(self._anchor))
+        return {self._outside(each): Path(os.path.relpath(each, first)) for each in above}
+
     def relative(self, target: Path, base: Path) -> str:
         """How the port spells `target` from `base`."""
         return os.path.relpath(self.place(target), self.place(base))

@@ -81,7 +81,10 @@ class _Translation:
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
                 self._port.families |= result.families
-                self._port.uses |= {} if result.refused else {path: result.uses}
+                if not result.refused:
+                    self._port.uses[path] = result.uses
+            if result.refusal:
+                self._port.refusals[path] = result.refusal
             progress(done, total)
 
         for project in layout.projects:
@@ -94,6 +97,7 @@ class _Translation:
                 self._add(path, rename_directories(self._makefile(path, target), renamed))
             else:
                 self._copy(path)
+        self._port.origins = layout.origins()
         self._port.diagnostics.sort(key=lambda found: (found.path, found.line, found.column))
         return self._port
 
@@ -125,7 +129,8 @@ class _Translation:
 
     def _relocate(self, path: Path) -> Relocation:
         relocation = relocate(self._layout, path, self._output)
-        self._port.diagnostics += [] if path in self._layout.bystanders else relocation.diagnostics
+        if path not in self._layout.bystanders:
+            self._port.diagnostics += relocation.diagnostics
         self._port.spellings |= relocation.spellings
         return relocation
 

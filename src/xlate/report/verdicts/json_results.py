@@ -26,7 +26,11 @@ def to_json(results: Sequence[Result], shard: Shard | None = None) -> str:
 
 
 def load(path: Path) -> tuple[Shard | None, list[Result]]:
-    report = read_json(path, SCHEMA)
+    return parse(read_json(path, SCHEMA), path)
+
+
+def parse(report: dict[str, Any], path: Path) -> tuple[Shard | None, list[Result]]:
+    """The shard and the results in `report`, which was read from `path`."""
     if not isinstance(report.get("results"), list):
         raise InputError(f"{path} has no `results`, so it is not from `xlate verify --json`")
     try:
