@@ -5,18 +5,18 @@ PYTEST = $(BIN)/pytest -n auto --dist worksteal
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 DEMO = $(addprefix corpus/benchmarks/,tiled-gemm scan n-body) corpus/intrinsics/warp-ballot
 
-.PHONY: demo check test test-all lint toolchains browser format clean
+.PHONY: demo check test test-all lint bytecode toolchains browser format clean
 
 demo: $(VENV)/base
 	$(BIN)/xlate verify $(DEMO) --target hip --toolchain hip-emu
 
-check: lint
+check: lint bytecode
 	$(PYTEST) tests/unit $(PYTEST_ARGS)
 
-test: lint toolchains browser
+test: lint bytecode toolchains browser
 	$(PYTEST) -m 'not exhaustive' $(PYTEST_ARGS)
 
-test-all: lint toolchains browser
+test-all: lint bytecode toolchains browser
 	$(PYTEST) $(PYTEST_ARGS)
 
 lint: $(VENV)/dev
@@ -24,6 +24,10 @@ lint: $(VENV)/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Tests start xlate hundreds of times, and PYTHONDONTWRITEBYTECODE would have each compile it anew.
+bytecode: $(VENV)/base
+	$(BIN)/python -m compileall -q src
 
 toolchains: $(VENV)/dev
 	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia sycl sycl-nvidia

@@ -1,6 +1,10 @@
 """Keeps the unit tier free of compilers: none can be found, and a test that asks for one fails."""
 
+import os
+import re
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -31,11 +35,26 @@ def hidden_compilers(traps):
         yield
 
 
+@pytest.fixture(scope="session")
+def started():
+    """The programs that this process starts. It may give a compiler's whole path, which no PATH hides."""
+    programs = []
+
+    def note(event, arguments):
+        if event == "subprocess.Popen":
+            programs.append(os.fsdecode(arguments[0]))
+
+    sys.addaudithook(note)
+    return programs
+
+
 @pytest.fixture(autouse=True)
-def no_compiler_is_called(traps):
+def no_compiler_is_called(traps, started):
+    started.clear()
     yield
-    calls = traps / "calls"
-    if calls.exists():
-        called = calls.read_text()
+    called = [path for path in started if re.sub(r"-\d+$", "", Path(path).name) in COMPILERS]
+    if (calls := traps / "calls").exists():
+        called += calls.read_text().splitlines()
         calls.unlink()
-        pytest.fail(f"A test that needs a compiler belongs in tests/cases or tests/toolchains. This one ran:\n{called}")
+    if called:
+        pytest.fail(f"A test that needs a compiler belongs in tests/cases or tests/toolchains. This one ran {called}")

@@ -82,12 +82,13 @@ def test_a_probed_call_is_probed_in_its_port(target):
                 assert probes(target).get(new.removeprefix("xlate::")) == probe, name
 
 
-def test_the_emulator_has_the_headers_of_its_families_and_no_others():
+def test_the_emulator_has_the_headers_of_its_families_and_thrusts_tuples():
     includes = [include for family in FAMILIES - {"device"} for include in libraries()[family].include]
     assert [each.names[0] for each in includes if not (EMULATOR / "cuda" / each.names[0]).is_file()] == []
     assert [each.hip.to for each in includes if not (EMULATOR / "hip" / each.hip.to).is_file()] == []
-    for path in (EMULATOR / "cuda").rglob("*.h"):
-        assert RULE_SETS["hip"].for_include(str(path.relative_to(EMULATOR / "cuda")))[0].family in FAMILIES
+    headers = {str(path.relative_to(EMULATOR / "cuda")) for path in (EMULATOR / "cuda").rglob("*.h")}
+    others = {name for name in headers if RULE_SETS["hip"].for_include(name)[0].family not in FAMILIES}
+    assert others == {"thrust/pair.h", "thrust/tuple.h"}
 
 
 def test_the_names_that_passes_look_for_are_in_the_catalogue():

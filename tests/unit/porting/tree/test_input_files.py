@@ -57,20 +57,20 @@ def test_a_bom_stays_first(port):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "note", "codes"),
-    [
-        ("latin-1", "é ©", []),
-        ("utf-8", "表 é", []),
-        ("gbk", "核函数", []),
-        ("shift_jis", "カーネル", []),
-        ("shift_jis", "あ表", ["X213"]),
-        ("gbk", "運算衆", ["X213"]),
-    ],
+    ("encoding", "note"), [("latin-1", "é ©"), ("utf-8", "表 é"), ("gbk", "核函数"), ("shift_jis", "カーネル")]
 )
-def test_comments_and_strings_in_other_encodings(port, encoding, note, codes):
-    assert note.encode(encoding).endswith(b"\\") == bool(codes)
+def test_comments_and_strings_in_other_encodings(port, encoding, note):
     text, made = port(SOURCE.replace("NOTE", note).encode(encoding))
-    assert (text, made.codes) == (port(SOURCE.encode())[0].replace(b"NOTE", note.encode(encoding)), codes)
+    assert (text, made.codes) == (port(SOURCE.encode())[0].replace(b"NOTE", note.encode(encoding)), [])
+
+
+@pytest.mark.parametrize(("encoding", "note"), [("shift_jis", "あ表"), ("gbk", "運算衆")])
+def test_a_second_byte_that_is_a_backslash_needs_the_builds_character_set(port, encoding, note):
+    assert note.encode(encoding).endswith(b"\\")
+    makefile = MAKEFILE.replace("nvcc", f"nvcc -Xcompiler -finput-charset={encoding}")
+    text, made = port(SOURCE.replace("NOTE", note).encode(encoding), makefile)
+    assert text == port(SOURCE.encode())[0].replace(b"NOTE", note.encode(encoding))
+    assert set(made.codes) == {"X204", "X213"}
 
 
 def test_no_final_newline(port):
