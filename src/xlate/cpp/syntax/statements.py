@@ -9,7 +9,7 @@ from typing import Literal
 
 from xlate.cpp.syntax.conditions import later_branches
 from xlate.cpp.syntax.macro_roles import Role, Roles, use_end
-from xlate.cpp.syntax.names import ATTRIBUTES, KEYWORDS, is_name
+from xlate.cpp.syntax.names import ATTRIBUTES, is_name
 from xlate.cpp.tokens import Directive, Span, Tokens, is_identifier
 
 Kind = Literal["block", "if", "for", "while", "do", "switch", "macro", "simple", "label", "directive", "unknown"]
@@ -98,6 +98,8 @@ class _Parser:
                 place = directive.last + 1
             elif text == "_Pragma":
                 place = (self._closer(place + 1, stop) or place) + 1
+            elif tokens.text[place : place + 3] in (["[", "[", "likely"], ["[", "[", "unlikely"]):
+                place = (self._closer(place, stop) or place) + 1
             elif role and role.kind == "empty" and tokens.at(use_end(tokens, place, role)) != ";":
                 place = use_end(tokens, place, role)
             elif not role and is_name(text) and tokens.at(place + 1) in ("for", "while"):
@@ -172,7 +174,7 @@ class _Parser:
     def _macro(self, first: int, start: int, stop: int, depth: int) -> Statement | None:
         """The statement that a macro makes, if it does not end at a `;` as any other."""
         tokens, word, role = self._tokens, self._tokens.text[first], self._role(first)
-        if word in KEYWORDS and word not in ("try", "catch"):
+        if not is_name(word) and word not in ("try", "catch"):
             return None
         called = tokens.at(first + 1) == "(" and (role is None or role.takes_arguments)
         end = (self._closer(first + 1, stop) or first) + 1 if called else first + 1
