@@ -13,6 +13,7 @@ from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
 from xlate.porting.tree.translation import translate as make_port
+from xlate.project.config import rule_files
 from xlate.report.scans import scan_json
 from xlate.report.verdicts.json_results import to_json
 from xlate.rules.rules import TARGETS
@@ -53,8 +54,9 @@ def translate(
 
     The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
     """
-    paths, rule_set = _sources(sources), load_rules(_among([target], (*TARGETS, "cuda"), "target")[0], _existing(rules))
+    paths, target = _sources(sources), _among([target], (*TARGETS, "cuda"), "target")[0]
     directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
+    rule_set = load_rules(target, [*rule_files(paths, directory), *_existing(rules)])
     port = make_port(paths, rule_set, output=directory, file_name=file_name)
     if directory:
         write_port(port, directory, force=force)
@@ -67,8 +69,10 @@ def translate(
 
 def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
-    rule_sets = [load_rules(target, _existing(rules)) for target in _among(targets, TARGETS, "target") or TARGETS]
-    return dict(json.loads(scan_json(scanning.scan(_sources(sources), rule_sets))))
+    paths = _sources(sources)
+    files = [*rule_files(paths), *_existing(rules)]
+    rule_sets = [load_rules(target, files) for target in _among(targets, TARGETS, "target") or TARGETS]
+    return dict(json.loads(scan_json(scanning.scan(paths, rule_sets))))
 
 
 def verify(

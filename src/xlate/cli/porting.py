@@ -11,6 +11,7 @@ from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination, translate
+from xlate.project import config
 from xlate.report.differences import unified_diff
 from xlate.report.progress import progress_bar
 from xlate.report.translation import print_findings
@@ -42,7 +43,7 @@ def porting_command(name: str, target: str, summary: str) -> click.Command:
         gc.set_threshold(200_000)
         directory, file_name = destination(sources, output)
         with progress_bar("translating") as progress:
-            rules = load_rules(target, rule_files)
+            rules = load_rules(target, [*config.rule_files(sources, directory), *rule_files])
             port = translate(sources, rules, output=directory, file_name=file_name, jobs=jobs, progress=progress)
         if diff:
             sys.stdout.buffer.writelines(unified_diff(port, directory or Path(target)))

@@ -1,8 +1,10 @@
 """`xlate.toml`: the settings that cannot be inferred."""
 
 import functools
+import os
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +12,8 @@ import msgspec
 
 from xlate.base import settings_files
 from xlate.base.errors import InputError
-from xlate.project.projects import split_variant
+from xlate.base.locations import cache_dir
+from xlate.project.projects import cuda_projects, find_projects, split_variant
 
 FILE_NAME = "xlate.toml"
 VERSION = 1
@@ -55,8 +58,12 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     max_slowdown: _Positive | None = None
     variants: dict[str, Variant] = {}
     expected_failure: bool | str | tuple[str, ...] = False
+    rules: str | tuple[str, ...] = ()
+    """`load` makes these paths absolute."""
 
     def __post_init__(self) -> None:
+        if any(not path or "\0" in path for path in _listed(self.rules)):
+            raise ValueError("`rules` has an entry that is not a path")
         for pattern in (*self.ignore, *self.figures, self.pass_pattern, self.fail_pattern):
             try:
                 re.compile(pattern or "")
@@ -68,9 +75,21 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         _runs(self.args)
         _runs(self.small_args)
 
+    def rule_files(self) -> list[Path]:
+        """The files and directories of `rules`. Only a translation needs them, so only this checks that they exist."""
+        paths = list(map(Path, _listed(self.rules)))
+        for path in paths:
+            if not os.path.exists(path):
+                raise InputError(f"{path} does not exist. `rules` in {FILE_NAME} names it, from that file's directory.")
+        return paths
+
     def runs(self, on_cpu: bool) -> list[list[str]] | None:
         """The arguments of each run, or None where the Makefile decides."""
         return _runs(self.small_args if on_cpu and self.small_args is not None else self.args)
+
+
+def _listed(value: str | Sequence[str]) -> Sequence[str]:
+    return [value] if isinstance(value, str) else value
 
 
 def _runs(arguments: Arguments | None) -> list[list[str]] | None:
@@ -97,9 +116,29 @@ def load(project: Path, extra: Path | None = None, program: str = "") -> Setting
     for path in [*files, extra] if extra else files:
         common, benchmarks = _read(path)
         merged |= common
-        for name in (split_variant(project.name)[0], project.name, Path(program).name, program):
+        own_names = split_variant(project.name)[0], project.name
+        for name in (*own_names, Path(program).name, program):
+            if name not in own_names and "rules" in benchmarks.get(name, {}):
+                raise InputError(f"{path}: [benchmark.{name}]: `rules` are for a whole project, not for one program")
             merged |= benchmarks.get(name, {})
     return msgspec.convert(merged, Settings)
+
+
+def rule_files(sources: Sequence[Path], output: Path | None = None) -> list[Path]:
+    """The `rules` of the files, projects and suites `sources`, which are ported together and so must agree on them."""
+    skip = frozenset(filter(None, [cache_dir(), output]))
+    homes: list[Path] = []
+    for source in sources:
+        homes += (cuda_projects(find_projects(source, skip)) or [source]) if source.is_dir() else [source.parent]
+    first, *others = dict.fromkeys(homes)
+    rules = load(first).rule_files()
+    for other in others:
+        if load(other).rule_files() != rules:
+            raise InputError(
+                f"{first} and {other} have different `rules` in {FILE_NAME}, and one command takes one set. "
+                "Take them one at a time, or give them the same rules."
+            )
+    return rules
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
@@ -117,4 +156,7 @@ def _parsed(path: Path, *stamp: int) -> tuple[dict[str, Any], dict[str, dict[str
     settings_files.convert(common, Settings, path, also=("benchmark",))
     for name, table in benchmarks.items():
         settings_files.convert(table, Settings, path, f"benchmark.{name}")
+    for table in (common, *benchmarks.values()):
+        if "rules" in table:
+            table["rules"] = [os.path.realpath(path.parent / name) for name in _listed(table["rules"])]
     return common, benchmarks

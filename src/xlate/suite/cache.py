@@ -45,16 +45,16 @@ class ResultCache:
     def __init__(self, workshop: Workshop, options: Options) -> None:
         self._workshop, self._options = workshop, options
         request = dataclasses.replace(options.request, rule_files=(), runs_per_gpu=1)
+        self._rules = functools.cache(lambda *paths: fingerprint(rule_files.inputs(paths)))
         self._common = (
             _product(),
             (request, options.retries),
-            fingerprint(rule_files.inputs(options.request.rule_files)),
             [_stamp(shutil.which(name)) for name in ("g++", "cc", "make", "cmake")],
         )
 
     def place(self, benchmark: Benchmark, pair: tuple[str, str]) -> Path | None:
         """Where the result belongs. None if that cannot be told; the verification itself will say why."""
-        settings = msgspec.structs.replace(benchmark.settings, expected_failure=False)
+        settings = msgspec.structs.replace(benchmark.settings, expected_failure=False, rules=())
         chosen = (runs.chosen_runs(self._options.request.arguments, settings, on_cpu) for on_cpu in (True, False))
         arguments = [run for each in chosen for run in each or ()]
         arguments += [variant.run.split() for variant in settings.variants.values()]
@@ -64,6 +64,7 @@ class ResultCache:
             directories = filter(Path.is_dir, [benchmark.project, *filter(None, [benchmark.port]), *variants])
             facts = (
                 self._common,
+                self._rules(*benchmark.settings.rule_files(), *self._options.request.rule_files),
                 (benchmark.name, settings, patterns_for(benchmark.project, settings), bool(benchmark.port)),
                 [(each, _stamp(each.compiler[0]), devices.identity(each.device)) for each in tools],
                 [_inputs(directory, benchmark, arguments) for directory in directories],

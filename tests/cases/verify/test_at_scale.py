@@ -177,3 +177,15 @@ def test_parsl_gives_the_local_verdicts_though_a_worker_is_killed(suite, start, 
 def test_a_mistyped_cluster_file(suite, tmp_path):
     said = xlate("verify", suite, "--cluster", write(tmp_path, {"c": '# mine\nscheduler = "slrum"\n'}) / "c").stderr
     assert "c:2:" in said and "Did you mean `slurm`?" in said
+
+
+def test_the_rules_of_xlate_toml_are_used_and_are_an_input(tmp_path):
+    files = tiny("a-cuda", result="abs(value)") | {"xlate.toml": 'rules = "own.tsv"', "own.tsv": "abs\t-abs\n"}
+    write(tmp_path, files | {"own.tsv": "abs\tabs\n"})
+    assert results("verify", tmp_path)[1]["a-cuda"]["verdict"] == "match"
+    write(tmp_path, files)
+    found = results("verify", tmp_path)[1]["a-cuda"]
+    assert (found["verdict"], found["cached"]) == ("mismatch", False)
+    (tmp_path / "own.tsv").unlink()
+    done = xlate("verify", tmp_path)
+    assert done.returncode == 2 and "own.tsv does not exist" in done.stderr

@@ -108,7 +108,7 @@ class Workshop:
         """The rules that port `benchmark`. An original is not ported, but HIP's rules tell which APIs it uses."""
         if target == "cuda":
             return self._load_rules("hip", ())
-        return self._load_rules(target, tuple(self.request.rule_files))
+        return self._load_rules(target, (*benchmark.settings.rule_files(), *self.request.rule_files))
 
     def port(self, benchmark: Benchmark, target: str) -> Port:
         """The translation of a benchmark's project. It is kept only for a project with several programs."""

@@ -8,6 +8,7 @@ from xlate.base import atomic
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
+from xlate.project import config
 from xlate.report import scans
 from xlate.report.html.page import to_html
 from xlate.report.progress import progress_bar
@@ -40,7 +41,8 @@ def command(
     if table and form not in ("text", "csv"):
         raise InputError(f"--table goes with text and csv; {form} holds all that it can")
     atomic.require_place(output)
-    rule_sets = [load_rules(target, rule_files) for target in targets or TARGETS]
+    files = [*config.rule_files(sources), *rule_files]
+    rule_sets = [load_rules(target, files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:
         result = scan(sources, rule_sets, jobs, progress)
     if form == "html":
