@@ -30,12 +30,12 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """A file name that is not UTF-8 shows with escapes."""
+    """Write `text` as UTF-8. File names in it that are not UTF-8 show with escapes."""
     write_bytes(path, text.encode("utf-8", "backslashreplace"))
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """`-` is standard output."""
+    """Replace the file `path` whole, or append to it if it is a stream. `-` is standard output."""
     if path == STDOUT:
         sys.stdout.flush()
         sys.stdout.buffer.write(content)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 
 class Ranges:
+    """A set of integers, given as half-open ranges."""
+
     def __init__(self, spans: Iterable[tuple[int, int]] = ()) -> None:
         self._bounds: list[int] = []
         """Starts and ends in turn."""

@@ -36,7 +36,10 @@ def read(path: Path, newest: int) -> dict[str, Any]:
 def convert(
     table: Mapping[str, Any], kind: type[_Struct], path: Path, section: str = "", also: tuple[str, ...] = ()
 ) -> _Struct:
-    """`section` is the header above `table`. `also` are keys that the caller has taken out of it."""
+    """Validate `table` as a `kind`.
+
+    `section` is the header above `table`. `also` are keys that the caller has taken out of it.
+    """
     try:
         return msgspec.convert(table, kind, str_keys=True)
     except msgspec.ValidationError as error:

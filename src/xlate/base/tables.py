@@ -14,7 +14,7 @@ LFS_POINTER = "version https://git-lfs.github.com/spec/"
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its mark, and any line ends."""
+    """Read a file in UTF-8, or in UTF-16 with its mark, with any line ends. Raises InputError."""
     try:
         content = path.read_bytes()
         text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
@@ -31,7 +31,7 @@ def read_text(path: Path) -> str:
 
 
 def versioned_lines(path: Path) -> list[str]:
-    """The first line may state the format, as `# version 1`."""
+    """The lines of a file, whose first may state the format as `# version 1`."""
     lines = read_text(path).split("\n")
     stated = re.fullmatch(r"#\s*version\s+(\d{1,9})", lines[0].strip())
     if stated and int(stated[1]) > VERSION:

@@ -20,7 +20,7 @@ def duration(seconds: float) -> str:
 
 
 def printable(text: str) -> str:
-    """Without what would command a terminal, or what XML cannot hold. Such characters show as escapes."""
+    """`text` with escapes for the characters that would command a terminal, or that XML cannot hold."""
     if text.replace("\n", "").isprintable():
         return text
     return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)

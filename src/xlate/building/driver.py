@@ -34,6 +34,8 @@ _IN_USE_SECONDS = 86400
 
 @dataclass(frozen=True)
 class Build:
+    """A finished build in its scratch directory, whether it succeeded or not."""
+
     project: Path
     toolchain: Toolchain
     settings: Settings
@@ -62,11 +64,11 @@ class Build:
 
     @functools.cached_property
     def executables(self) -> list[Executable]:
-        """Those that the build system names, built or not."""
+        """The programs that the build system names, built or not."""
         return self.system.executables()
 
     def executable(self) -> Executable | None:
-        """The one that the settings name by its path or its name, or else the only one."""
+        """The program that the settings name by its path or its name, or else the only one."""
         named = self.settings.program
         fitting = [each for each in self.executables if named in (None, each.path, each.name)]
         return fitting[0] if len(fitting) == 1 else None
@@ -84,7 +86,7 @@ def scratch_dir(kind: str, name: str, identity: str) -> Path:
 
 
 def _evict_others(root: Path) -> None:
-    """Of a project's builds for one toolchain, only the latest few stay, and any that may still be in use."""
+    """Delete a project's older builds for one toolchain. The latest few stay, and any that may be in use."""
     with contextlib.suppress(OSError):
         others = root.parent.glob(root.name[:-_KEY_LENGTH] + "[0-9a-f]" * _KEY_LENGTH)
         for used, other in sorted(((other.stat().st_mtime, other) for other in others), reverse=True)[_KEPT_BUILDS:]:

@@ -27,7 +27,8 @@ _NAMED_IN_SOURCE = re.compile(rb'getenv\s*\(\s*"(\w+)')
 def relevant(files: Iterable[Path], *, for_build: bool = False) -> list[tuple[bytes, bytes]]:
     """The variables that a project with these files may depend on: those that it names, and those that tools read."""
     names = set(filter(_READ_BY_COMPILERS.fullmatch, os.environb))
-    names.update(() if for_build else filter(_READ_BY_RUNTIMES.fullmatch, os.environb))
+    if not for_build:
+        names.update(filter(_READ_BY_RUNTIMES.fullmatch, os.environb))
     for path in filter(Path.is_file, files):
         if projects.is_make_file(path) or projects.is_cmake_file(path) or path.suffix in (".sh", ".ac"):
             names.update(_NAMED_IN_BUILD.findall(path.read_bytes()))

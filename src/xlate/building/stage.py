@@ -21,6 +21,8 @@ _STATE = "files.json"
 
 
 class Stage:
+    """The scratch copy of a project: which files it holds, and what runs have written to it."""
+
     root: Path
     """Where the copy goes. It can be chosen once the fingerprint is known."""
 
@@ -72,7 +74,7 @@ class Stage:
         return digest.hexdigest()
 
     def fill(self) -> None:
-        """Start afresh. The copy is writable, and links to files become files, so no build can reach a source."""
+        """Make the copy afresh. It is writable, and links to files become files, so no build can reach a source."""
         shutil.rmtree(self.root, ignore_errors=True)
         self.directory.mkdir(parents=True)
         for name, path in self._files.items():

@@ -30,7 +30,7 @@ def _nvcc_arch(toolchain: Toolchain) -> list[str]:
 
 
 def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
-    """nvcc optimises device code whatever it is told, and lets more pass than clang does."""
+    """An nvcc command for clang. Like nvcc, it always optimises and is lenient."""
     if empty := instead_of_device_link(words):
         return [*toolchain.compiler, *empty]
     kept = (word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word)

@@ -19,6 +19,8 @@ _SETTING_WORD = re.compile(
 
 @dataclass(frozen=True)
 class Evidence:
+    """How much was compared, and how much was masked, to reach a verdict."""
+
     values: int = 0
     pass_lines: int = 0
     lines: int = 0
@@ -63,7 +65,7 @@ def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataCom
 
 
 def shows_results(comparison: Comparison, arguments: Collection[str]) -> bool:
-    """The judgement from text alone: a PASS line, or a value that is no time, setting or argument."""
+    """Whether the compared text has a PASS line, or a value that is not a time, a setting or an argument."""
     return any(line.passes or _is_result(line, values, arguments) for line, values in comparison.compared)
 
 

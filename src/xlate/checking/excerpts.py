@@ -15,7 +15,7 @@ _COMPILER_ERROR = re.compile(r"^([^\s:(][^:(\n]*)[:(](\d+)[:)\d]* (?:fatal |cata
 
 
 def add_excerpts(result: Result, port: Path | None) -> None:
-    """`port` is the port's directory, if it came as far as having one."""
+    """Put the build's log and the source lines of a failure in `result`. `port` is the port's directory, if any."""
     original = Path(result.path)
     side, home = (result.original, original) if result.verdict is Verdict.BASELINE_FAILED else (result.port, port)
     log = ""
@@ -42,7 +42,7 @@ def add_excerpts(result: Result, port: Path | None) -> None:
 
 
 def _find(base: Path, name: str) -> Path | None:
-    """A compiler may name a file from another directory."""
+    """The file `name` under `base`, or else its only namesake: a compiler may have run in another directory."""
     if (base / name).is_file():
         return base / name
     namesakes = [path for path in projects.walk(base) if path.name == Path(name).name] if base.name else []

@@ -28,6 +28,8 @@ _CHUNK = 16 << 20
 
 @dataclass(frozen=True)
 class File:
+    """A file that a run wrote."""
+
     size: int
     sha256: str
     source: Path | bytes | None
@@ -48,6 +50,8 @@ class File:
 
 @dataclass
 class FileComparison:
+    """The outcome of comparing the files that two runs wrote."""
+
     text: Comparison = field(default_factory=Comparison)
     agreed: int = 0
     agreed_binary: int = 0
@@ -76,7 +80,7 @@ def collect(build: Build, keep: Path, respell: Callable[[str], str]) -> dict[str
 def compare_files(
     baseline: Sequence[Mapping[str, File]], port: Mapping[str, File], settings: Settings, tolerance: Tolerance
 ) -> FileComparison:
-    """Files that only the port writes, or the original only in some of its runs, are left out."""
+    """Compare the files that the original writes in every run with the port's. Other files are ignored."""
     result = FileComparison()
     for pattern in settings.output_files:
         if not fnmatch.filter(baseline[0], pattern):
@@ -103,7 +107,8 @@ def _compare_file(
 
         comparison = Expectation(list(map(lines, versions)), settings).compare(lines(actual), source=name)
         result.text.extend(comparison)
-        result.agreed += not comparison.differences
+        if not comparison.differences:
+            result.agreed += 1
     elif is_same:
         result.agreed, result.agreed_binary = result.agreed + 1, result.agreed_binary + 1
     elif len({each.size for each in versions}) > 1:
@@ -116,11 +121,13 @@ def _compare_file(
     elif problem := _compare_bytes([versions[0], actual, *versions[1:]], tolerance):
         result.problems.append(f"{name} {problem}")
     else:
-        result.agreed, result.agreed_binary = result.agreed + 1, result.agreed_binary + (len(versions) == 1)
+        result.agreed += 1
+        if len(versions) == 1:
+            result.agreed_binary += 1
 
 
 def _compare_bytes(files: list[File], tolerance: Tolerance) -> str | None:
-    """Like a buffer of unknown type: as reals if the original's bytes look like them."""
+    """Where binary files first differ, if they do. Bytes that look like reals are compared as reals."""
     width = next(width for width in (8, 4, 1) if files[0].size % width == 0)
     layout = Layout("", width, (Field("", 0, "o", width, 1),))
     for start in range(0, files[0].size, _CHUNK):

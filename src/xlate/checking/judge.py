@@ -1,4 +1,4 @@
-"""Hold a port's run against the baseline, and decide the verdict."""
+"""Compare a port's run with the baseline, and decide the verdict."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +19,8 @@ _SHOWN_DIFFERENCES = 12
 
 @dataclass(frozen=True)
 class _Findings:
+    """All comparisons of one run of the port with the baseline."""
+
     run: Observation
     text: Comparison
     """Of both streams and of text files."""
@@ -44,6 +46,8 @@ def _diff(differences: list[Difference]) -> list[str]:
 
 
 class Judge:
+    """Runs the port, compares it with the baseline, and writes the verdict into a result."""
+
     def __init__(self, baseline: Baseline, port: Runnable, result: Result, adapts_to_device: bool) -> None:
         self._baseline, self._port, self._result = baseline, port, result
         self._settings = settings = port.build.settings
@@ -89,7 +93,7 @@ class Judge:
         return f", in kernel `{site.label}` (launch {number}, {site})" if site else ""
 
     def _settled(self, run: Observation, data: DataComparison | None = None) -> _Findings:
-        """Before the port is blamed, the original gets every chance to show that it varies as much."""
+        """Compare `run`. If it differs, run the original more often first, to see whether that varies as much."""
         found = self._compare(run, data)
         while found.differ and found.same_status and self._baseline.add_run():
             found = self._compare(run, data)
@@ -129,6 +133,7 @@ class Judge:
         return compare_data(original[0], run.traces, original[1], self._criteria, failed=failed).first
 
     def _blame(self, found: _Findings) -> None:
+        """Conclude with a mismatch, and describe the differences."""
         result, differences, run = self._result, found.text.differences, found.run
         result.evidence = weigh(found.text, None, found.data, found.files.agreed)
         reasons, details = [], []
@@ -154,6 +159,7 @@ class Judge:
         raise ConcludedError(Verdict.MISMATCH, "; ".join(reasons + found.files.problems[:1]), "\n".join(details))
 
     def _weigh(self, found: _Findings) -> None:
+        """With no difference found, decide whether enough was compared for a match."""
         result, data = self._result, found.data
         depends = data.suffices or self._depends_on_kernels()
         result.evidence = weigh(found.text, depends, data, found.files.agreed)

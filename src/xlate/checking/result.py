@@ -11,6 +11,8 @@ from xlate.toolchains.model import KINDS
 
 
 class Verdict(StrEnum):
+    """How a verification ended. docs/verifying.md explains each."""
+
     MATCH = "match"
     MISMATCH = "mismatch"
     INCONCLUSIVE = "inconclusive"
@@ -88,6 +90,8 @@ class Excerpt:
 
 @dataclass
 class Result:
+    """The verdict on one benchmark with one pair of toolchains, and all that a report shows of it."""
+
     benchmark: str
     path: str
     target: str
@@ -118,14 +122,14 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        """Only a match passes, or a build where no more was asked for: a check that compared nothing is no pass."""
+        """Whether this is a match that is not too slow, or a build where no run was expected."""
         if self.timings and self.timings.too_slow:
             return False
         return self.verdict is Verdict.MATCH or (self.verdict is Verdict.BUILDS and not self.run_expected)
 
     @property
     def failed(self) -> bool:
-        """Whether it fails the run, as an unexpected pass does too."""
+        """Whether this fails the command: it is an unexpected failure or an unexpected pass."""
         return self.passed == self.expected_to_fail
 
     @property

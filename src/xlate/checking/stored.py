@@ -16,7 +16,7 @@ def encode(result: Result) -> dict[str, Any]:
 
 
 def decode(fields: Any) -> Result:
-    """Raises msgspec.ValidationError."""
+    """The result that `encode` stored. Raises msgspec.ValidationError."""
     result = msgspec.convert(fields, Result)
     if "run_expected" not in fields:
         result.run_expected = bool(fields.get("failed", True))

@@ -84,7 +84,7 @@ class Outputs:
     files: dict[str, Path]
 
     def deliver(self, results: Sequence[Result], shard: Shard | None = None) -> int:
-        """Returns the exit status."""
+        """Write each file, print the table of verdicts, and return the exit status."""
         writers: dict[str, Callable[[Sequence[Result]], str]] = {
             "json": functools.partial(to_json, shard=shard),
             "junit": to_junit,

@@ -111,7 +111,10 @@ def _write(path: Path, content: bytes, like: Path) -> None:
 
 
 def _replace(path: Path, backup: Path, content: bytes) -> None:
-    """As in hipify-perl, the backup is the source of later runs. Edits that those would undo are kept too."""
+    """Replace `path` by its port, with the original in `backup`.
+
+    As in hipify-perl, later runs start from the backup. A file that was edited since is first saved beside it.
+    """
     present = path.read_bytes() if path.exists() else None
     if not backup.exists():
         _write(backup, present or b"", path)

@@ -69,6 +69,7 @@ def toolchains(default: str) -> Decorator:
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """One decorator that applies several."""
     return lambda command: functools.reduce(lambda inner, each: each(inner), reversed(decorators), command)
 
 
@@ -96,7 +97,7 @@ def format_of(output: Path, formats: Sequence[str]) -> str:
 
 
 def announce(message: str) -> None:
-    """Progress and warnings."""
+    """Print progress or a warning on standard error."""
     click.echo(printable(message), err=True)
 
 

@@ -18,6 +18,8 @@ PROJECT = Path(__file__).with_name("project")
 
 @dataclass
 class Case:
+    """The samples of one operation, with one size, timer and toolchain."""
+
     toolchain: str
     device: str
     operation: str
@@ -42,7 +44,7 @@ class Case:
         return statistics.stdev(self.seconds) if len(self.seconds) > 1 else 0.0
 
     def rate(self, seconds: float) -> float | None:
-        """In bytes a second, for what moves bytes."""
+        """Bytes a second, for a copy or a fill."""
         return self.bytes / seconds if self.operation.startswith(("copy", "fill")) and seconds else None
 
 
@@ -61,7 +63,7 @@ def _ready(workshop: Workshop, toolchain: str, sizes: Sequence[int]) -> Runnable
 def measure(
     workshop: Workshop, toolchains: Sequence[str], sizes: Sequence[int], repeat: int, announce: Callable[[str], None]
 ) -> list[Case]:
-    """Exactly `repeat` samples of each case. The toolchains take turns, so that drift meets all alike."""
+    """Take `repeat` samples of each case. The toolchains take turns, so that drift affects all alike."""
     programs = [_ready(workshop, name, sizes) for name in toolchains]
     cases: dict[str, Case] = {}
     for number in range(repeat):

@@ -1,4 +1,4 @@
-"""Hold new samples against old ones."""
+"""Compare new samples with old ones."""
 
 import math
 import statistics
@@ -15,6 +15,8 @@ _RESOLUTION = 1e-7
 
 @dataclass(frozen=True)
 class Change:
+    """How the time of one case has changed."""
+
     ratio: float
     """New over old, of the geometric means."""
     interval: tuple[float, float]
@@ -25,7 +27,10 @@ class Change:
 
 
 def change(old: Sequence[float], new: Sequence[float], threshold: float) -> Change:
-    """A change counts if all of Welch's 95% interval lies beyond the threshold, which is a fraction."""
+    """Compare two sets of samples.
+
+    A change counts if all of Welch's 95% interval lies beyond the threshold, which is a fraction.
+    """
     before, after = ([math.log(max(sample, _RESOLUTION / 100)) for sample in samples] for samples in (old, new))
     shift = statistics.fmean(after) - statistics.fmean(before)
     parts = [(statistics.variance(logs) / len(logs), len(logs) - 1) for logs in (before, after)]

@@ -11,6 +11,8 @@ from xlate.rules.unit import ApiUse
 
 
 class PortFile(NamedTuple):
+    """A file of a port: new content, a link, or a copy of its original."""
+
     origin: Path
     content: bytes | None = None
     """None for a plain copy of `origin`."""
@@ -21,6 +23,8 @@ class PortFile(NamedTuple):
 
 
 class Port:
+    """The files and diagnostics of a translation."""
+
     def __init__(self) -> None:
         self.files: dict[Path, PortFile] = {}
         """By path under the output directory."""

@@ -172,7 +172,7 @@ def require_projects(root: Path) -> list[Path]:
 
 
 def cuda_projects(found: list[Path]) -> list[Path]:
-    """In a suite of `*-cuda` directories, a `foo-omp` is no CUDA project even if there is no `foo-cuda`."""
+    """`found` without other implementations, such as `foo-omp`, if any of them is named `*-cuda`."""
     variants = [split_variant(project.name)[1] for project in found]
     return [p for p, variant in zip(found, variants, strict=True) if variant in ("", "cuda") or "cuda" not in variants]
 

@@ -10,6 +10,8 @@ from xlate.scanning.mappings import mappings
 
 
 class Statistics(NamedTuple):
+    """The counts of renames, lines and warnings in one file or several."""
+
     renames: Counter[tuple[str, str]]
     lines: int
     warnings: int
@@ -20,7 +22,8 @@ class Statistics(NamedTuple):
         for name, count in Counter(name for _, name, _, status in uses if status != "unsupported").items():
             candidates = (each.to.partition(" with ")[0].partition("(")[0] for each in mappings(name, rules))
             new = next((each for each in candidates if each and each in ported), name)
-            renames.update({(name, new): count} if new != name else {})
+            if new != name:
+                renames[name, new] += count
         return cls(renames, lines, warnings)
 
     def plus(self, other: "Statistics") -> "Statistics":

@@ -61,7 +61,7 @@ def scan_csv(scan: Scan, name: str) -> str:
 
 
 def scan_text(scan: Scan, name: str | None = None) -> str:
-    """One table in full. Or else all, without the APIs and programs that port with nothing to say."""
+    """The table `name` in full, or else all tables, without the APIs and programs that port cleanly."""
     if name:
         return columns(*table(scan, name))
     troubled = dataclasses.replace(

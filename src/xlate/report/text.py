@@ -1,4 +1,4 @@
-"""Users' text stays text, in each format."""
+"""Tables as CSV, Markdown and plain text, with users' text escaped for each."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ from xlate.base.words import printable
 
 
 def to_csv(titles: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A text that a spreadsheet would take for a formula gets an apostrophe."""
+    """A table as CSV. A text that a spreadsheet would take for a formula gets an apostrophe."""
 
     def cell(value: object) -> object:
         if isinstance(value, bool):

@@ -42,6 +42,8 @@ def _inputs(directory: Path, benchmark: Benchmark, arguments: list[list[str]]) -
 
 
 class ResultCache:
+    """The results of earlier verifications, each in a file named by a hash of its inputs."""
+
     def __init__(self, workshop: Workshop, options: Options) -> None:
         self._workshop, self._options = workshop, options
         request = dataclasses.replace(options.request, rule_files=(), runs_per_gpu=1)
@@ -53,7 +55,7 @@ class ResultCache:
         )
 
     def place(self, benchmark: Benchmark, pair: tuple[str, str]) -> Path | None:
-        """Where the result belongs. None if that cannot be told; the verification itself will say why."""
+        """The file for this result, or None if an input cannot be read. The verification will then say why."""
         settings = msgspec.structs.replace(benchmark.settings, expected_failure=False, rules=())
         chosen = (runs.chosen_runs(self._options.request.arguments, settings, on_cpu) for on_cpu in (True, False))
         arguments = [run for each in chosen for run in each or ()]

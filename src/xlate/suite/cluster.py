@@ -31,7 +31,7 @@ _Count = Annotated[int, msgspec.Meta(ge=1)]
 
 
 class Cluster(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """docs/suites.md describes the keys."""
+    """The contents of a cluster file. docs/suites.md describes the keys."""
 
     scheduler: Literal["local", "slurm", "pbs"] = "local"
     nodes: _Count = 1
@@ -99,7 +99,7 @@ def _runner(options: bytes) -> Runner:
 
 
 def _on_worker(task: Task, options: bytes, directory: Path) -> Result | XlateError:
-    """An error that is the user's is returned, since Parsl would retry one that was raised."""
+    """Carry out one task. An XlateError is returned and not raised, since Parsl would retry the task."""
     os.chdir(directory)
     try:
         work = Work(_runner(options), task)

@@ -11,7 +11,7 @@ from xlate.project.references import ProjectFiles
 
 
 def repository_of(root: Path) -> Path:
-    """git's paths start at the top of the repository. Outside one, they start at `root`."""
+    """The top of the git repository that holds `root`, or `root` itself if there is none."""
     return next((directory for directory in (root, *root.parents) if (directory / ".git").exists()), root)
 
 
@@ -29,7 +29,7 @@ def _referred(project: Path, config_file: Path | None) -> Iterator[Path]:
 
 
 def _tracked_directories(top: Path) -> set[Path]:
-    """A sparse checkout lacks some of them."""
+    """All directories that git has, including those that a sparse checkout leaves out."""
     listed = process.run(["git", "-C", top, "ls-tree", "-r", "-d", "-z", "--name-only", "HEAD"], timeout=120)
     return {top / name for name in listed.stdout.split("\0")} if listed.ok else set()
 
@@ -51,8 +51,8 @@ def closure(chosen: Iterable[Path], top: Path, config_file: Path | None) -> tupl
                 directories.add(path if is_directory else path.parent)
             elif os.path.exists(path):
                 loose.add(path)
-    absent = {each for each in directories if not os.path.isdir(each)}
-    directories -= absent - _tracked_directories(top) if absent else set()
+    if absent := {each for each in directories if not os.path.isdir(each)}:
+        directories -= absent - _tracked_directories(top)
     fewest = (each for each in directories if directories.isdisjoint(each.parents))
     return sorted(each.relative_to(top) for each in fewest), sorted(loose)
 

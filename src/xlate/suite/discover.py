@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from xlate.base.catalogue.libraries import libraries
+from xlate.base.ranges import Ranges
 from xlate.base.tables import LFS_POINTER
 from xlate.cpp.syntax import directives
 from xlate.cpp.syntax.conditions import dead_code
@@ -16,6 +17,7 @@ from xlate.cpp.tokens import Tokens, read_source
 from xlate.project import config, projects
 from xlate.project.builds import makefile
 from xlate.project.builds.nvcc_usage import commands
+from xlate.project.builds.reading import MakeFile
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
 
@@ -34,6 +36,8 @@ _OTHER_HEADERS = re.compile(r"(boost|Eigen|gsl|opencv2|hdf5|GL)[/.]")
 
 @dataclass(frozen=True)
 class Listing:
+    """What `xlate suite list` shows of one benchmark."""
+
     name: str
     path: str
     """From the suite's root."""
@@ -52,8 +56,8 @@ def relative_name(project: Path, root: Path) -> str:
 def describe(project: Path, root: Path, rules: RuleSet, config_file: Path | None, on_cpu: bool = False) -> Listing:
     files = ProjectFiles(project, projects.walk(project))
     top = projects.makefile_of(project)
-    lines = files.make_files[top].lines if top in files.make_files else []
-    variables = makefile.Variables(lines)
+    make_file = files.make_files[top] if top in files.make_files else MakeFile(project, [])
+    lines, variables = make_file.lines, make_file.usage.variables
     words = {text for line in lines for word in line.words for text in variables.expand(word.text)}
     arguments = config.load(project, config_file).runs(on_cpu)
     arguments = list(_make_run(lines, variables)) if arguments is None else arguments
@@ -81,17 +85,16 @@ def _make_run(lines: list[makefile.Line], variables: makefile.Variables) -> Iter
 
 
 def _includes(files: ProjectFiles) -> Iterator[str]:
-    """Those from outside the project, without any that a macro must turn on which nothing defines."""
+    """The headers from outside the project, except those under a condition that nothing turns on."""
     tokens = {path: Tokens(read_source(path), files.charset) for path in files.sources}
     defined = {word[2:].partition("=")[0] for word in files.defines}
     defined |= {macro.name for each in tokens.values() for macro in directives.macros(each)}
     for path, each in tokens.items():
         tested = {text for d in each.directives if "if" in d.name for text in each.text[d.first + 2 : d.last]}
         switches = {name for name in tested - defined if name[0].isupper()} if files.make_files else set()
-        dead = dead_code(each, [dict.fromkeys(switches)])
+        dead = Ranges(dead_code(each, [dict.fromkeys(switches)]))
         for include in directives.includes(each):
-            offset = each.start[include.token]
-            if include.name not in files.included[path] and not any(start <= offset < end for start, end in dead):
+            if include.name not in files.included[path] and not dead.holds(each.start[include.token]):
                 yield include.name
 
 
@@ -110,7 +113,10 @@ def _is_pointer(path: Path) -> bool:
 
 
 def _data(files: ProjectFiles, arguments: list[list[str]], words: set[str]) -> tuple[Data, list[str]]:
-    """An argument is taken for an input if it looks like a file's name, and not like an output's."""
+    """How a benchmark's absent input files can be had, and their names.
+
+    An argument is taken for an input if it looks like a file's name, and not like an output's.
+    """
     project = files.directory
     stored = [path for path in (*files.own, *files.outside) if path.suffix == ".dvc" or _ARCHIVE.fullmatch(path.name)]
     stems = {path.name.partition(".")[0] for path in stored if path.parent == project}

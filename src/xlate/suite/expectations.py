@@ -18,6 +18,8 @@ _VERDICTS = frozenset(map(str, Verdict)) - {Verdict.ENV_FAILED}
 
 @dataclass(frozen=True)
 class Expectation:
+    """A failure that is expected: of which ports, and with which verdicts."""
+
     ports: frozenset[str]
     """Targets and toolchains. Empty for all."""
     verdicts: frozenset[str]
@@ -36,7 +38,7 @@ class Expectation:
 
 
 def for_benchmark(benchmark: Benchmark, listed: Sequence[lists.Entry]) -> tuple[Expectation, ...]:
-    """Those of xlate.toml, and those of the list."""
+    """The failures that xlate.toml and the list expect of `benchmark`."""
     stated = benchmark.settings.expected_failure
     if isinstance(stated, bool):
         texts = [""] if stated else []

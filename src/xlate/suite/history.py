@@ -39,6 +39,8 @@ _UNKNOWN_COST = Cost(build=30, check=30)
 
 @dataclass(frozen=True)
 class Record:
+    """One result of an earlier run."""
+
     run: int
     benchmark: str
     target: str
@@ -59,7 +61,7 @@ def default_path() -> Path:
 
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, bool]]:
-    """With the connection comes whether the database is still empty."""
+    """Open the history. Yields the connection, and whether the database is still empty."""
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=60)) as database:
             empty = not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
@@ -94,7 +96,7 @@ def append(path: Path, results: Sequence[Result]) -> None:
 
 
 class History:
-    """Oldest first. A file that does not exist is an empty history."""
+    """The records of earlier runs, oldest first. A file that does not exist is an empty history."""
 
     def __init__(self, path: Path) -> None:
         self.records: list[Record] = []
@@ -119,7 +121,7 @@ class History:
         return list(series.values())
 
     def cost(self, name: str, target: str, toolchain: str = "") -> Cost | None:
-        """From a cold cache. A build that was reused took no time, so the longest on record counts."""
+        """The expected cost from a cold cache. The longest build on record counts, since a reused one took no time."""
         series = self._of(name, target, toolchain)
         costs = (
             Cost(max(each.build_seconds for each in own), own[-1].check_seconds, own[-1].timing_seconds)
@@ -133,7 +135,7 @@ class History:
 
 
 def estimates(costs: Sequence[Cost | None]) -> list[Cost]:
-    """What was never measured is taken to cost the mean of the rest, which the few slow ones pull up."""
+    """`costs` with the mean of the known ones in place of each None."""
     known = [cost for cost in costs if cost]
     parts = zip(*((cost.build, cost.check, cost.timing) for cost in known), strict=True)
     guess = Cost(*map(statistics.fmean, parts)) if known else _UNKNOWN_COST

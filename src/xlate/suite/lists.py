@@ -17,6 +17,8 @@ HEADER = "# version 1"
 
 @dataclass(frozen=True)
 class Entry:
+    """A line of a list: a benchmark's name, the words after it, and its file and line."""
+
     name: str
     words: tuple[str, ...]
     place: str

@@ -97,7 +97,7 @@ def announce_result(announce: Announce, result: Result, done: int, total: int) -
 
 
 def carry_out(work: Sequence[Work], jobs: int, announce: Announce) -> list[Result]:
-    """Timed runs come last, when no build competes with them."""
+    """Check all tasks in parallel, and then time them one by one, when no build competes."""
     with ThreadPoolExecutor(jobs) as pool:
         futures = [pool.submit(each.check) for each in work]
         try:

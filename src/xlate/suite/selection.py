@@ -14,6 +14,8 @@ _START_SECONDS = 20
 
 @dataclass(frozen=True)
 class Choice:
+    """Whether a benchmark is taken, and why."""
+
     path: str
     taken: bool
     reason: str
@@ -21,6 +23,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Wishes:
+    """The time budget, and what may be chosen for it."""
+
     budget: float
     jobs: int
     ports: Sequence[tuple[str, str]] = ()
@@ -30,7 +34,7 @@ class Wishes:
 
 
 def wall_seconds(costs: Sequence[Cost], jobs: int) -> float:
-    """Builds and checks share the jobs, though none can be split. Timed runs take turns."""
+    """The time that these benchmarks need. Builds and checks share the jobs, and timed runs take turns."""
     shared = [cost.build + cost.check for cost in costs]
     return max([sum(shared) / jobs, *shared]) + sum(cost.timing for cost in costs)
 
@@ -45,7 +49,7 @@ def _obstacle(listing: Listing, wishes: Wishes) -> str:
 
 
 def _costs(listings: Sequence[Listing], past: History, wishes: Wishes) -> Mapping[str, tuple[Cost, bool]]:
-    """With each cost comes whether all of it was measured."""
+    """The cost of each benchmark by its path, and whether all of that was measured."""
     known = [[past.cost(each.name, *port) for each in listings] for port in wishes.ports]
     filled = list(map(estimates, known))
     return {

@@ -45,7 +45,7 @@ def run(
 
 
 def remember(history_file: Path, results: Sequence[Result], announce: runner.Announce) -> None:
-    """The results matter more than their record."""
+    """Add results to the history. A failure is only a warning, so that the results are still delivered."""
     try:
         history.append(history_file, results)
     except (XlateError, OSError) as error:

@@ -12,6 +12,8 @@ from xlate.suite.tasks import Task
 
 @dataclass(frozen=True)
 class Shard:
+    """One part of a run that was split."""
+
     index: int
     """From 1."""
     count: int
@@ -22,7 +24,7 @@ class Shard:
 
 
 def split(tasks: Sequence[Task], seconds: Sequence[float], index: int, count: int) -> Shard:
-    """The longest first, each to the shard with the least so far. A project stays together, to share its builds."""
+    """Shard `index` of `count`. Whole projects are dealt out, the longest first, to the shard with the least work."""
     groups: dict[Path, list[int]] = {}
     for place, task in enumerate(tasks):
         groups.setdefault(task.benchmark.project, []).append(place)
@@ -37,7 +39,7 @@ def split(tasks: Sequence[Task], seconds: Sequence[float], index: int, count: in
 
 
 def merge(parts: Mapping[Path, tuple[Shard | None, list[Result]]]) -> list[Result]:
-    """Shards must all be there, once each: a missing one would pass unseen. Whole runs are joined as they come."""
+    """Join the results of shards and of whole runs. Raises InputError if a shard is missing or repeated."""
     plans: dict[str, dict[int, Path]] = {}
     placed: dict[tuple[int, int], Result] = {}
     for number, (path, (shard, results)) in enumerate(parts.items()):

@@ -57,6 +57,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Task:
+    """One benchmark to verify for one target."""
+
     benchmark: Benchmark
     target: str
     toolchain: str = ""
@@ -76,6 +78,7 @@ def find_projects(sources: Iterable[Path]) -> list[Path]:
 def benchmarks(
     found: Sequence[Path], config_file: Path | None, overrides: Mapping[str, Any], only: Path | None = None
 ) -> list[Benchmark]:
+    """Each program of the projects `found`, with its settings. `only` is a list that narrows them."""
     given = {name: value for name, value in overrides.items() if value is not None}
     entries = lists.read_names(only) if only else []
 
@@ -101,7 +104,7 @@ def benchmarks(
 def plan(
     found: Sequence[Benchmark], options: Options, port: Path | None = None, expected: Sequence[lists.Entry] = ()
 ) -> list[Task]:
-    """`port` holds existing ports."""
+    """A task for each benchmark, target and toolchain. `port` is a directory of existing ports."""
     tasks, alone = [], len({each.project for each in found}) == 1
     for benchmark in found:
         excuses = expectations.for_benchmark(benchmark, expected)

@@ -12,6 +12,8 @@ _TAKES_VALUE = frozenset("-I -L -D -U -l -include -isystem -iquote -idirafter -X
 
 @dataclass(frozen=True)
 class Source:
+    """A source file on a command line."""
+
     path: str
     language: str
     """`gpu`, or the name that `-x` takes."""
@@ -19,7 +21,7 @@ class Source:
 
 @dataclass
 class CommandLine:
-    """`items` are the flags, sources and other inputs in their order, without `-o` and `-x`."""
+    """A compiler's arguments. `items` are the flags, sources and other inputs in their order, without `-o` and `-x`."""
 
     items: list[str | Source] = field(default_factory=list)
     output: str | None = None
@@ -80,7 +82,7 @@ class CommandLine:
         return not (stops_early or self.only_preprocesses)
 
     def drop_cxx_standard_from_c(self) -> None:
-        """nvcc and hipcc take a C++ standard for C sources too. clang does not."""
+        """Remove `-std=c++` if all sources are C. nvcc and hipcc accept it there, and clang does not."""
         if self.sources and all(source.language == "c" for source in self.sources):
             self.items = [item for item in self.items if not str(item).startswith("-std=c++")]
 

@@ -14,7 +14,7 @@ CONDA_TOOLKIT = "targets/x86_64-linux"
 
 
 def major_version(found: Toolchain) -> int:
-    """That of the toolkit, or 0 if its headers are not there."""
+    """The major version of the toolkit, or 0 if its headers are not there."""
     headers = (Path(directory, "cuda_runtime_api.h") for directory in found.include_dirs)
     text = next((path.read_text("latin-1") for path in headers if path.is_file()), "")
     version = re.search(r"#define CUDART_VERSION\s+(\d+)", text)
@@ -41,7 +41,7 @@ def nvcc(kind: Kind, arch: str) -> Toolchain:
 
 
 def _with_math_libraries(found: Toolchain) -> Toolchain:
-    """Those that xlate installed, for a toolkit that has no cuBLAS of its own."""
+    """`found` with the math libraries that xlate installed, if its toolkit has no cuBLAS of its own."""
     prefix = installed("cuda-libraries")
     home = prefix and prefix / str(major_version(found)) / CONDA_TOOLKIT
     if not (home and home.is_dir()) or any(Path(directory, "cublas.h").is_file() for directory in found.include_dirs):
@@ -57,7 +57,10 @@ def _with_math_libraries(found: Toolchain) -> Toolchain:
 
 
 def clang(kind: Kind, arch: str) -> Toolchain:
-    """A clang of the user's is given the toolkit that nvcc is in. One that is merely on PATH may not know CUDA 13."""
+    """Set up clang for CUDA: the one that XLATE_CLANG names, the one that xlate installed, or the one on PATH.
+
+    The user's own gets the toolkit that nvcc is in. One that is only on PATH is not trusted with CUDA 13.
+    """
     named, prefix = program("XLATE_CLANG", []), installed(kind.name)
     if prefix and not named:
         headers, libraries = (str(prefix / CONDA_TOOLKIT / part) for part in ("include", "lib"))

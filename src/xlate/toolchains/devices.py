@@ -19,6 +19,8 @@ _TYPES = ("cpu", "gpu", "accelerator", "*")
 
 @dataclass(frozen=True)
 class DeviceChoice:
+    """The value of `--device`: a vendor and a type, either of which may be `*`."""
+
     vendor: str = "*"
     type: str = "*"
 
@@ -36,7 +38,7 @@ class DeviceChoice:
         return (self.vendor in ("*", device.vendor) or device.vendor == "*") and self.type in ("*", device.type)
 
     def among(self, devices: Sequence[Device], toolchain: str) -> list[Device]:
-        """Raises BrokenEnvironmentError, listing the devices, if none matches."""
+        """The devices that match. Raises BrokenEnvironmentError, listing all, if none does."""
         if matching := list(filter(self.allows, devices)):
             return matching
         present = "; ".join(map(str, devices)) or "none"
@@ -44,7 +46,7 @@ class DeviceChoice:
 
 
 def vendor_name(text: str) -> str:
-    """`intel` of `Intel(R) Corporation`. support/sycl/selection.h does the same."""
+    """A vendor's short name, such as `intel` for `Intel(R) Corporation`. support/sycl/selection.h does the same."""
     text = text.lower()
     return "amd" if text.startswith("advanced micro") else re.split(r"[ (,]", text)[0]
 

@@ -6,6 +6,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from xlate.base import process
 from xlate.base.errors import BrokenEnvironmentError, InputError
@@ -22,7 +23,7 @@ _TARGET_FLAG = re.compile(r"-fsycl-targets=.*|-Xsycl-target-backend(=.*)?|--(cud
 
 @functools.cache
 def _listed(lister: Path, libraries: str) -> list[Device]:
-    """Best first: GPUs before CPUs, and a vendor's own runtime before OpenCL."""
+    """The devices that sycl-ls shows, best first: GPUs before CPUs, and a vendor's own runtime before OpenCL."""
     search = os.pathsep.join(filter(None, [libraries, os.environ.get("LD_LIBRARY_PATH")]))
     text = process.run([lister, "--verbose"], env={**os.environ, "LD_LIBRARY_PATH": search}, timeout=120).stdout
     # Under a selector of the user's, the devices have no numbers.
@@ -47,7 +48,7 @@ def _backend(device: Device) -> str:
 
 
 def _code_for(arch: str) -> str | None:
-    """The vendor whose GPUs alone run code for `arch`."""
+    """The vendor whose GPUs run code for `arch`, or None for portable code. Raises InputError for an unknown one."""
     if not re.fullmatch(rf"{_PORTABLE}|sm_\d+[af]?|gfx\w+", arch):
         raise InputError(
             f"`{arch}` is not an architecture for sycl-dpcpp, which takes {_PORTABLE}, sm_90, gfx90a and the like"
@@ -63,7 +64,10 @@ def set_up(
     toolkits: Sequence[Path],
     rocms: Sequence[Path],
 ) -> Toolchain:
-    """`toolkits` and `rocms` are where CUDA and ROCm's device libraries may be."""
+    """The toolchain for `compiler` on the best device allowed.
+
+    `toolkits` and `rocms` are where CUDA and ROCm's device libraries may be.
+    """
     folder = Path(compiler[0]).resolve().parent
     libraries = str(folder.parent / "lib")
     lister = Path(shutil.which(folder / "sycl-ls") or "sycl-ls")
@@ -107,6 +111,15 @@ def _target_flags(arch: str, toolkits: Sequence[Path], rocms: Sequence[Path]) ->
         found = [f"--rocm-device-lib-path={path}" for path in rocms if path.is_dir()]
         return "-fsycl-targets=amdgcn-amd-amdhsa", "-Xsycl-target-backend", f"--offload-arch={arch}", *found[:1]
     return (f"-fsycl-targets={_PORTABLE}",)
+
+
+def onedpl_near(icpx: str) -> Literal["prefix", "oneapi"] | None:
+    """Where `icpx` has oneDPL: in its own prefix, which it searches, or elsewhere in its oneAPI, which it does not."""
+    homes = Path(icpx).resolve().parents[1:4]
+    if any((home / "include/oneapi/dpl").is_dir() for home in homes[:1]):
+        return "prefix"
+    places = (home / name for home in homes for name in ("include/oneapi/dpl", "dpl/latest"))
+    return "oneapi" if any(map(Path.is_dir, places)) else None
 
 
 def _is_cuda_12(toolkit: Path) -> bool:

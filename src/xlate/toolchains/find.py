@@ -21,7 +21,10 @@ _ARCH = {
 def toolchain(
     name: str, arch: str | None = None, wave: int | None = None, device: DeviceChoice | None = None
 ) -> Toolchain:
-    """Raises BrokenEnvironmentError, saying how to get it, if the toolchain or the chosen device is not here."""
+    """Set up the toolchain `name`.
+
+    Raises BrokenEnvironmentError, saying how to get it, if the toolchain or the chosen device is not here.
+    """
     kind = KINDS[name]
     if wave and kind.runs_on != "emulator":
         raise InputError(f"--wave applies to hip-emu; with {name} the architecture decides")
@@ -74,10 +77,11 @@ def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolcha
     if compiler is None:
         raise BrokenEnvironmentError("icpx is not on PATH. Load your oneAPI module, or `xlate toolchain install sycl`.")
     bitcode = [home / "amdgcn/bitcode" for home in _rocm_homes()]
-    bitcode += [prefix / "device/lib/amdgcn/bitcode"] if (prefix := installed("hip-amd")) else []
+    if prefix := installed("hip-amd"):
+        bitcode.append(prefix / "device/lib/amdgcn/bitcode")
     found = dpcpp.set_up(kind, compiler, arch, device, cuda.homes("sycl-nvidia"), bitcode)
     libraries = installed("sycl-libraries")
-    if libraries is None or (Path(compiler[0]).parents[1] / "include/oneapi/dpl").is_dir():
+    if libraries is None or dpcpp.onedpl_near(compiler[0]) == "prefix":
         return found
     # After the directories of the user's own oneAPI, if there are any.
     search = ("-Qunused-arguments", "-idirafter", str(libraries / "include"), f"-L{libraries / 'lib'}")

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked, toolchains_dir
-from xlate.toolchains import cuda, find, search
+from xlate.toolchains import cuda, dpcpp, find, search
 from xlate.toolchains.model import KINDS
 from xlate.toolchains.packages import install_conda, unpack_debian, unpack_wheels
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to install one toolchain into a directory."""
+
     contents: str
     """What is downloaded, with its size and licence."""
     fill: Callable[[Path], None]
@@ -49,7 +51,7 @@ def _toolkit_versions() -> set[int]:
 
 
 def _cuda_libraries(prefix: Path) -> None:
-    """A library's headers need the toolkit of their own major version."""
+    """Install the math libraries once for each toolkit, since their headers need their own major version."""
     libraries = [f"lib{name}{part}" for name in ("cublas", "cufft", "curand") for part in ("", "-dev")]
     for major in _toolkit_versions():
         install_conda(
@@ -97,7 +99,7 @@ def _sycl_libraries(prefix: Path) -> None:
 
 
 def _show_libraries_to_icpx() -> None:
-    """icpx searches its own prefix, so with these links a port builds by plain make too."""
+    """Link oneDPL and oneMKL into the prefix of icpx, so that a port builds by plain make too."""
     libraries, compiler = toolchains_dir() / "sycl-libraries", toolchains_dir() / "sycl-dpcpp"
     for path in (*libraries.glob("include/*"), *libraries.glob("lib/*.so*")) if compiler.is_dir() else ():
         link = compiler / path.relative_to(libraries)
@@ -158,18 +160,16 @@ def install(name: str, announce: Callable[[str], None], *, force: bool = False) 
         _show_libraries_to_icpx()
 
 
-def _has_own_libraries() -> bool:
-    """Whether icpx is part of a oneAPI or an environment that has oneDPL."""
-    icpx = Path(find.toolchain("sycl-dpcpp").compiler[0]).resolve()
-    return any((home / name).is_dir() for home in icpx.parents[1:4] for name in ("include/oneapi/dpl", "dpl/latest"))
-
-
 def _is_present(name: str) -> bool:
     if name in KINDS:
         return find.is_present(name)
     if name == "cuda-libraries" and (prefix := search.installed(name)):
         return all((prefix / str(major)).is_dir() for major in _toolkit_versions())
-    if name == "sycl-libraries" and find.is_present("sycl-dpcpp") and _has_own_libraries():
+    if (
+        name == "sycl-libraries"
+        and find.is_present("sycl-dpcpp")
+        and dpcpp.onedpl_near(find.toolchain("sycl-dpcpp").compiler[0])
+    ):
         return True
     if name == "build-tools" and all(map(shutil.which, ("cmake", "autoreconf", "automake"))):
         return True

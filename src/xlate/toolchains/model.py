@@ -10,6 +10,8 @@ Runner = Literal["nvidia", "amd", "emulator", "any"]
 
 @dataclass(frozen=True)
 class Kind:
+    """A toolchain as `--toolchain` names it, whether it is present or not."""
+
     name: str
     language: Language
     runs_on: Runner
@@ -32,6 +34,8 @@ KINDS = {
 
 @dataclass(frozen=True)
 class Device:
+    """A GPU, CPU or accelerator that programs can run on."""
+
     vendor: str
     type: str
     name: str
@@ -79,7 +83,7 @@ class Toolchain:
 
     @property
     def needed_device(self) -> str:
-        """For messages about one that is missing."""
+        """The kind of device that this toolchain needs, for messages."""
         if self.kind.runs_on != "any":
             return f"{self.kind.runs_on.upper()} GPU"
         vendor = vendor_of(self.arch)

@@ -60,7 +60,7 @@ def _debian_mirror() -> str:
 
 
 def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
-    """`packages` lists names by Debian suite. The machine's own apt state is not touched."""
+    """Unpack Debian packages, listed by suite, into `prefix`. The machine's own apt state is not touched."""
     mirror = _debian_mirror()
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
@@ -82,7 +82,7 @@ def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
 
 
 def unpack_wheels(specs: Sequence[str], prefix: Path) -> None:
-    """For wheels that hold headers and libraries. A wheel cannot have links, so those that a linker needs are added."""
+    """Unpack the headers and libraries of wheels into `prefix`, and add the links that a linker needs."""
     lazy.require("pip", f"this needs pip. Run `{sys.executable} -m ensurepip`.")
     with tempfile.TemporaryDirectory() as name:
         _checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)

@@ -14,6 +14,8 @@ _QUERY = "--eval=xlate-query: ; @echo $(PROGRAMS); echo $(SUBDIRS)"
 
 
 class Autotools(BuildSystem):
+    """Builds by configure and make."""
+
     def configure_steps(self) -> list[list[str]]:
         directory, toolchain, steps = self.shell.directory, self.shell.toolchain, []
         projects.level_times(projects.walk(directory))

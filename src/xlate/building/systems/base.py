@@ -32,6 +32,8 @@ class Shell:
 
 @dataclass(frozen=True)
 class Executable:
+    """A program that a build system says it makes."""
+
     path: str
     """Relative to the project."""
     directory: str
@@ -45,6 +47,8 @@ class Executable:
 
 
 class BuildSystem(ABC):
+    """The commands that build a scratch copy, and what the build system knows of its programs."""
+
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
 
@@ -56,7 +60,7 @@ class BuildSystem(ABC):
     def build_steps(self) -> list[list[str]]: ...
 
     def executables(self) -> list[Executable]:
-        """Those that a configured project means to build. Empty if it cannot say."""
+        """The programs that a configured project will build. Empty if the build system cannot say."""
         return []
 
     def recipe(self) -> list[str]:

@@ -18,6 +18,8 @@ _API = Path(projects.SCRATCH_BUILD, ".cmake", "api", "v1")
 
 
 class CMake(BuildSystem):
+    """Builds by cmake and make."""
+
     def configure_steps(self) -> list[list[str]]:
         self.shell.require("cmake")
         directory, arguments = self.shell.directory, self.shell.settings.configure_args
@@ -61,7 +63,10 @@ class CMake(BuildSystem):
         return [self._executable(path, [t for t in tests if t.get("command", [""])[0] == str(path)]) for path in paths]
 
     def _executable(self, path: Path, tests: list[dict[str, Any]]) -> Executable:
-        """Tests that are meant to fail are left out. Paths become relative, so that they fit original and port."""
+        """The program at `path`, with the arguments of its tests, except those that are meant to fail.
+
+        Paths become relative, so that they fit both original and port.
+        """
         settings = [{each["name"]: each["value"] for each in test["properties"]} for test in tests]
         kept = [
             (test, own) for test, own in zip(tests, settings, strict=True) if not {"WILL_FAIL", "DISABLED"} & {*own}

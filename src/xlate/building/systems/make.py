@@ -6,6 +6,8 @@ from xlate.building.systems.base import BuildSystem
 
 
 class Make(BuildSystem):
+    """Builds by the project's Makefile."""
+
     def build_steps(self) -> list[list[str]]:
         return [["make", *self.shell.settings.make_args]]
 

@@ -1,4 +1,4 @@
-"""Which buffer, launch and copy of one trace is which of another."""
+"""Pair the buffers, launches and copies of one trace with those of another."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
@@ -35,6 +35,8 @@ def last_outputs(trace: Trace) -> dict[int, Snapshot]:
 
 
 class Alignment:
+    """The correspondence between two traces. `ours` is the original's; `theirs` is the port's or another run's."""
+
     def __init__(self, ours: Trace, theirs: Trace) -> None:
         self.ours, self.theirs = ours, theirs
         self.buffers = _pair_buffers(ours.buffers, theirs.buffers)
@@ -44,7 +46,7 @@ class Alignment:
         self._common_kernels = our_kernels & their_kernels
 
     def launch(self, number: int) -> Launch | None:
-        """Launches correspond for as long as the same kernels come in the same order, even under new names."""
+        """The other trace's launch `number`, if the same kernels, perhaps renamed, came in the same order so far."""
         ours, theirs = self.ours.launches.get(number), self.theirs.launches.get(number)
         if ours is None or theirs is None or ours.history != theirs.history:
             return None
@@ -55,6 +57,7 @@ class Alignment:
         return self._our_last.get(snapshot.buffer) is snapshot
 
     def counterpart(self, snapshot: Snapshot) -> Snapshot | None:
+        """The other trace's snapshot of the same buffer at the same moment, if it has one."""
         buffer = self.buffers.get(snapshot.buffer)
         if buffer is None:
             return None

@@ -17,7 +17,7 @@ def _meaning(layout: Layout) -> tuple[int, frozenset[tuple[int, str, int]]]:
 
 
 def have_like_summaries(contents: Sequence[Content]) -> bool:
-    """Summaries leave out bytes of unknown meaning, and depend on how each side's compiler saw the element."""
+    """Whether the summaries can be compared: the element type is known, and every side saw it alike."""
     layouts = {content.layout for content in contents}
     known = any(field.kind != "o" for field in contents[0].layout.fields)
     return known and (len(layouts) == 1 or len(set(map(_meaning, layouts))) == 1)
@@ -51,7 +51,7 @@ def compare_blocks(contents: Sequence[Content], tolerance: Tolerance) -> tuple[A
 
 
 def hold_the_same_values(first: Content, second: Content, rtol: float) -> bool:
-    """In whatever order."""
+    """Whether two contents have the same values, in any order."""
     a, b = _total(first)[0], _total(second)[0]
     return bool(
         a["unplaced"] == b["unplaced"]

@@ -16,6 +16,8 @@ Noise = Sequence[tuple[Sequence[Trace], Sequence[Trace]]]
 
 @dataclass(frozen=True)
 class Criteria:
+    """What counts as a difference in device data."""
+
     tolerance: Tolerance
     ignored_buffers: Sequence[str] = ()
     adapts_to_device: bool = False
@@ -24,6 +26,8 @@ class Criteria:
 
 @dataclass(frozen=True)
 class Finding:
+    """A snapshot of the port that differs from the original's."""
+
     process: "ProcessCheck"
     original: Snapshot
     port: Snapshot
@@ -32,6 +36,8 @@ class Finding:
 
 @dataclass
 class DataComparison:
+    """The outcome of comparing device data: the first difference, or how much agreed."""
+
     first: Finding | None = None
     """The earliest difference. The comparison ends there."""
     values: int = 0
@@ -48,7 +54,7 @@ class DataComparison:
 
 
 class ProcessCheck:
-    """One process of the original against the same of the port."""
+    """Compares the trace of one process of the original with that of the same process of the port."""
 
     def __init__(self, original: Trace, port: Trace, noise: Sequence[tuple[Trace, Trace]], criteria: Criteria) -> None:
         self.alignment, self._criteria = Alignment(original, port), criteria
@@ -78,7 +84,10 @@ class ProcessCheck:
         return self._compare(content(ours), content(theirs), tuple(noise))
 
     def _written_by_other_grids(self) -> dict[int, int]:
-        """Such buffers may hold a partial result for each block. With each comes the first launch that shows it."""
+        """The buffers that the sides write with different grids or sizes, each with the first launch that does.
+
+        They may hold a partial result for each block, and so may differ.
+        """
         ours, theirs = self.alignment.ours, self.alignment.theirs
         found = {a: 0 for a, b in self.alignment.buffers.items() if ours.buffers[a].bytes != theirs.buffers[b].bytes}
         for number, launch in ours.launches.items():
@@ -108,7 +117,7 @@ class ProcessCheck:
             result.gaps += self._gaps(tallies, excused)
 
     def _is_excused(self, ours: Snapshot, theirs: Snapshot) -> bool:
-        """Scratch space of another size is no fault, as long as what the host gets agrees."""
+        """Whether a difference is only in scratch space of another size, which is no fault."""
         padded = ours.kind != "copy" and ours.content.bytes != theirs.content.bytes
         return padded or self._reshaped.get(ours.buffer, ours.launches + 1) <= ours.launches
 
@@ -124,7 +133,10 @@ class ProcessCheck:
         result.launches += len({each.launches for each in tallies if each.kind == "launch" and tallies[each].compared})
 
     def _gaps(self, tallies: dict[Snapshot, Tally], excused: set[int]) -> list[str]:
-        """A first kernel that agrees proves little. The results are what the host copies, or else what is left."""
+        """Why results were not compared.
+
+        The results are what the host copies back, or else the buffers at their end.
+        """
         outputs = [each for each in last_outputs(self.alignment.ours).values() if each.produced]
         outputs = [each for each in outputs if not self.is_ignored(each)]
         results = [each for each in outputs if each.kind == "copy"] or outputs
@@ -145,7 +157,10 @@ class ProcessCheck:
 def compare_data(
     original: Sequence[Trace], port: Sequence[Trace], noise: Noise, criteria: Criteria, *, failed: bool = False
 ) -> DataComparison:
-    """A port that `failed` did not come to its later commands, so its processes are the original's first ones."""
+    """Compare the traces of two runs, process by process.
+
+    A port that `failed` may lack the original's later processes.
+    """
     result = DataComparison()
     if len(original) != len(port):
         result.gaps.append(f"the probes saw {len(original)} processes of the original and {len(port)} of the port")

@@ -14,6 +14,8 @@ _ORDER_OF_SUMS = 1e-12
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far two contents of a buffer agree."""
+
     tally: Tally
     is_counted: bool = True
     """False where more elements may differ than `tally.differing`."""
@@ -29,7 +31,7 @@ class Agreement:
 def compare_contents(
     expected: Content, actual: Content, noise: Sequence[tuple[Content, Content]], tolerance: Tolerance
 ) -> Agreement:
-    """`noise` has the same content from pairs of the original's own runs."""
+    """Compare two contents of a buffer. `noise` has the same content from pairs of the original's own runs."""
     noise = [(a, b) for a, b in noise if a.hash != b.hash or a.bytes != b.bytes]
     if any(a.bytes != b.bytes for a, b in noise):
         return Agreement(Tally(masked=expected.elements))
@@ -59,7 +61,7 @@ def compare_contents(
 
 
 def _only_order_varies(noise: Sequence[tuple[Content, Content]], rtol: float) -> bool:
-    """As in a list that threads append to."""
+    """Whether the original's runs have the same values in different orders, as when threads append to a list."""
     exactly = any(hold_the_same_values(a, b, _ORDER_OF_SUMS) for a, b in noise)
     return exactly and all(hold_the_same_values(a, b, rtol) for a, b in noise)
 

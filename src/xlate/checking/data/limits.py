@@ -4,6 +4,8 @@ import msgspec
 
 
 class Limits(msgspec.Struct, frozen=True):
+    """The bounds on the size of a trace."""
+
     blocks: int = 256
     """Summaries per buffer."""
     launches: int = 256

@@ -15,7 +15,7 @@ _NARROWING_RUNS = 3
 
 @dataclass(frozen=True)
 class FirstDifference:
-    """docs/verifying.md describes the fields."""
+    """The place and the values at which device data first differs. docs/verifying.md describes the fields."""
 
     moment: str
     kernel: str | None
@@ -72,7 +72,7 @@ def _differing_inputs(finding: Finding) -> list[str]:
 
 
 def _unseen_launches(finding: Finding) -> range:
-    """Those that may be at fault, and that were not looked at."""
+    """The launches that may have caused the difference, and that the trace skipped."""
     is_launch, alignment = finding.original.kind == "launch", finding.process.alignment
     last = finding.original.launches - 1 if is_launch else finding.original.launches
     if is_launch and not _differing_inputs(finding):
@@ -95,6 +95,7 @@ def _other_sequence(finding: Finding) -> str | None:
 
 
 def locate(finding: Finding, rerun: Rerun | None) -> FirstDifference:
+    """Describe a difference, after narrowing it down to a launch and an element by further runs, if `rerun` allows."""
     requests: dict[str, int] = {}
     for _ in range(_NARROWING_RUNS):
         unseen = _unseen_launches(finding)

@@ -19,13 +19,15 @@ _LAST_PLACES = {("f", 2): 2**-8, ("b", 2): 2**-5}
 
 @dataclass(frozen=True)
 class Tolerance:
+    """How far a real of the port may be from the original's."""
+
     rtol: float
     atol: float
     lenient: bool = False
     """A few runs do not show every value that can vary. This allows two more for each that did."""
 
     def relative(self, fields: Sequence[Field]) -> float:
-        """16-bit reals get four units in the last place at least."""
+        """The relative tolerance for these fields. 16-bit reals get at least four units in the last place."""
         return max(self.rtol, *(_LAST_PLACES.get((field.kind, field.width), 0) for field in fields), 0)
 
     def excuses(self, wrong: Array, masked: Array) -> bool:
@@ -34,7 +36,7 @@ class Tolerance:
 
 @dataclass
 class Tally:
-    """Of elements."""
+    """The counts of elements compared, masked and differing, and the first that differs."""
 
     compared: int = 0
     masked: int = 0
@@ -64,7 +66,7 @@ def _common(contents: Sequence[Content]) -> tuple[Array, list[Bytes]]:
 
 
 def _decode(elements: Bytes, field: Field) -> Array:
-    """By element and number."""
+    """The numbers of one field, with a row for each element."""
     raw = np.ascontiguousarray(elements[:, field.offset : field.offset + field.width * field.length])
     if field.kind == "b":
         return (raw.view("<u2").astype(np.uint32) << 16).view(np.float32)
@@ -89,7 +91,7 @@ def _guess(field: Field, elements: Bytes) -> Field:
 
 
 def _apart(a: Array, b: Array) -> Array:
-    """NaN equals NaN, and is infinitely far from any number."""
+    """The distance between numbers. NaN equals NaN, and is infinitely far from any number."""
     same = (a == b) | (np.isnan(a) & np.isnan(b))
     return np.where(same, 0, np.nan_to_num(np.abs(a - b), nan=np.inf, posinf=np.inf))
 
@@ -123,7 +125,7 @@ def _judge(field: Field, elements: list[Bytes], tolerance: Tolerance) -> tuple[F
 
 
 def compare_numbers(contents: Sequence[Content], tolerance: Tolerance) -> Tally:
-    """`contents` are the original's, the port's, and then pairs of the original's own that differ."""
+    """Compare kept values. `contents` are the original's, the port's, and then pairs of the original's own runs."""
     indices, elements = _common(contents)
     tally = Tally()
     if not len(indices):

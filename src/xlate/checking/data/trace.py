@@ -1,4 +1,4 @@
-"""What one traced process left behind. include/runtime writes it, and recordings store it."""
+"""The record of what one process did on the device. The tracing library writes it, and recordings store it."""
 
 import json
 import re
@@ -15,6 +15,8 @@ SUMMARY = np.dtype([("placed", "<u8"), ("unplaced", "<u8"), ("weighted", "<f8"),
 
 
 class Site(NamedTuple):
+    """A place in the source, with the name of the kernel or buffer there."""
+
     label: str
     file: str
     line: int
@@ -35,6 +37,8 @@ class Field(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """The element type of a buffer."""
+
     name: str
     size: int
     fields: tuple[Field, ...]
@@ -63,6 +67,8 @@ class Content:
 
 
 class Buffer(NamedTuple):
+    """An allocation on the device."""
+
     site: Site
     kind: str
     """device, pinned, managed, variable, or other for memory that no probe saw allocated."""
@@ -89,6 +95,8 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Launch:
+    """A kernel launch, with a snapshot of each buffer that it was given."""
+
     history: str
     """A hash of the sequence of kernels so far, without their names."""
     site: Site
@@ -97,12 +105,14 @@ class Launch:
 
     @property
     def kernel(self) -> str:
-        """Without scopes and template arguments."""
+        """The kernel's name, without scopes and template arguments."""
         return re.split(r"[(: ]", self.site.label.partition("<")[0].rstrip(") "))[-1]
 
 
 @dataclass
 class Trace:
+    """The buffers, launches and snapshots of one process, decoded from `records` and `data`."""
+
     records: list[list[Any]]
     data: Bytes
     buffers: list[Buffer] = field(default_factory=list)
@@ -169,7 +179,7 @@ def _records(lines: Iterable[str]) -> list[list[Any]]:
 
 
 def read_traces(directory: Path) -> list[Trace]:
-    """One for each process that used the device, in order. Values stay on disk."""
+    """The trace of each process that used the device, in order. The values stay on disk."""
     traces = []
     for path in sorted(directory.glob("*.records"), key=lambda path: int(path.stem)):
         values = path.with_suffix(".bytes")

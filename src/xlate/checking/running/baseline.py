@@ -1,4 +1,4 @@
-"""What a port is held against: several runs of the original, made now or recorded earlier."""
+"""What a port is compared with: several runs of the original, made now or recorded earlier."""
 
 import tempfile
 from abc import ABC, abstractmethod
@@ -22,6 +22,8 @@ Emulated = Callable[[], Runnable | None]
 
 
 class Baseline(ABC):
+    """Runs of the original. Their differences show which values vary by themselves."""
+
     def __init__(self, emulated: Emulated) -> None:
         self.runs: list[Observation] = []
         self.rounded: Observation | None = None
@@ -36,20 +38,20 @@ class Baseline(ABC):
 
     @abstractmethod
     def add_run(self) -> bool:
-        """False if no more are to be had."""
+        """Run the original once more. Returns False if no more runs are to be had."""
 
     @abstractmethod
     def rerun(self, requests: Mapping[str, int]) -> tuple[list[Trace], Noise] | None:
-        """The same runs with other requests to the tracing library."""
+        """Repeat the runs with other requests to the tracing library. Returns None if that cannot be done."""
 
     def without_kernels(self) -> Observation | None:
         """A control experiment: a run in which launches do nothing."""
         return None
 
     def try_rounding(self) -> None:
-        """A GPU keeps to one rounding and often to one order. The emulator can show what depends on either.
+        """Learn which values depend on rounding or on the order of threads, by varying both on the emulator.
 
-        Its runs are held against each other only, so that a fault of its own excuses nothing.
+        The emulator's runs are compared only with each other, so that a fault of the emulator excuses nothing.
         """
         size = sum(buffer.bytes for trace in self.runs[0].traces for buffer in trace.buffers)
         program = self._emulated() if 0 < size <= _SECOND_OPINION_BYTES else None
@@ -62,6 +64,8 @@ class Baseline(ABC):
 
 
 class LiveBaseline(Baseline):
+    """A baseline that runs the original now."""
+
     def __init__(self, program: Runnable, emulated: Emulated) -> None:
         super().__init__(emulated)
         self._program, self._is_emulated = program, program.build.toolchain.emulated
@@ -121,6 +125,8 @@ class LiveBaseline(Baseline):
 
 
 class RecordedBaseline(Baseline):
+    """A baseline from a recording, to which no run can be added."""
+
     def __init__(self, runs: list[Observation], control: Observation | None, emulated: Emulated) -> None:
         super().__init__(emulated)
         self.runs, self._control = runs, control

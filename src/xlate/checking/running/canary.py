@@ -1,4 +1,4 @@
-"""A minimal project that goes the way of real benchmarks: translated, built through its Makefile, and run."""
+"""Test a toolchain with a minimal project, the canary, which is translated, built and run as a benchmark is."""
 
 import re
 import shutil
@@ -45,6 +45,8 @@ _GENERAL_MEND = {
 
 @dataclass(frozen=True)
 class Health:
+    """Whether a toolchain works, and if not, how to mend it."""
+
     state: Literal["runs", "builds", "broken"]
     """`builds` means that there is no device to run on."""
     device: str = ""
@@ -58,7 +60,7 @@ def _broken(toolchain: Toolchain, problem: str, detail: str = "") -> Health:
 
 
 def check(toolchain: Toolchain, *, run: bool = True) -> Health:
-    """Nothing is taken from an earlier check: the environment may have broken since."""
+    """Build and run the canary afresh. No earlier result is used, since the environment may have broken since."""
     cache_dir().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache_dir(), prefix="canary-") as name:
         project = Path(name, "canary")

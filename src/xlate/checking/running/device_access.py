@@ -1,4 +1,4 @@
-"""Who may use a GPU when. Checked runs can share one; a timed run has it to itself, also among several xlates."""
+"""Locks on the GPU. Checked runs can share one; a timed run has it to itself, also among several xlates."""
 
 import contextlib
 import os
@@ -11,12 +11,14 @@ from xlate.toolchains.model import Toolchain
 
 
 def _lock_of_gpu() -> Path:
-    """The nodes of a cluster share the cache, and each worker on a node sees a GPU of its own."""
+    """The lock's file. It names the node and the GPU, since the nodes of a cluster share the cache."""
     visible = (os.environ.get(f"{name}_VISIBLE_DEVICES", "").partition(",")[0] for name in ("CUDA", "ROCR", "HIP"))
     return cache_dir() / "gpus" / f"{os.uname().nodename}-{next(filter(None, visible), '0')}".replace("/", "_")
 
 
 class DeviceAccess:
+    """Limits how many programs run on a GPU at once."""
+
     def __init__(self, runs_per_gpu: int = 1) -> None:
         self._places = threading.Semaphore(runs_per_gpu)
 

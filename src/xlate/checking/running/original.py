@@ -49,6 +49,7 @@ class Original:
         return Runnable(built, side, self._workshop.access, self.scratch, None if why else limits)
 
     def emulated(self, limits: Limits | None) -> Runnable | None:
+        """The original built for the emulator with probes, or None if that fails."""
         benchmark, side = self._benchmark, Side("cuda-emu")
         try:
             built, why = self._workshop.build(
@@ -62,7 +63,7 @@ class Original:
         return Runnable(built, side, self._workshop.access, self.scratch, limits)
 
     def baseline(self, program: Runnable) -> LiveBaseline:
-        """If only the probes are in the program's way, it goes on without them."""
+        """Run `program` as a baseline. If it fails only with probes, go on without the data check."""
         emulated = functools.partial(self.emulated, program.limits)
         try:
             return LiveBaseline(program, emulated)
@@ -75,6 +76,7 @@ class Original:
             return baseline
 
     def adapts_to_device(self) -> bool:
+        """Whether the sources ask for properties of the device, by which they may choose grids and sizes."""
         project = self._benchmark.project
         sources = filter(projects.is_source, Stage(project).files.values())
         return any(_DEVICE_QUERY.search(read_source(path)) for path in sources if path.is_file())

@@ -16,7 +16,10 @@ from xlate.tracing.instrument import Instrumentation
 
 
 class Recorder:
-    """`observe` can run for many benchmarks at once, and `finish` for one at a time. Both raise ConcludedError."""
+    """Records one original with one set of arguments.
+
+    `observe` can run for many benchmarks at once, and `finish` for one at a time. Both raise ConcludedError.
+    """
 
     def __init__(
         self, workshop: Workshop, benchmark: Benchmark, toolchain: str, arguments: list[list[str]] | None

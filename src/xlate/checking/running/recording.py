@@ -29,6 +29,8 @@ _DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, zlib.error)
 
 
 class StoredFile(msgspec.Struct):
+    """A file that a recorded run wrote. A large one has only its size and hash."""
+
     size: int
     sha256: str
     content: bytes | None
@@ -36,11 +38,15 @@ class StoredFile(msgspec.Struct):
 
 
 class StoredTrace(msgspec.Struct):
+    """The two parts of a `Trace`, compressed."""
+
     records: bytes
     data: bytes
 
 
 class StoredRun(msgspec.Struct):
+    """An `Observation` as a recording holds it."""
+
     status: int
     stdout: str
     stderr: str
@@ -76,13 +82,15 @@ class StoredRun(msgspec.Struct):
 
 
 class StoredTiming(msgspec.Struct):
+    """The samples of one time or rate."""
+
     name: str
     unit: str
     samples: list[float]
 
 
 class Entry(msgspec.Struct):
-    """The original with one set of arguments."""
+    """The recording of the original with one set of arguments."""
 
     arguments: list[list[str]] | None
     """None for the Makefile's `run:`."""
@@ -109,6 +117,7 @@ class Entry(msgspec.Struct):
         return self.key == (settings.program, arguments, settings.configure_args, settings.make_args)
 
     def staleness(self, project: Path) -> str | None:
+        """Which sources have changed since the recording, or None if none has."""
         now = source_hashes(project, self.arguments)
         # Other new files may be what a run in the project's directory left there.
         names = {*self.source_hashes, *(name for name in now if projects.is_source(Path(name)))}
@@ -136,7 +145,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
 
 
 def source_hashes(project: Path, arguments: list[list[str]] | None) -> dict[str, str]:
-    """Of all that a build copies, within the project and outside it, except what no program reads."""
+    """The hash of each file that a build copies, except those that no program reads, such as a README."""
     hashes = {}
     for name, path in sorted(Stage(project, arguments or ()).files.items()):
         unread = name.name in (FILE_NAME, config.FILE_NAME) or _NO_INPUT.fullmatch(name.name)
@@ -163,7 +172,7 @@ def load(project: Path) -> list[Entry]:
 
 
 def store(project: Path, entry: Entry) -> None:
-    """Entries for other programs or arguments are kept."""
+    """Write `entry` into the project's recording. Entries for other programs or arguments are kept."""
     others = [old for old in load(project) if old.key != entry.key]
     content = msgspec.json.format(msgspec.json.encode(_Recording(VERSION, [*others, entry])), indent=1)
     with atomic.replacing(project / FILE_NAME) as new:

@@ -21,6 +21,8 @@ from xlate.tracing.library import trace_environment
 
 @dataclass(frozen=True)
 class Observation:
+    """What one run printed, wrote and did on the device."""
+
     outcome: Outcome
     """Its text has neutral words for the device's name and the scratch directory."""
     streams: tuple[list[Line], list[Line]]
@@ -63,7 +65,7 @@ class Observation:
 
 @dataclass
 class Runnable:
-    """One side, ready to run."""
+    """The original or the port, built and ready to run."""
 
     build: Build
     side: Side
@@ -85,7 +87,7 @@ class Runnable:
         requests: Mapping[str, int] | None = None,
         traced: bool = True,
     ) -> Observation:
-        """`requests` go to the tracing library."""
+        """Run once, and gather the output, files and traces. `requests` go to the tracing library."""
         directory, variables = Path(tempfile.mkdtemp(dir=self.scratch)), dict(environment or {})
         if traced and self.limits:
             variables |= trace_environment(directory, self.limits.requests() | dict(requests or {}))
@@ -99,6 +101,7 @@ class Runnable:
         return Observation.of(outcome, self.build.settings, written, read_traces(directory))
 
     def execute(self, variables: Mapping[str, str], timeout: float | None = None, *, alone: bool = False) -> Outcome:
+        """Run once from a fresh state, and return only the output. With `alone`, no other run shares the GPU."""
         build = self.build
         build.stage.restore()
         with self.access.hold(build.toolchain, alone=alone):
@@ -116,6 +119,7 @@ class Runnable:
         return path
 
     def _neutral(self, text: str) -> str:
+        """`text` without what differs between the sides anyway: directories, paths and the device's name."""
         same = {str(self.build.directory): ".", self.side.device or "": "DEVICE", **self.spellings}
         for printed in sorted(filter(None, same), key=len, reverse=True):
             text = text.replace(printed, same[printed])

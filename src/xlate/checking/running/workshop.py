@@ -1,4 +1,4 @@
-"""Toolchains that have passed their canary, and builds with as many probes as the project will take."""
+"""The toolchains, rules and builds that all verifications of one command share."""
 
 import contextlib
 import functools
@@ -31,6 +31,8 @@ from xlate.tracing.instrument import Instrumentation, takes_probes
 
 @dataclass(frozen=True)
 class Benchmark:
+    """One program to verify, with its settings."""
+
     project: Path
     settings: Settings
     port: Path | None = None
@@ -44,7 +46,7 @@ class Benchmark:
 
     @contextlib.contextmanager
     def reserved(self) -> Iterator[Path]:
-        """Keeps others out of this benchmark's builds, which its copies share. Yields a directory for as long."""
+        """Lock this benchmark's builds against other threads and processes. Yields a temporary directory."""
         place = scratch_dir("runs", self.project.name, "")
         with locked(place), tempfile.TemporaryDirectory(dir=place.parent, prefix=place.name) as name:
             yield Path(name)
@@ -68,12 +70,14 @@ class Request:
 
 @dataclass(frozen=True)
 class Checked:
+    """A toolchain, or None if it is missing, with the outcome of its canary."""
+
     toolchain: Toolchain | None
     health: canary.Health
 
 
 class Workshop:
-    """Safe to use from several threads. Each toolchain's canary runs once."""
+    """Finds and checks toolchains, translates and builds. It is safe in threads, and runs each canary once."""
 
     def __init__(self, request: Request) -> None:
         self.request, self.access = request, DeviceAccess(request.runs_per_gpu)
@@ -84,7 +88,7 @@ class Workshop:
         self._locks = {name: threading.Lock() for name in KINDS}
 
     def find(self, name: str) -> Toolchain:
-        """Without its canary. Raises BrokenEnvironmentError."""
+        """The toolchain `name`, without running its canary. Raises BrokenEnvironmentError."""
         if name not in self._found:
             request, kind = self.request, KINDS[name]
             # An architecture concerns one vendor's toolchains, and a wave size only HIP's emulator.
@@ -117,6 +121,7 @@ class Workshop:
         return self._ports.setdefault(key, port) if benchmark.label else port
 
     def toolchain(self, side: Side) -> Toolchain:
+        """The toolchain of `side`. Raises ConcludedError unless it passes its canary."""
         checked = self.check(side.toolchain)
         if checked.toolchain is None or checked.health.state == "broken":
             raise ConcludedError(Verdict.ENV_FAILED, f"{side.toolchain}: {checked.health.problem}", checked.health.mend)
@@ -136,7 +141,10 @@ class Workshop:
     def build(
         self, benchmark: Benchmark, project: Path, side: Side, runs: list[list[str]] | None, level: Instrumentation
     ) -> tuple[Build, str | None]:
-        """With the build comes why it has no probes, if it was to have them."""
+        """Build `project` with `level`, or with less instrumentation if that fails.
+
+        Returns the build, and why it has no probes if they were asked for.
+        """
         toolchain, why = self.toolchain(side), None
 
         def build_from(directory: Path, level: Instrumentation) -> Build:

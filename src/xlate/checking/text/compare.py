@@ -16,7 +16,7 @@ _MAX_ALIGNED = 4000
 
 @dataclass(frozen=True)
 class Difference:
-    """A line that only one side has is None on the other."""
+    """A line that differs. If only one side has it, the other side's is None."""
 
     number: int
     original: Line | None
@@ -28,6 +28,8 @@ class Difference:
 
 @dataclass
 class Comparison:
+    """The outcome of comparing text: what differed, what agreed, and how many values were masked."""
+
     differences: list[Difference] = field(default_factory=list)
     compared: list[tuple[Line, list[str]]] = field(default_factory=list)
     """Each line that agreed, with the values in it that were compared."""
@@ -106,7 +108,8 @@ class Expectation:
                 if i is not None and j is not None and self._lines[i].shape == other[j].shape:
                     self._varying_places[i] |= _disagreements(self._lines[i], other[j], settings)
                     continue
-                self._varying_lines.update([] if i is None else [i])
+                if i is not None:
+                    self._varying_lines.add(i)
                 self._optional_shapes.update(line.shape for line in _at(self._lines, i) + _at(other, j))
 
     def compare(self, lines: list[Line], *, extra_lines_allowed: bool = False, source: str = "") -> Comparison:
@@ -122,7 +125,7 @@ class Expectation:
                 result.varying += 1
             elif i is not None and own and other and own.shape == other.shape:
                 self._compare_values(i, own, other, result)
-            elif own and other and _judge_one_share(own, other):
+            elif own and other and _give_one_share(own, other):
                 result.timings, acts_on_its_speed = result.timings + own.kinds.count(Kind.TIMING), True
             elif acts_on_its_speed and all(map(_reports_speed, filter(None, (own, other)))):
                 result.varying += 1
@@ -148,8 +151,8 @@ def _reports_speed(line: Line) -> bool:
     return Kind.TIMING in line.kinds and not (line.passes or line.fails or RESULT_WORD.search(line.text))
 
 
-def _judge_one_share(a: Line, b: Line) -> bool:
-    """Whether two lines give a share of time, such as `overlap 30 %`, and differ only in what they make of it."""
+def _give_one_share(a: Line, b: Line) -> bool:
+    """Whether two lines give a share of time, such as `overlap 30 %`, and differ only in the words after it."""
     values = [place for place, kind in enumerate(a.kinds) if kind is Kind.TIMING]
     stop = values[-1] + 2 if values else 0
     alike = _stable_part(a)[:stop] == _stable_part(b)[:stop] and a.tokens[stop - 1 : stop] == ("%",)

@@ -47,6 +47,8 @@ _VENDOR = re.compile(r"^(cuda|hip)")
 
 
 class Kind(Enum):
+    """What a token of output is, which decides how it is compared."""
+
     WORD = auto()
     EXACT = auto()
     """A whole number or a hexadecimal one."""
@@ -56,6 +58,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Line:
+    """A line of output, as tokens, and whether it reports a pass or a failure."""
+
     text: str
     tokens: tuple[str, ...]
     kinds: tuple[Kind, ...]

@@ -1,4 +1,4 @@
-"""Time a port against its original, and hold it to the slowdown that is allowed."""
+"""Time a port against its original, and check the limit on its slowdown."""
 
 from collections.abc import Collection, Sequence
 
@@ -37,7 +37,7 @@ def add_timings(
 
 
 def hold_to_limit(result: Result, timings: Timings, limit: float) -> None:
-    """Noise must not fail a run, so the whole interval has to lie above the limit."""
+    """Mark the port as too slow if the whole interval lies above `limit`, so that noise cannot fail a run."""
     main = timings.main
     if timings.caveat:
         result.notes.append(f"the limit on slowdown does not apply to this ratio ({timings.caveat})")

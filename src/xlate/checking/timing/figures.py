@@ -40,7 +40,7 @@ def _benchmark_list(path: Path) -> Any:
 
 
 def patterns_for(project: Path, settings: Settings) -> Sequence[str]:
-    """Those of xlate.toml, or else the one in a `benchmarks.yaml` as HeCBench has it."""
+    """The patterns for printed timings: those of xlate.toml, or else the one in HeCBench's `benchmarks.yaml`."""
     lists = (directory / "benchmarks.yaml" for directory in project.parents[:2])
     path = next(filter(Path.is_file, lists), None)
     if path and not settings.figures:
@@ -61,7 +61,7 @@ def _by_patterns(text: str, patterns: Sequence[str]) -> Iterator[tuple[str, floa
 
 
 def find_figures(text: str, patterns: Sequence[str]) -> dict[Figure, float]:
-    """Where the patterns find nothing, figures are known by their units."""
+    """The times and rates in `text`, found by the patterns, or else by their units."""
     found = list(_by_patterns(text, patterns))
     found = found or [each for line in text.splitlines()[:_MAX_LINES] for each in timings_with_units(line)]
     figures, seen = {}, Counter[Figure]()

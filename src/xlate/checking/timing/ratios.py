@@ -18,6 +18,8 @@ def student(degrees: int) -> float:
 
 @dataclass(frozen=True)
 class Measure:
+    """The samples of one time or rate on both sides, and their ratio."""
+
     name: str
     unit: str
     original: list[float]
@@ -49,6 +51,8 @@ class Measure:
 
 @dataclass
 class Timings:
+    """All measures of one verification."""
+
     measures: list[Measure] = field(default_factory=list)
     caveat: str = ""
     """Why the ratios say nothing about the port, and gate nothing: emulator, different devices or recording."""
@@ -59,12 +63,14 @@ class Timings:
 
     @property
     def main(self) -> Measure | None:
-        """Wall time includes the runtime's start-up, so it counts only where kernels were not timed."""
+        """Kernel time, or else wall time, which includes the runtime's start-up."""
         return self.get(KERNEL[0]) or self.get(WALL[0])
 
 
 @dataclass(frozen=True)
 class VariantTimings:
+    """The measures of the port against one native variant."""
+
     name: str
     measures: list[Measure]
     """The variant stands where the original does in other measures."""

@@ -24,18 +24,20 @@ Samples = Mapping[Figure, list[float]]
 
 
 class TimedRunError(Exception):
-    pass
+    """A timed run failed, so there are no timings."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """How many timed and untimed runs to make, and with which clocks."""
+
     repeat: int
     warmup: int
     clocks: Collection[str]
 
 
 def plan(programs: Sequence[Runnable], clocks: Collection[str]) -> Plan:
-    """Unless told otherwise: on GPUs, up to five rounds within about a minute; with a CPU, one plain run a side."""
+    """The plan that the settings ask for. By default it is up to five rounds in a minute on GPUs, and one on a CPU."""
     settings = programs[0].build.settings
     if settings.repeat is not None or settings.max_slowdown is not None:
         return Plan(_USUAL_REPEAT if settings.repeat is None else settings.repeat, settings.warmup, clocks or CLOCKS)
@@ -67,7 +69,7 @@ def _sample(program: Runnable, clock: str, patterns: Sequence[str]) -> dict[Figu
 
 
 def take_samples(programs: Sequence[Runnable], chosen: Plan, patterns: Sequence[str]) -> list[Samples]:
-    """The programs take turns, and who goes first alternates, so that a drifting clock rate meets both alike."""
+    """Time each program. They take turns, in alternating order, so that a drifting clock rate affects all alike."""
     samples: list[dict[Figure, list[float]]] = [defaultdict(list) for _ in programs]
     for _ in range(chosen.warmup if chosen.repeat else 0):
         for program in programs:

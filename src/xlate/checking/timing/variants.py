@@ -18,7 +18,7 @@ from xlate.project.projects import normalized
 
 
 def add_variants(result: Result, port: Runnable, home: Path, patterns: Sequence[str]) -> None:
-    """A variant that fails costs a note, and never the port's verdict."""
+    """Time the port against each variant in its settings. A variant that fails only adds a note."""
     for name, variant in port.build.settings.variants.items():
         try:
             programs = [_ready(variant, name, port, home), port]
@@ -31,7 +31,7 @@ def add_variants(result: Result, port: Runnable, home: Path, patterns: Sequence[
 
 
 def _ready(variant: Variant, name: str, port: Runnable, home: Path) -> Runnable:
-    """It is built and run with the port's toolchain on its paths."""
+    """Build a variant, with the port's toolchain on its paths."""
     directory = normalized(home / variant.directory)
     if not directory.is_dir():
         raise InputError(f"{directory} is not a directory")

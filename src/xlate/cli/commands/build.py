@@ -33,12 +33,12 @@ def command(
     failed = 0
     with ThreadPoolExecutor(jobs) as pool:
         for result in pool.map(build_one, found):
-            failed += not result.ok
             if len(found) == 1:
                 click.echo(result.log, err=True, nl=False)
             if result.ok:
                 click.echo("\n".join(map(str, result.programs() or [result.directory])))
             else:
+                failed += 1
                 made = result.programs() if result.executables else []
                 click.echo("".join(f"{path}\n" for path in made), nl=False)
                 for each in result.executables:

@@ -9,12 +9,15 @@ OLDEST = 75
 _NAME = re.compile(r"(?<![A-Za-z0-9_])(?P<code>code=\\?[\"'\[]?)?(?P<kind>sm|compute)_(?P<number>\d\d)(?![\w.])")
 _CMAKE_LIST = re.compile(r"CUDA_ARCH(?:ITECTURES|_LIST|_BIN)?\b[ \t=\"]+((?:\d+(?:-real|-virtual)?[ \t;]*)+)")
 _TWO_DIGITS = re.compile(r"(?:sm|compute)_(\[0-9\]|\[\[0-9\]\])\1(?![][*+])")
-"""A pattern with which a script asks nvcc for its architectures. Since sm_100 it would find dead ones."""
+"""A pattern with which a script asks nvcc for its architectures. It would read sm_100 as sm_10."""
 _NUMBER_VARIABLE = re.compile(r"(?:sm|compute)_\$[({]?(\w+)")
 
 
-def living_architectures(source: str) -> Iterator[Edit]:
-    """Machine code for the oldest living architecture would run on that alone, so dead ones give way to its PTX."""
+def current_architectures(source: str) -> Iterator[Edit]:
+    """Edits that replace each architecture that nvcc has dropped by the oldest that it has.
+
+    Machine code becomes PTX, since machine code would run on that one architecture alone.
+    """
     for found in _NAME.finditer(source):
         if int(found["number"]) < OLDEST and not _in_comment(source, found.start()):
             kind = "compute" if found["code"] else found["kind"]

@@ -1,4 +1,4 @@
-"""autoconf projects that read the libraries to link with from nvcc's dry run, whose last line has since changed."""
+"""Link the CUDA runtime in autoconf projects that look for it in nvcc's dry run, whose output has changed."""
 
 from collections.abc import Iterator
 
@@ -18,6 +18,7 @@ _LINES = (
 
 
 def runtime_for_host_links(project: ProjectFiles, configure: str) -> Iterator[Edit]:
+    """The edit that adds the runtime to LIBS in `configure`, if a script of the project reads a dry run."""
     scripts = {path for path in project.own if path.suffix == ".sh" and path.is_file()} | project.build_files
     end = autoconf.END.search(configure)
     if end and _LINES[0] not in configure and any("-dryrun" in read_source(path) for path in scripts):

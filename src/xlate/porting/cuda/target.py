@@ -4,7 +4,7 @@ from pathlib import Path
 
 from xlate.porting import support
 from xlate.porting.builds.compiler import BuildEdits
-from xlate.porting.cuda.architectures import living_architectures
+from xlate.porting.cuda.architectures import current_architectures
 from xlate.porting.cuda.linking import runtime_for_host_links
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.hip.includes import rewrite_includes
@@ -57,7 +57,7 @@ class CudaTarget(Target):
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
         links = runtime_for_host_links(project, source) if path in project.configure_scripts else ()
-        return BuildEdits([*living_architectures(source), *links], [])
+        return BuildEdits([*current_architectures(source), *links], [])
 
     def compiler(self, project: ProjectFiles) -> None:
         return None

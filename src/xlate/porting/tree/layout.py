@@ -14,13 +14,15 @@ from xlate.project.references import ProjectFiles
 
 
 class _Root(NamedTuple):
+    """A directory that is ported, and where it goes."""
+
     rank: int
     directory: Path
     destination: Path
 
 
 class Layout:
-    """Destinations are relative to the output directory."""
+    """The files of a port, and the destination of each, relative to the output directory."""
 
     def __init__(
         self,
@@ -114,7 +116,8 @@ class Layout:
             for path in project.outside - claimed:
                 if projects.is_source(path) and path.is_file():
                     groups[path.parent].add(path)
-                    compiled.update([path] if project.compiles_unnamed else [])
+                    if project.compiles_unnamed:
+                        compiled.add(path)
         self.projects += [ProjectFiles(directory, sorted(files)) for directory, files in sorted(groups.items())]
         return {path for project in self.projects for path in project.sources} - claimed - compiled
 
@@ -145,7 +148,10 @@ class Layout:
         return self._places[path]
 
     def _inside(self, root: _Root, path: Path) -> Path | None:
-        """Rename the directories down to the project. None for an existing port, whose name ours takes."""
+        """The destination of a path under `root`, with `foo-cuda` renamed.
+
+        None if it is in an existing port, whose name the new one takes.
+        """
         directory, parts = str(root.directory), list(path.parts[len(root.directory.parts) :])
         for depth, part in enumerate(parts):
             if directory in self._project_names:
@@ -159,7 +165,7 @@ class Layout:
         return Path(*root.destination.parts, *parts)
 
     def _outside(self, path: Path) -> Path:
-        """No build file has had to spell the directories above a project, so their names may be unfit for one."""
+        """The destination under `_external`. Directories above a project get names that are safe in a build file."""
         parts, directory = [], self._anchor
         for part in path.relative_to(self._anchor).parts:
             directory /= part

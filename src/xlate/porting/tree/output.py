@@ -49,7 +49,7 @@ def _present_digest(path: Path) -> str | None:
 
 
 def _read_manifest(directory: Path, force: bool) -> dict[str, str]:
-    """What xlate wrote here before. Without a manifest every file counts as the user's."""
+    """The digest of each file that xlate wrote here before. Without a manifest every file is the user's."""
     path = directory / MANIFEST
     try:
         manifest: Any = json.loads(path.read_bytes()) if _present_digest(path) else {"version": 1, "files": {}}
@@ -67,7 +67,7 @@ def _manifest(digests: Mapping[str, str]) -> bytes:
 
 
 def _stage(staging: Path, files: Mapping[Path, PortFile]) -> dict[str, str]:
-    """Returns the digests."""
+    """Write `files` into the staging directory, and return their digests."""
     digests, made = {}, {str(staging)}
     for name, file in files.items():
         path, mode = f"{staging}/{name}", 0 if file.link is not None else file.origin.stat().st_mode
@@ -97,7 +97,10 @@ def _remove(staging: Path) -> None:
 
 @contextlib.contextmanager
 def _staging(path: Path, directory: Path) -> Iterator[None]:
-    """Runs take turns at one staging directory, so each can clear what a killed one left."""
+    """Make the staging directory `path`, and remove it afterwards.
+
+    Runs take turns, and clear what a killed one left.
+    """
     handle = os.open(path.parent, os.O_RDONLY)
     try:
         with contextlib.suppress(OSError):  # a cluster's file system may have no locks
@@ -119,7 +122,10 @@ def _level_times(directory: Path, files: Mapping[Path, PortFile]) -> None:
 
 
 def write_port(port: Port, directory: Path, *, force: bool = False) -> None:
-    """Without `force`, refuse beforehand to replace any file that xlate did not write, or that was edited since."""
+    """Write `port` into `directory`.
+
+    Without `force`, refuse beforehand to replace any file that xlate did not write, or that was edited since.
+    """
     links = {name for name, file in port.files.items() if file.link is not None}
     # What is under one of the port's links is a second name of a file that the port has anyway.
     files = {

@@ -14,6 +14,8 @@ from xlate.project.paths import Reference
 
 
 class Relocation(NamedTuple):
+    """The edits and diagnostics for the paths that one file spells."""
+
     edits: list[Edit]
     diagnostics: list[Diagnostic]
     spellings: dict[str, str]

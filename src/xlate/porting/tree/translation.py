@@ -62,6 +62,8 @@ def translate(
 
 
 class _Translation:
+    """One translation of a layout: first its sources, then its build files, then what is only copied."""
+
     def __init__(self, layout: Layout, rules: RuleSet, output: Path | None) -> None:
         self._layout, self._rules, self._output = layout, rules, output
         self._port = Port()

@@ -15,6 +15,8 @@ _TOKEN = re.compile(
 
 @dataclass(frozen=True)
 class Command:
+    """A command in a CMake file, and the offset at which it ends."""
+
     head: Word
     arguments: tuple[Word, ...]
     end: int

@@ -10,6 +10,8 @@ from xlate.base.errors import InputError
 
 
 class _Entry(msgspec.Struct):
+    """One compilation in the database."""
+
     directory: str
     command: str = ""
     arguments: list[str] = []

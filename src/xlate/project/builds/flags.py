@@ -25,6 +25,8 @@ _FOR_HOST_COMPILER = re.compile(r"-(W|f|pthread|pedantic|rdynamic|march|mtune|ma
 
 @dataclass(frozen=True)
 class Flag:
+    """A flag of nvcc, with its spellings for clang and icpx."""
+
     names: tuple[str, ...]
     takes_value: bool
     clang: str
@@ -122,7 +124,8 @@ def clang_to_nvcc(words: Sequence[str]) -> list[str]:
         if result[-1:] in (["-Xcompiler"], ["-Xlinker"]):
             result.append(word)
         elif word in inverse:
-            result += [] if inverse[word] in result else [inverse[word]]
+            if inverse[word] not in result:
+                result.append(inverse[word])
         elif word in ("hip", "none") and result[-1:] == ["-x"]:
             result[-1:] = ["-x", "cu"] if word == "hip" else []
         elif word.startswith("-Wl,"):

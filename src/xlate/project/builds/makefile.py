@@ -21,6 +21,8 @@ _MAX_DEPTH = 8
 
 
 class Word(NamedTuple):
+    """A word of a build file, and its offset."""
+
     text: str
     start: int
 

@@ -43,6 +43,8 @@ def program_of(command: Sequence[Word]) -> str:
 
 
 class NvccUsage:
+    """What the lines of a Makefile say about nvcc and its flags."""
+
     def __init__(self, lines: Sequence[Line]) -> None:
         self.variables = makefile.Variables(lines)
         every = [command for line in lines if line.kind == "recipe" for command in commands(line.words)]

@@ -13,6 +13,8 @@ _REACHES = (1.1, 1.25, 1.5, 2, 4, 10, 100, 1000)
 
 @dataclass(frozen=True)
 class Point:
+    """A slowdown in the plot, with the ends of its interval."""
+
     result: Result
     measure: Measure
     x: float
@@ -21,6 +23,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Plot:
+    """The points of the plot, and the place and label of each tick."""
+
     points: list[Point]
     ticks: list[tuple[float, str]]
 

@@ -17,6 +17,8 @@ CAVEATS = {
 
 @dataclass(frozen=True)
 class Mean:
+    """The geometric mean of the slowdowns with one toolchain, caveat and clock."""
+
     toolchain: str
     caveat: str
     clock: str
@@ -31,7 +33,7 @@ class Mean:
 
 
 def means(results: Sequence[Result]) -> list[Mean]:
-    """Inconclusive ratios count too: leaving them out would bias the mean."""
+    """The means of `results`. Inconclusive ratios count too, since leaving them out would bias a mean."""
     groups = defaultdict(list)
     for result in results:
         for clock in CLOCKS:

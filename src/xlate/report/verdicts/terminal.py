@@ -19,7 +19,7 @@ _SHOWN_MEASURES = 5
 
 
 def _plain(text: str, style: str = "") -> Text:
-    """A program's output is text: neither markup nor commands for the terminal."""
+    """`text` without markup and without control characters, since it may be a program's output."""
     return Text(printable(text), style)
 
 
