@@ -73,7 +73,7 @@ def timed(seconds, settings, toolchains=("cuda-nvcc", "hip-nvidia"), devices=("H
 
         return SimpleNamespace(build=SimpleNamespace(settings=settings), execute=execute)
 
-    add_timings(result, [program(0), program(1)], None, sampling.CLOCKS[:1], ())
+    add_timings(result, program(0), program(1), sampling.CLOCKS[:1], ())
     return result
 
 

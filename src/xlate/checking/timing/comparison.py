@@ -21,7 +21,7 @@ def add_timings(
     result: Result, original: Runnable | Entry, port: Runnable, clocks: Collection[str], patterns: Sequence[str]
 ) -> None:
     """Time both sides, or only the port if `original` is a recording, and put the ratios in `result`."""
-    programs = [original, port] if isinstance(original, Runnable) else [port]
+    programs = [port] if isinstance(original, Entry) else [original, port]
     limit, timings = port.build.settings.max_slowdown, Timings(caveat=_caveat(result))
     plan = sampling.plan(programs, clocks)
     try:
