@@ -184,7 +184,7 @@ class _Lowering:
             inside = any(function.opener < asm.span[0] < function.stop for function in functions)
             if inside and (asm.looks_like_ptx or not asm.template.strip()):
                 try:
-                    self._replace(asm.span, *ptx.lower(self._tokens, asm, shared_carry=True).parts)
+                    self._replace(asm.span, *ptx.lower(self._tokens, asm, carry=ptx.CARRY).parts)
                 except ptx.UnsupportedPtxError as error:
                     reason = re.sub(r'["\\]', "", str(error))
                     self._replace(asm.span, f'{_EMU}fatal("%s", "inline PTX is not supported because of {reason}")')

@@ -28,8 +28,11 @@ class UnsupportedPtxError(Exception):
 @dataclass(frozen=True)
 class Lowered:
     parts: list[Part]
+    uses_carry: bool
     reads_outer_carry: bool
-    writes_carry: bool
+    """Whether it may read the carry flag before it sets it."""
+    leaves_carry: bool
+    """Whether it ends by setting the flag, as if for a later statement."""
 
 
 @functools.cache
@@ -52,10 +55,10 @@ def _cast(type_: str, value: str) -> str:
 class _Statement:
     """Builds C++ in which `%N` still stands for the statement's operands."""
 
-    def __init__(self) -> None:
+    def __init__(self, carry: str) -> None:
         self.registers: set[str] = set()
-        self.reads_outer_carry = False
-        self.writes_carry = False
+        self.uses_carry = self.reads_outer_carry = self.leaves_carry = False
+        self._carry, self._has_set_carry = carry, False
 
     def translate(self, instruction: Instruction) -> str:
         opcode, operands = instruction.opcode, instruction.operands
@@ -63,8 +66,17 @@ class _Statement:
             return opcode
         if opcode.startswith(".reg"):
             return self._declare(f"{opcode[4:]} {', '.join(operands)}")
+        self._note_carry(instruction)
         code = self._vector(opcode, operands) if "{" in "".join(operands) else self._scalar(opcode, operands)
         return f"if ({self._value(instruction.guard, 'pred')}) {{ {code} }}" if instruction.guard else code
+
+    def _note_carry(self, instruction: Instruction) -> None:
+        reads, writes = instruction.opcode.startswith(("addc", "subc", "madc")), ".cc" in instruction.opcode
+        if reads or writes:
+            self.uses_carry, self.leaves_carry = True, writes
+            # An instruction that its guard skips passes the earlier flag on.
+            self.reads_outer_carry |= (reads or bool(instruction.guard)) and not self._has_set_carry
+            self._has_set_carry |= writes
 
     def _declare(self, text: str) -> str:
         found = re.fullmatch(r"\s*\.(pred|[busf](?:8|16|32|64))\s+([%\w<>, ]+)", text)
@@ -103,10 +115,8 @@ class _Statement:
         types = types if has_result else types[1:]
         if not expression or len(types) != len(operands):
             raise UnsupportedPtxError(f"the instruction `{opcode}`")
-        self.reads_outer_carry |= opcode.startswith(("addc", "subc", "madc")) and not self.writes_carry
-        self.writes_carry |= ".cc" in opcode
         values = [self._value(*pair) for pair in list(zip(operands, types, strict=True))[has_result:]]
-        code = re.sub(r"\$(\d)", lambda number: values[int(number[1]) - 1], expression).replace("$c", CARRY)
+        code = re.sub(r"\$(\d)", lambda number: values[int(number[1]) - 1], expression).replace("$c", self._carry)
         if not has_result:
             return f"{code};"
         moved = expression == "$1" and types[0] == types[1]
@@ -143,24 +153,27 @@ class _Statement:
         return " ".join(self._scalar(f"{shape[1]}.{shape[2]}", pair if unpack else pair[::-1]) for pair in pairs)
 
 
-def lower(tokens: Tokens, asm: Asm, *, shared_carry: bool = False) -> Lowered:
+def lower(tokens: Tokens, asm: Asm, *, carry: str | None = None) -> Lowered:
     """One line of C++ that does what `asm` does and, like it, wants a `;` after it.
 
-    With `shared_carry` the carry flag is the enclosing function's variable CARRY instead of a local one.
+    `carry` is the C++ for a carry flag that outlives the statement. Without it, the statement has its own.
     """
     listed = instructions(asm.template) if asm.literal else None
     if listed is None:
         raise UnsupportedPtxError("a template with labels, or one that macros build")
-    statement = _Statement()
+    statement = _Statement(carry or CARRY)
     code = [statement.translate(instruction) for instruction in listed]
     used = [int(number) for number in _OPERAND.findall(" ".join(code))]
     if any(number >= len(asm.operands) for number in used):
         raise UnsupportedPtxError("a reference to an operand that is not given")
-    if not shared_carry and statement.writes_carry:
+    if statement.uses_carry and not carry:
         code.insert(0, f"bool {CARRY} = false;")
     spans = [tokens.extent(operand.expression) for operand in asm.operands]
     parts: list[Part] = []
-    if len(code) == 1 and code[0].count(";") == 1 and code[0].endswith(";") and sorted(used) == list(range(len(spans))):
+    is_one_call = len(code) == 1 and code[0].count(";") == 1 and code[0].endswith(";")
+    # A call in an operand may set the carry flag, and must come before the instruction reads that.
+    may_set_carry = any("(" in tokens.text[slice(*operand.expression)] for operand in asm.operands)
+    if is_one_call and sorted(used) == list(range(len(spans))) and not (statement.uses_carry and may_set_carry):
         for place, piece in enumerate(_OPERAND.split(code[0][:-1])):
             parts.append(spans[int(piece)] if place % 2 else piece)
     else:
@@ -170,4 +183,4 @@ def lower(tokens: Tokens, asm: Asm, *, shared_carry: bool = False) -> Lowered:
             kind = "auto &" if operand.constraint[:1] in ("=", "+") else "const auto "
             parts += [f"{kind}xlate_op{number} = ", span, "; "]
         parts.append(_OPERAND.sub(r"xlate_op\1", " ".join(code)) + " } while (0)")
-    return Lowered(parts, statement.reads_outer_carry, statement.writes_carry)
+    return Lowered(parts, statement.uses_carry, statement.reads_outer_carry, statement.leaves_carry)

@@ -1,11 +1,13 @@
 """GNU-style inline assembly statements, and the PTX instructions inside them."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.tokens import Span, Tokens
 
-_KEYWORDS = frozenset({"asm", "__asm", "__asm__"})
+KEYWORDS = frozenset({"asm", "__asm", "__asm__"})
 _QUALIFIERS = frozenset({"volatile", "__volatile", "__volatile__", "inline"})
 _LOOKS_LIKE_PTX = re.compile(
     r"\w\.(?:[busf](?:8|16|32|64)|pred|sync|aligned)\b|^\s*(?:(?:trap|exit|brkpt)\s*;|(?:membar|fence|bar|cp|prefetch)\.)"
@@ -41,8 +43,14 @@ class Instruction(NamedTuple):
     guard: str = ""
 
 
-def asm_statements(tokens: Tokens) -> list[Asm]:
-    found = (_statement(tokens, index) for index in tokens.find_any(_KEYWORDS))
+def aliases(macros: Iterable[Macro]) -> set[str]:
+    """The names that stand for the keyword, as in `#define ASM asm volatile`."""
+    plain = (macro for macro in macros if macro.parameters is None and macro.body)
+    return {macro.name for macro in plain if macro.body[0] in KEYWORDS and _QUALIFIERS.issuperset(macro.body[1:])}
+
+
+def asm_statements(tokens: Tokens, keywords: Iterable[str] = KEYWORDS) -> list[Asm]:
+    found = (_statement(tokens, index) for index in tokens.find_any(keywords) if tokens.at(index - 1) != "define")
     return [statement for statement in found if statement]
 
 

@@ -91,11 +91,6 @@ XLATE_DEVICE T add_carry(unsigned long long a, T b, bool carry_in, bool &carry) 
   carry = carry_in ? sum <= first : sum < first;
   return T(sum);
 }
-template <class T>
-XLATE_DEVICE T sub_borrow(T a, T b, bool borrow_in, bool &borrow) {
-  borrow = borrow_in ? wrap(a) <= wrap(b) : wrap(a) < wrap(b);
-  return T(wrap(a) - wrap(b) - borrow_in);
-}
 
 template <class T>
 XLATE_DEVICE T shl(T value, uint32_t count) {
