@@ -5,11 +5,13 @@
 DIRECTORY holds the fuzzer's inputs, and is seeded from the corpus. Further arguments are libFuzzer's.
 """
 
+import importlib
 import random
 import re
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import atheris
 
@@ -17,19 +19,14 @@ with atheris.instrument_imports(include=["xlate"], enable_loader_override=False)
     from xlate.base.errors import InputError
     from xlate.cpp.syntax.semantic import KernelCalls
     from xlate.cpp.tokens import END, Tokens
-    from xlate.porting.cuda import target as cuda_target  # noqa: F401
-    from xlate.porting.hip import target as hip_target  # noqa: F401
-    from xlate.porting.hip import (
-        vector_operators,  # noqa: F401
-    )
     from xlate.porting.sycl import calls
-    from xlate.porting.sycl import target as sycl_target  # noqa: F401
     from xlate.porting.tree.translation import translate
-    from xlate.project.builds import (
-        reading,  # noqa: F401
-    )
     from xlate.rules.rules import RuleSet
     from xlate.suite.discover import describe
+
+    # xlate would load these late, and the fuzzer would be blind to them.
+    for language in ("hip", "sycl", "cuda"):
+        importlib.import_module(f"xlate.porting.{language}.target")
 
 NAMES = ("main.cu", "Makefile", "CMakeLists.txt", "configure.ac", "Makefile.am")
 RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]
@@ -96,7 +93,7 @@ if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
         sys.exit(__doc__)
     # libclang would take a second for each input that reaches it.
-    setattr(calls, "kernel_calls", lambda *given: KernelCalls())  # noqa: B010
+    mock.patch.object(calls, "kernel_calls", lambda *given: KernelCalls()).start()
     seed(Path(sys.argv[1]))
     atheris.Setup([sys.argv[0], "-max_len=1500", "-timeout=10", *sys.argv[1:]], check, custom_mutator=mutate)
     atheris.Fuzz()
