@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from helpers import HIP_MAKEFILE, MAKEFILE, corpus, write, xlate
+from helpers import CASES, HIP_MAKEFILE, MAKEFILE, corpus, write, xlate
 
 from xlate.emulator import EMULATOR
 
@@ -77,6 +77,31 @@ def test_active_lanes_follow_control_flow(run):
 def test_hip_lacks_what_hip_lacks(call, run):
     done = run(f"__global__ void k(long long *out) {{ {call}; }}", "1, 1", "hip")
     assert done.returncode == 1 and call.partition("(")[0] in done.stderr
+
+
+@pytest.mark.parametrize("language", ["cuda", "hip"])
+@pytest.mark.parametrize("source", sorted((CASES / "emulator").glob("*.cu")), ids=lambda path: path.stem)
+def test_device_code_behind_classes_lambdas_and_scopes(source, language, tmp_path):
+    """Each program prints the cases that go wrong."""
+    project = write(tmp_path / "cuda", {"main.cu": source.read_text(), "Makefile": MAKEFILE})
+    if language == "hip":
+        assert xlate("hipify", project, "-o", tmp_path / "hip").returncode == 0
+    done = xlate("run", tmp_path / language, "--toolchain", f"{language}-emu", "--timeout", 60)
+    assert (done.returncode, done.stdout) == (0, "done\n"), done.stderr[-3000:]
+
+
+def test_active_lanes_follow_a_call_into_another_file(tmp_path):
+    kernel = """__device__ long long active();
+    __global__ void k(long long *out) {
+      if (threadIdx.x % 2 == 0) out[0] = active();
+      out[1] = active(), out[2] = 0;
+    }"""
+    files = {
+        "main.cu": (HARNESS % (kernel, "1, 8")).replace("gpu", "cuda"),
+        "active.cu": "__device__ long long active() { return __activemask(); }\n",
+        "Makefile": "main: main.cu active.cu\n\tnvcc -rdc=true $^ -o $@\nrun: main\n\t./main\n",
+    }
+    assert xlate("run", write(tmp_path, files), "--toolchain", "cuda-emu").stdout == "0: 55 ff 0\n"
 
 
 def test_deadlock_is_reported(run):

@@ -18,6 +18,10 @@ class Edit(NamedTuple):
     rule: str
 
 
+def insertion(offset: int, text: str, rule: str) -> Edit:
+    return Edit(offset, offset, (text,), rule)
+
+
 class EditConflictError(XlateError):
     def __init__(self, first: Edit, second: Edit) -> None:
         super().__init__(f"the rules `{first.rule}` and `{second.rule}` both rewrite this code")

@@ -26,6 +26,12 @@ def test_every_program_has_a_test():
     assert {path.name for path in MODEL.iterdir()} - set(WITH_OUTPUT) == {"call-chain", "rule-non-latin"}
 
 
+@pytest.mark.parametrize("name", WITH_OUTPUT)
+def test_the_emulator_prints_what_the_gpu_printed(name):
+    done = xlate("run", MODEL / name, "--toolchain", "cuda-emu", "--timeout", 300)
+    assert (done.returncode, done.raw) == (0, (MODEL / name / "expected.txt").read_bytes()), done.stderr[-3000:]
+
+
 @pytest.mark.parametrize("command", RUN)
 @pytest.mark.parametrize("name", WITH_OUTPUT)
 def test_a_port_prints_what_the_gpu_printed(name, command, tmp_path):

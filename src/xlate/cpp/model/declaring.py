@@ -37,6 +37,8 @@ class Declarer:
         self.file, self.tokens, self.roles = file, file.tokens, roles
         self.by_token: dict[int, Entity] = {}
         self.by_name: dict[str, list[Entity]] = defaultdict(list)
+        self.items: dict[int, list[Span]] = {}
+        """The declarations of each file, namespace or class, by the first token between its braces."""
         self._dead_ends = dict(file.dead)
 
     def add(self, entity: E) -> E:
@@ -60,7 +62,7 @@ class Declarer:
         """Declare all that stands in a file, a namespace or a class."""
         tokens, (place, stop) = self.tokens, span
         scopes = [scope]  # with those that macros have opened
-        head = place
+        head, items = place, self.items.setdefault(place, [])
         while place < stop:
             text = tokens.text[place]
             role = self.roles.get(text)
@@ -80,6 +82,7 @@ class Declarer:
                     scopes.append(self._namespace(name, place, (place, stop), scopes[-1]) if name else scopes[-1])
                 head = place = use_end(tokens, place, role)
             elif end := self._outer_item(place, stop, scopes[-1]):
+                items.append((items.pop()[0] if text == ";" and head == place and items else head, end))
                 head = place = end
             else:
                 place = self._pass_over(head, place, stop, scopes[-1])

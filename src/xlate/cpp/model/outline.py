@@ -71,6 +71,10 @@ class Outline:
         """All that have this name, of those in namespaces and classes. Local ones may be among them."""
         return self._declarer.by_name.get(name, ()) if self.root else ()
 
+    def items(self, first: int) -> Sequence[Span] | None:
+        """The declarations, each with its `;`, of the file, namespace or class whose contents start at a token."""
+        return self._declarer.items.get(first) if self.root else None
+
     def within(self, scope: Scope, reads: Callable[[Routine], bool]) -> Iterator[Entity]:
         """All that is declared in a scope and in those inside it, but for the routines that `reads` turns down."""
         pending = [scope]

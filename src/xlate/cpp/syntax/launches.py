@@ -32,6 +32,12 @@ def launches(tokens: Tokens) -> list[Launch]:
     return found
 
 
+def configuration_of(tokens: Tokens, launch: Launch) -> tuple[Span, str]:
+    """The offsets between the chevrons, and any `>` of a template that ended in the same token as those."""
+    spare = ">" * (sum(map(len, tokens.text[slice(*launch.closing)])) - 3)
+    return (tokens.end(launch.opening[1] - 1), tokens.start[launch.closing[0]]), spare
+
+
 def closing_chevrons(tokens: Tokens, place: int) -> Span | None:
     """The last three of the first run of three or more `>` outside brackets."""
     in_macro = tokens.directive_of(place) is not None

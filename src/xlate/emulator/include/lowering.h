@@ -1,4 +1,4 @@
-// What lowered source calls. See xlate.build.emulator for the lowering itself.
+// What lowered source calls. See xlate.emulator for the lowering itself.
 #ifndef XLATE_EMU_LOWERING_H
 #define XLATE_EMU_LOWERING_H
 

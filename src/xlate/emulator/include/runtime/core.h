@@ -57,6 +57,12 @@ struct Iteration {
   Scope &loop;
   ~Iteration() { ++loop.iteration, loop.statement = 0; }
 };
+// Follows a variable, so that the lanes are at the end of its block when its destructor runs.
+struct Leaving {
+  Scope &scope;
+  uint32_t end;
+  ~Leaving() { scope.statement = end; }
+};
 
 extern __thread bool on_device;
 extern __thread bool plain_loop;  // no thread of this block has had to wait so far
