@@ -52,7 +52,8 @@ def translate(
 ) -> dict[str, Any]:
     """Port files, projects or suites to `hip`, `sycl` or current `cuda`. Without `output` nothing is written.
 
-    The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code.
+    The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code
+    or a name that looks like CUDA's and that nothing declares.
     """
     paths, target = _sources(sources), _among([target], (*TARGETS, "cuda"), "target")[0]
     directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
@@ -63,7 +64,7 @@ def translate(
     return {
         "files": sorted(map(str, port.files)),
         "diagnostics": [found.fields() for found in port.diagnostics],
-        "ready": not any(found.unsupported for found in port.diagnostics),
+        "ready": not any(found.blocks for found in port.diagnostics),
     }
 
 

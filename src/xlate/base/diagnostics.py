@@ -65,6 +65,11 @@ class Diagnostic:
     def unsupported(self) -> bool:
         return self.code.severity == "unsupported"
 
+    @property
+    def blocks(self) -> bool:
+        """Whether the port is not expected to build. An unknown name may be some other library's, so it is a caveat."""
+        return self.unsupported or self.code is Code.UNKNOWN_API
+
     def fields(self) -> dict[str, object]:
         """The diagnostic as JSON reports hold it."""
         return {**asdict(self), "code": self.code.value, "severity": self.code.severity}

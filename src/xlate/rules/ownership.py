@@ -138,9 +138,12 @@ class Ownership:
         if not isinstance(entity, Variable | Function) or entity.scope.routine is None or not entity.declaration:
             return False
         # `UNKNOWN_MACRO cudaFree(p);` reads as a declaration, and is a call.
-        tokens, written = entity.file.tokens, entity.declaration.type
-        is_unknown = written is not None and not self.program.names.meaning(entity.file, written[0]).candidates
-        return is_unknown and tokens.at(entity.token + 1) == "(" and bool(ported_api_pattern().fullmatch(entity.name))
+        written = entity.declaration.type
+        if not (
+            written and entity.file.tokens.at(entity.token + 1) == "(" and ported_api_pattern().fullmatch(entity.name)
+        ):
+            return False
+        return not self.program.names.meaning(entity.file, written[0]).candidates
 
     def _meanings(self, place: Place) -> tuple[list[Entity], bool]:
         """The program's entities that a token may mean, and whether it may mean CUDA's instead."""

@@ -82,6 +82,8 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
             if found.unsupported:
                 topic = topic_of(at[place].name, at[place].family)
                 blockers.append(topic.title if topic.is_library else at[place].name)
+            elif found.blocks:
+                blockers.append(_quoted(found))
         outlooks[target] = Outlook(not blockers, sorted(set(blockers)), port.diagnostics)
     return Survey(list(uses.values()), outlooks, list(_unknown(tokens, rule_sets, next(iter(ports.values())))))
 

@@ -103,7 +103,7 @@ class Declarer:
         if (role := self.roles.get(text)) and role.kind in ("statement", "signature"):
             return None
         declaration = parse_declaration(tokens, (place, stop), self.roles, "outer")
-        if declaration is None or declaration.stop <= place:
+        if declaration is None or declaration.stop <= place or _is_macro_call(declaration, scope):
             return None
         self.declare(declaration, scope)
         return declaration.stop
@@ -346,3 +346,13 @@ class Declarer:
                 capture = Declaration(first, end, (), (first, first), frozenset({"auto"}), None, None, (named,))
                 self.add(Variable(named.text, self.file, name, inner, capture, named, "local"))
         self._parameters(function)
+
+
+def _is_macro_call(declaration: Declaration, scope: Scope) -> bool:
+    """Whether it is `NAME(arguments);`, which reads like the declaration of a constructor and is none."""
+    if declaration.type or declaration.words or len(declaration.declarators) != 1 or scope.kind == "macro":
+        return False
+    named = declaration.declarators[0]
+    if named.signature is None or named.signature.body or named.scopes != named.name or not is_name(named.text):
+        return False
+    return not (isinstance(scope.owner, Class) and scope.owner.name == named.text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class CallGraph:
     """The routines that some roots may run, however indirectly. A launch is not followed."""
 
-    def __init__(self, program: Program, roots: Iterable[Routine]) -> None:
+    def __init__(self, program: Program, roots: Iterable[Routine], follows: Callable[[Routine], bool] = bool) -> None:
+        """Only the callees that `follows` accepts are part of it."""
         self.calls: dict[Routine, list[Call]] = {}
         """For each routine that is reached, the calls that it makes."""
         self.callers: dict[Routine, list[tuple[Routine, Call]]] = defaultdict(list)
@@ -30,7 +31,7 @@ class CallGraph:
             if routine not in self.calls:
                 self.calls[routine] = calls_of(program, routine)
                 for call in self.calls[routine]:
-                    for callee in call.callees.candidates if call.kind != "launch" else ():
+                    for callee in filter(follows, call.callees.candidates) if call.kind != "launch" else ():
                         self.callers[callee].append((routine, call))
                         pending.append(callee)
 

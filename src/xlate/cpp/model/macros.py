@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from xlate.cpp.model.entities import Entity, Function, MacroDefinition, MacroParameter, Scope
@@ -115,6 +115,28 @@ class Macros:
             is_written = parameter.position < len(use.arguments) and not takes_rest
             found.append((use.file, use.arguments[parameter.position]) if is_written else None)
         return found
+
+    def mentioning(self, words: Iterable[str]) -> set[str]:
+        """The names of the macros whose expansion may have one of `words`."""
+        found, pending = set[str](), list(words)
+        while pending:
+            more = self._mentioners.get(pending.pop(), set()) - found
+            found |= more
+            pending += more
+        return found
+
+    @functools.cached_property
+    def _mentioners(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = defaultdict(set)
+        for name, group in self._files.macros.items():
+            for word in {word for _, macro in group for word in macro.body if word not in (macro.parameters or ())}:
+                found[word].add(name)
+        return found
+
+    def names_given(self, entities: Iterable[Entity]) -> set[str]:
+        """The names under which the uses of macros declare some entities."""
+        wanted = set(entities)
+        return {name for name, made in self._made.items() if any(e.entity in wanted for e in made)} if wanted else set()
 
     def made(self, name: str) -> Sequence[Made]:
         """What the uses of macros declare under this name."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Literal
 
-from xlate.cpp.model.entities import Function, MacroDefinition
+from xlate.base.ranges import Ranges
+from xlate.cpp.model.entities import Function, MacroDefinition, Routine
 from xlate.cpp.model.graph import CallGraph
 from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.shapes import device_bodies
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -19,6 +21,7 @@ Space = Literal["host", "device", "both"]
 class Spaces:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self._marked: dict[SourceFile, Ranges] = {}
         self._of_macros: dict[MacroDefinition, Space] = {}
 
     def words(self, function: Function) -> frozenset[str]:
@@ -47,9 +50,18 @@ class Spaces:
             return "host"
         return self.of(routine) if isinstance(routine, Function) else self._of_macro(routine)
 
+    def is_marked(self, file: SourceFile, index: int) -> bool:
+        """Whether a token is in a macro, or in a function with a qualifier. That takes no parse to tell."""
+        if file not in self._marked:
+            qualifiers = ("__device__", "__global__")
+            self._marked[file] = Ranges(
+                device_bodies(file.tokens, {*qualifiers, *self._program.macros.mentioning(qualifiers)})
+            )
+        return self._marked[file].holds(index) or file.macro_at(index) is not None
+
     def _of_macro(self, macro: MacroDefinition) -> Space:
         if macro not in self._of_macros:
-            found = {self.at(*site) for site in self._program.macros.sites(macro)}
+            found = {self.at(*site) if self.is_marked(*site) else "host" for site in self._program.macros.sites(macro)}
             self._of_macros[macro] = "both" if len(found) > 1 else found.pop() if found else "host"
         return self._of_macros[macro]
 
@@ -61,4 +73,10 @@ class Spaces:
     @functools.cached_property
     def device_code(self) -> CallGraph:
         """All that may run on the device: `device_functions`, and the functions and macros that they use."""
-        return CallGraph(self._program, (each for each in self.device_functions if each.is_defined))
+        return CallGraph(
+            self._program, (each for each in self.device_functions if each.is_defined), self.may_run_on_device
+        )
+
+    def may_run_on_device(self, routine: Routine) -> bool:
+        """Device code can use any macro. It can call a `constexpr` function of the host's, but no other."""
+        return not isinstance(routine, Function) or "constexpr" in routine.words or self.of(routine) != "host"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from xlate.cpp.tokens import Tokens, is_identifier
+from xlate.cpp.tokens import END, Tokens, is_identifier
 
 QUALIFIERS = frozenset({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})
 """CUDA's words that put a function or a variable on the device."""
@@ -123,3 +123,13 @@ def last_part(tokens: Tokens, first: int) -> int:
 def is_pasted(tokens: Tokens, index: int) -> bool:
     """Whether the token is only a piece of a name that a macro builds with `##`."""
     return tokens.at(index + 1) == "##" or (tokens.at(index - 1) == "##" and tokens.at(index - 2) != ",")
+
+
+def enclosing_calls(tokens: Tokens, index: int) -> list[int]:
+    """The names before the parentheses that a token is in, from the inside out."""
+    callees, place = [], index - 1
+    while tokens.at(place) not in ("", ";", "{", "}", END):
+        if tokens.text[place] == "(" and is_identifier(tokens.at(place - 1)):
+            callees.append(place - 1)
+        place = (tokens.partner(place) or place) - 1 if tokens.text[place] == ")" else place - 1
+    return callees

@@ -1,5 +1,7 @@
 """What tokens alone rule out, so that most files need no parse. Each answer errs toward `maybe`."""
 
+from collections.abc import Iterable
+
 from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 
@@ -49,10 +51,10 @@ def _in_expression(tokens: Tokens, index: int) -> bool:
     return False
 
 
-def device_bodies(tokens: Tokens) -> list[Span]:
-    """Ordered ranges of tokens, apart from each other, outside which there is no device code."""
+def device_bodies(tokens: Tokens, marks: Iterable[str] = ("__device__", "__global__")) -> list[Span]:
+    """The ranges of tokens from each of `marks` to the end of its declaration, in order and apart from each other."""
     spans: list[Span] = []
-    for first in tokens.find_any(("__device__", "__global__")):
+    for first in tokens.find_any(marks):
         if (spans and first < spans[-1][1]) or tokens.directive_of(first):
             continue
         place = first

@@ -10,7 +10,7 @@ from xlate.rules.unit import Unit
 @each_file
 def check_launches(draft: Draft, unit: Unit) -> None:
     """HIP has CUDA's launch syntax, so launches stay as written, apart from spellings that clang rejects."""
-    tokens = unit.tokens
+    tokens, spaces = unit.tokens, draft.program.spaces
     for launch in launches(tokens):
         unit.families.add("runtime")
         for span in (launch.opening, launch.closing):
@@ -19,7 +19,7 @@ def check_launches(draft: Draft, unit: Unit) -> None:
         for first, _ in tokens.split(launch.opening[1] - 1, launch.closing[0])[:2]:
             if tokens.text[first] == "{":
                 unit.insert(tokens.start[first], "launch", "dim3")
-        if draft.program.spaces.at(unit.file, launch.opening[0]) == "device":
+        if spaces.is_marked(unit.file, launch.opening[0]) and spaces.at(unit.file, launch.opening[0]) == "device":
             reason = "HIP cannot launch a kernel from device code"
             unit.report(launch.opening[0], Code.DEVICE_LAUNCH, reason, "Launch it from the host, or call its body.")
 

@@ -18,7 +18,7 @@ def report_leftovers(draft: Draft, unit: Unit) -> None:
     is_gone, reported = _Gone(unit), {found.line for found in unit.diagnostics if found.unsupported}
     for name in sorted(tokens.words & draft.names.used & draft.rules.names - draft.kept):
         left = [index for index in tokens.find_all(name) if tokens.start[index] not in replaced]
-        if not left or not _is_missing_in_target(draft, name):
+        if not left or not _is_missing_in_target(draft, name) or draft.names.replaces(name):
             continue
         for index in left:
             if (
@@ -35,8 +35,6 @@ def report_leftovers(draft: Draft, unit: Unit) -> None:
 
 def _is_missing_in_target(draft: Draft, name: str) -> bool:
     """Whether a port that still has this name would not build."""
-    if draft.names.replaces(name):
-        return False
     found = (rule for scope, rule in draft.rules.lookup(name) if not scope and not rule.incidental)
     rules = [rule for rule in found if not rule.when_project_uses or draft.names.uses_any(rule.when_project_uses)]
     if plain := next((rule for rule in rules if rule.match == "name"), None):

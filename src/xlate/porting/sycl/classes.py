@@ -1,64 +1,57 @@
-"""Which of a program's classes do more than hold their bytes. Where tokens leave doubt, a class is taken to."""
+"""Which types do more than hold their bytes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from xlate.cpp.tokens import is_identifier
-from xlate.porting.sycl.model import DeviceCode
+from xlate.cpp.model.answers import Answer
+from xlate.cpp.model.entities import Class, Function
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.types import Type, with_pointers
 
 _OWNING = frozenset({"vector", "string", "shared_ptr", "unique_ptr", "function"})
 
 
-def constructed_classes(code: DeviceCode) -> set[str]:
-    """Those with a constructor, or a default for a member."""
-    return _matching(code, lambda name, words: "=" in words[1:] or "dim3" in words or _has(words, name, "(")) | {"dim3"}
+def is_constructed(program: Program, types: Answer[Type]) -> bool:
+    """Whether an object has a constructor or a default for a member, or has a part that does."""
+    for part in _parts(program, types):
+        cls = part.entity
+        if part.name == "dim3":
+            return True
+        if isinstance(cls, Class) and (
+            program.overloads.constructors(cls) or any(each.initializer for each in program.lifetimes.data_members(cls))
+        ):
+            return True
+    return False
 
 
-def self_copying_classes(code: DeviceCode) -> set[str]:
-    """Those with a copy constructor or a destructor."""
-
-    def copies_itself(name: str, words: list[str]) -> bool:
-        plain = [word for word in words if word != "const"]
-        return (
-            _has(plain, name, "(", name)
-            or _has(plain, "~", name)
-            or any(_has(plain, "::", w) or _has(plain, w, "<") for w in _OWNING)
-        )
-
-    return _matching(code, copies_itself)
-
-
-def _has(words: list[str], *run: str) -> bool:
-    return any(tuple(words[place : place + len(run)]) == run for place, word in enumerate(words) if word == run[0])
+def copies_itself(program: Program, types: Answer[Type]) -> bool:
+    """Whether an object has a copy constructor or a destructor, or has a part that does."""
+    for part in _parts(program, types):
+        cls = part.entity
+        if not isinstance(cls, Class):
+            if part.name.rpartition("::")[2] in _OWNING:
+                return True
+        elif program.names.declared_in(cls, f"~{cls.name}") or any(
+            _takes_own_class(program, each, cls) for each in program.overloads.constructors(cls)
+        ):
+            return True
+    return False
 
 
-def _matching(code: DeviceCode, test: Callable[[str, list[str]], bool]) -> set[str]:
-    """The classes that pass `test`, and those that have one of them as a part."""
-    definitions = [(name, words) for name, words in _definitions(code) if name]
-    names = {name for name, words in definitions if test(name, words)}
-    parts = [
-        (name, {word for word, after in zip(words, [*words[1:], ""], strict=True) if after != "*"})
-        for name, words in definitions
-        if words
-    ]
-    while more := {name for name, words in parts if name not in names and not names.isdisjoint(words)}:
-        names |= more
-    return names
+def _takes_own_class(program: Program, constructor: Function, cls: Class) -> bool:
+    given = (each for parameter in constructor.parameters[:1] for each in program.types.of(parameter).candidates)
+    return any(each.entity is cls and not each.pointers for each in given)
 
 
-def _definitions(code: DeviceCode) -> Iterator[tuple[str, list[str]]]:
-    """The classes and type aliases, each with the words of its definition."""
-    for tokens in (file.tokens for file in code.files):
-        for index in tokens.find_any(("struct", "class", "typedef", "using")):
-            text = tokens.text[index]
-            if tokens.at(index - 1) in ("<", ",", "enum"):
-                continue
-            stop = index
-            while tokens.at(stop) not in ("", ";", ")"):
-                stop = (tokens.partner(stop) or stop) + 1 if tokens.text[stop] in ("{", "(") else stop + 1
-            words = tokens.text[index + 1 : stop]
-            if text == "typedef" and words:
-                yield words[-1], words[:-1]
-            elif "{" in words or words[1:2] == ["="]:
-                head = words[: min(words.index(mark) for mark in ("{", ":", "=", "<") if mark in words)]
-                name = next((word for word in reversed(head) if is_identifier(word) and word != "final"), "")
-                yield name, words[len(head) :]
+def _parts(program: Program, types: Answer[Type]) -> Iterator[Type]:
+    """The types themselves, and those of their bases and members, however deep. Pointers end the search."""
+    pending, seen = list(types.candidates), set[Type]()
+    while pending:
+        found = pending.pop()
+        if found not in seen and not found.pointers:
+            seen.add(found)
+            yield found
+            if isinstance(found.entity, Class):
+                pending += (Type(base.name, base) for base in program.types.bases(found.entity).candidates)
+                for member in program.lifetimes.data_members(found.entity):
+                    if not member.declarator.is_reference:
+                        pending += with_pointers(program.types.of(member), -member.declarator.dimensions).candidates

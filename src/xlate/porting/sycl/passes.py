@@ -8,12 +8,9 @@ from xlate.porting.sycl.barriers.rewrite import rewrite_barriers
 from xlate.porting.sycl.calls import check_calls
 from xlate.porting.sycl.hazards import check_hazards
 from xlate.porting.sycl.kernels import signatures
-from xlate.porting.sycl.kernels.declarations import Kernels
-from xlate.porting.sycl.kernels.launches import LaunchRewriter
-from xlate.porting.sycl.kernels.values import KernelValues
-from xlate.porting.sycl.kernels.warps import WarpUse
-from xlate.porting.sycl.memory.variable_uses import VariableUses
-from xlate.porting.sycl.memory.variables import VariableRewriter
+from xlate.porting.sycl.kernels.launches import rewrite_launches
+from xlate.porting.sycl.kernels.values import rewrite_kernel_values
+from xlate.porting.sycl.memory.variables import rewrite_variables
 from xlate.porting.sycl.model import DeviceCode, SourceFile
 
 
@@ -25,25 +22,8 @@ def _barriers(draft: Draft) -> None:
     rewrite_barriers(draft.analysis(_device_code))
 
 
-def _kernels_and_variables(draft: Draft) -> None:
-    code, job = draft.analysis(_device_code), draft.job
-    crosses_files = signatures.mark_external(code, job.project, job.cuda_units)
-    if crosses_files and any({"extern", "__shared__"} <= v.words for file in code.files for v in file.variables):
-        draft.options.append("XLATE_SCRATCH_ACROSS_FILES")
-    signatures.pass_objects_as_bits(code)
-    signatures.drop_second_inline(code)
-    check_calls(code, job.project, job.cuda_units)
-    kernels, warps = Kernels(code), WarpUse(code, draft.rules, draft.program.pastes.built)
-    launches, values = LaunchRewriter(code, kernels, warps), KernelValues(code, kernels, warps)
-    uses = VariableUses(code)
-    variables = VariableRewriter(code, uses.symbol_names(), job.project.relocatable)
-    for file in code.files:
-        variables.rewrite(file)
-    for file in code.files:
-        uses.rewrite(file, variables.globals)
-        launches.rewrite(file, file.path in job.shared)
-        values.rewrite(file)
-        check_hazards(file)
+def _calls(draft: Draft) -> None:
+    check_calls(draft.analysis(_device_code), draft.job.project, draft.job.cuda_units)
 
 
 PASSES: list[Pass] = [
@@ -51,7 +31,14 @@ PASSES: list[Pass] = [
     _barriers,
     includes.follow_renamed_files,
     includes.rewrite_includes,
-    _kernels_and_variables,
+    signatures.mark_external,
+    signatures.pass_objects_as_bits,
+    signatures.drop_second_inline,
+    _calls,
+    rewrite_variables,
+    rewrite_launches,
+    rewrite_kernel_values,
+    check_hazards,
     own_names.keep_own_names,
     collisions.rename_collisions,
     rewrite_texture_references,

@@ -10,7 +10,6 @@ from xlate.base.locations import SUPPORT
 from xlate.base.workers import parallel_map
 from xlate.cpp.edits import line_end
 from xlate.cpp.model.source import SourceFile
-from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.porting import support
 from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.draft import Draft, ProjectJob
@@ -20,6 +19,7 @@ from xlate.porting.sycl import file_names, includes
 from xlate.porting.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
 from xlate.porting.sycl.own_names import stand_ins
 from xlate.porting.sycl.passes import PASSES
+from xlate.porting.sycl.qualifiers import qualifier_macros
 from xlate.porting.target import Target
 from xlate.porting.tree.layout import Layout
 from xlate.project import projects
@@ -55,9 +55,7 @@ def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Suppo
 
 
 def _has_qualifier_macro(draft: Draft, file: SourceFile) -> bool:
-    roles = draft.program.files.outline(file).roles
-    marks = [name for name, role in roles.items() if not QUALIFIERS.isdisjoint(role.words)]
-    return any(map(file.is_code, file.tokens.find_any(marks)))
+    return any(map(file.is_code, file.tokens.find_any(qualifier_macros(draft.program, file))))
 
 
 class SyclTarget(Target):

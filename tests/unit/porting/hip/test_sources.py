@@ -36,8 +36,8 @@ def test_own_names_and_text_stay(source, hipify):
         ),
         ("int cudaFree(Buffer &b) { return cudaFree(b.p); }", "int hipFree(Buffer &b) { return hipFree(b.p); }"),
         (
-            "#define LANE (t % warpSize)\nint f(int warpSize) { return LANE; }",
-            "#define LANE (t % xlate_warpSize)\nint f(int xlate_warpSize) { return LANE; }",
+            "#define LANE (t % warpSize)\nint f(int warpSize) { return LANE; }\nint g() { return LANE; }",
+            "#define LANE (t % xlate_warpSize)\nint f(int xlate_warpSize) { return LANE; }\nint g() { return LANE; }",
         ),
         ("auto k = cudaMemcpyKind::cudaMemcpyDefault;", "auto k = hipMemcpyKind::hipMemcpyDefault;"),
         ("k<A, B> << <1, 2 >> > (x);", "k<A, B> <<<1, 2 >>> (x);"),

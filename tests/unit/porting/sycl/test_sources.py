@@ -204,7 +204,7 @@ def test_a_suffix_in_a_variable_follows(syclify):
     assert "HOST = cpp\nEXT = cc\n" in port.files["Makefile"] and "a.cc" in port.files
 
 
-@pytest.mark.parametrize(("start", "codes"), [("constexpr ", []), ("", ["X108"])])
-def test_a_variable_that_follows_the_body_of_its_class(start, codes, syclify):
-    port = syclify(f"{start}struct Zero {{ int n = 0; }} __device__ zero UNUSED;")
-    assert port.codes == codes and "device_global" not in port.code
+@pytest.mark.parametrize(("start", "is_variable"), [("constexpr ", False), ("", True)])
+def test_a_variable_that_follows_the_body_of_its_class(start, is_variable, syclify):
+    port = syclify(f"#define UNUSED\n{start}struct Zero {{ int n = 0; }} __device__ zero UNUSED;")
+    assert (port.codes, "xlate::device_object<zero_type> zero;" in port.code) == ([], is_variable)

@@ -1,103 +1,55 @@
 """What the declarations of a program's kernels say about launching them."""
 
-import functools
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from xlate.cpp.syntax.launches import launches
-from xlate.cpp.syntax.old_declarations import ARITHMETIC, parse_variables
-from xlate.cpp.syntax.structure import Declaration
-from xlate.cpp.tokens import Span, Tokens
-from xlate.porting.sycl.expressions import name_end
-from xlate.porting.sycl.model import DeviceCode, Routine, SourceFile
-
-
-@dataclass(frozen=True)
-class Parameter:
-    type: str
-    is_pointer: bool
-    is_number: bool
-    optional: bool
-
-
-def parameter(tokens: Tokens, span: Span) -> Parameter:
-    words = tokens.text[slice(*span)]
-    declared = parse_variables(tokens, *span)
-    type_words = tokens.text[slice(*declared.specifiers)] if declared else words
-    declarator = words[len(type_words) :] if declared else words
-    declarator = declarator[: declarator.index("=")] if "=" in declarator else declarator
-    return Parameter(
-        tokens.source_of(declared.specifiers if declared else span).removeprefix("const "),
-        "*" in declarator or "[" in declarator,
-        not ARITHMETIC.isdisjoint(type_words),
-        "=" in words,
-    )
+from xlate.cpp.model.entities import Function
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.names import name_end
+from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
+from xlate.porting.draft import Draft
 
 
 class Kernels:
-    def __init__(self, code: DeviceCode) -> None:
-        self._code = code
-        self._parameters = functools.cache(lambda r: [parameter(r.tokens, span) for span in r.function.parameters])
-        self._namesakes: set[str] = set()
-        """Kernel names that host functions have too."""
-        self._others: dict[SourceFile, dict[str, list[Declaration]]] = {}
-        for file in code.files:
-            tokens = file.tokens
-            known = {function.name_index for function in file.functions if function.is_kernel}
-            known.update(index for launch in launches(tokens) for index in range(*launch.callee))
-            for index in tokens.find_any(code.kernels):
-                if index not in known and tokens.at(name_end(tokens, index)) == "(":
-                    self._namesakes.add(tokens.text[index])
+    def __init__(self, draft: Draft) -> None:
+        self._program = program = draft.program
+        self.all = [each for each in program.spaces.device_functions if each.is_kernel]
+        in_macros = [each for each in self.all if each.scope.routine or not each.name]
+        self.names = {each.name for each in self.all if each.name} | program.macros.names_given(in_macros)
 
-    def signatures(self, name: str) -> list[list[Parameter]]:
-        return [self._parameters(routine) for routine in self._code.named.get(name, ()) if routine.function.is_kernel]
+    def at(self, file: SourceFile, index: int) -> list[Function]:
+        """The kernels that a name means. None if it may be a variable or a macro instead."""
+        if file.tokens.at(index) not in self.names or not file.is_code(index):
+            return []
+        found = self._program.names.meaning(file, index).candidates
+        functions = [each for each in found if isinstance(each, Function)]
+        return list(filter(self._program.spaces.is_kernel, functions)) if len(functions) == len(found) else []
 
-    def is_hidden(self, file: SourceFile, index: int) -> bool:
-        """Whether something else of that name stands in the way of the kernel."""
-        tokens, name, macro = file.tokens, file.tokens.text[index], file.macro_at(index)
-        if name in self._code.macros or (macro and name in (macro.parameters or ())):
-            return True
-        structure = file.unit.structure
-        if file not in self._others:
-            heads = {function.name_index for function in file.functions}
-            self._others[file] = defaultdict(list)
-            for found in structure.declarations(self._code.kernels, heads):
-                self._others[file][found.name] += [] if found.function else [found]
-        return any(
-            found.reach[0] <= tokens.start[index] < found.reach[1]
-            if found.reach
-            else found.owner in structure.context(index).owners
-            for found in self._others[file][name]
-        )
+    def is_plain(self, file: SourceFile, index: int, *, launched: bool = True) -> bool:
+        """Whether a kernel's name, as it is written, is one function and so can be a template argument.
 
-    def is_plain(self, file: SourceFile, name: int, launched: bool = True) -> bool:
-        """Whether a kernel as it is written can be a template argument. Launched so, it would lose its defaults."""
-        tokens, stop = file.tokens, name_end(file.tokens, name)
-        arguments = tokens.split(name + 1, stop - 1, templates=True) if stop > name + 1 else []
-        defaults = any(found.optional for listed in self.signatures(tokens.text[name]) for found in listed)
-        return self._is_one_function(tokens.text[name], arguments) and not (launched and defaults)
-
-    def _is_one_function(self, name: str, template_arguments: Sequence[Span]) -> bool:
-        """Whether the name with those template arguments is a single function, without the help of a call."""
-        routines = self._code.named.get(name, [])
-        # Specializations and explicit instantiations repeat their template.
-        primary = [r for r in routines if r.tokens.at(r.function.name_index + 1) != "<" and not _repeats(r)]
-        shapes = {(len(r.function.parameters), _template_size(r)) for r in primary}
-        types = {tuple((p.type, p.is_pointer) for p in self._parameters(r)) for r in primary}
-        single = len(shapes) == len(types) == 1 and sum(r.function.body is not None for r in primary) <= 1
-        return single and name not in self._namesakes and shapes.pop()[1] == len(template_arguments)
+        Launched so, it would lose its default arguments.
+        """
+        program, tokens, kernels = self._program, file.tokens, self.at(file, index)
+        meets_standard = tokens.text[index] in STANDARD_FUNCTIONS and "std" in program.names.opened
+        if meets_standard or len(kernels) < len(program.names.meaning(file, index).candidates):
+            return False
+        if launched and any(parameter.initializer for each in kernels for parameter in each.parameters):
+            return False
+        primary = {body for each in kernels if not _repeats(each) for body in program.overloads.definitions(each)}
+        stop = name_end(tokens, index)
+        given = len(tokens.split(index + 1, stop - 1, templates=True)) if stop > index + 1 else 0
+        return len(primary) == 1 and _template_size(primary.pop()) == given
 
 
-def _repeats(routine: Routine) -> bool:
-    template = routine.function.template
-    return "template" in routine.function.words or (template is not None and template[0] == template[1])
+def _repeats(kernel: Function) -> bool:
+    """Whether it is a specialization or an explicit instantiation of a template."""
+    lists = kernel.declaration.templates if kernel.declaration else ()
+    return "template" in kernel.words or any(first == stop for first, stop in lists)
 
 
-def _template_size(routine: Routine) -> int | None:
-    """None if a pack leaves it open."""
-    if routine.function.template is None:
+def _template_size(kernel: Function) -> int | None:
+    """None if a pack leaves it open, or the head is a macro."""
+    if kernel.declaration is None:
+        return None
+    if not kernel.declaration.templates:
         return 0
-    first, closer = routine.function.template
-    tokens = routine.tokens
+    tokens, (first, closer) = kernel.file.tokens, kernel.declaration.templates[-1]
     return None if "..." in tokens.text[first:closer] else len(tokens.split(first - 1, closer, templates=True))

@@ -1,60 +1,67 @@
 """Which kernels depend on how threads form warps."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 
-from xlate.cpp.syntax.annotated import Function
-from xlate.cpp.tokens import is_identifier
-from xlate.porting.sycl.model import DeviceCode, SourceFile
-from xlate.rules.rules import RuleSet
+from xlate.cpp.model.entities import Function, Routine, Typed
+from xlate.cpp.model.program import Program
+from xlate.porting.draft import Draft
 
 _HEADER = "sycl/warp.h"
 _TILES = frozenset({"tiled_partition", "coalesced_threads", "thread_block_tile", "coalesced_group"})
 _PRIMITIVES = frozenset({"WarpReduce", "WarpScan"})
-_SPECIFIERS = frozenset("__device__ __host__ __forceinline__ inline constexpr explicit ::".split())
+_IN_PTX = ("shfl.", "vote.", "activemask", "%lane", "bar.warp")
 
 
 class WarpUse:
-    def __init__(self, code: DeviceCode, rules: RuleSet, built_names: Mapping[str, set[str]]) -> None:
-        """`built_names` are the names that each macro makes with `##`."""
-        operations = {name for rule in rules.written if rule.header == _HEADER for name in rule.names}
-        operations |= _PRIMITIVES
+    def __init__(self, draft: Draft) -> None:
+        self._program = program = draft.program
+        operations = _PRIMITIVES.union(*(rule.names for rule in draft.rules.written if rule.header == _HEADER))
         # Old reductions and scans count on a warp keeping step, and show it by `volatile` alone.
-        seeds = {*operations, *_TILES, "volatile", *(name for file in code.files for name in _volatile_names(file))}
-        seeds |= {macro for macro, names in built_names.items() if not seeds.isdisjoint(names)}
-        self._names, self._kernels = code.reaching(seeds), code.kernels
+        signs = {*operations, *_TILES, "volatile", *_volatile_names(program)}
+        signs |= {macro for macro, built in program.pastes.built.items() if not signs.isdisjoint(built)}
+        self._users: set[Routine] = set()
+        self._everywhere = False
+        if not any(file.tokens.words & {*signs, "asm", "__asm__", "__asm"} for file in program.files):
+            return
+        graph = program.spaces.device_code
+        self._users = graph.reaching(each for each in graph.calls if _shows_warps(each, signs))
+        # A library may call a lambda or an operator, and the model may have missed a function.
+        run = graph.reached(each for each in program.spaces.device_functions if each.is_kernel)
+        self._everywhere = any(_has_no_name(each) for each in self._users - run) or _has_stray(draft, operations)
 
-        # No name leads to an operator, a lambda or a constructor, nor to a function that was not recognised.
-        reached = (routine.function for name in self._names for routine in code.named.get(name, ()))
-        unnamed = any(not function.is_kernel and (not function.name or _constructs(function)) for function in reached)
-        strays = any(_has_stray(file, operations - code.named.keys()) for file in code.files)
-        self._everywhere = unnamed or strays
-        self._anywhere = self._everywhere or "" in self._names or not self._names.isdisjoint(code.kernels)
-
-    def applies_to(self, kernel: str | None) -> bool:
-        """None is a kernel that is not known by name."""
-        return (self._everywhere or kernel in self._names) if kernel in self._kernels else self._anywhere
-
-
-def _constructs(function: Function) -> bool:
-    return function.words <= _SPECIFIERS | {function.name}
-
-
-def _has_stray(file: SourceFile, operations: set[str]) -> bool:
-    places = file.tokens.find_any(operations)
-    return any(not (file.unit.is_device_code(index) or file.tokens.directive_of(index)) for index in places)
+    def applies_to(self, kernels: Sequence[Function]) -> bool:
+        """With no `kernels`, to a kernel that is not known."""
+        bodies = [body for each in kernels for body in self._program.overloads.definitions(each)]
+        if bodies and all(each.is_defined for each in bodies):
+            # A launch of a template may run any of its specializations.
+            others = (each for body in bodies for each in self._program.names.outer(body.name) if body.is_template)
+            return self._everywhere or not self._users.isdisjoint([*bodies, *others])
+        return self._everywhere or any(isinstance(each, Function) and each.is_kernel for each in self._users)
 
 
-def _volatile_names(file: SourceFile) -> Iterator[str]:
-    """The functions with a volatile parameter, and the volatile variables, members and types outside functions."""
-    tokens = file.tokens
-    places = tokens.find_all("volatile")
-    heads = {
-        index: f for f in reversed(file.functions) if places for index in range(f.name_index + 1, f.parameters_end)
-    }
-    for index in places:
-        if index in heads:
-            yield heads[index].name
-        elif not file.function_at(index) and not tokens.directive_of(index):
-            end = next((place for place in range(index, len(tokens)) if tokens.text[place] in ";,=[()"), index)
-            if tokens.text[end] not in "()" and is_identifier(tokens.text[end - 1]):
-                yield tokens.text[end - 1]
+def _shows_warps(routine: Routine, signs: set[str]) -> bool:
+    span = routine.inner.span if isinstance(routine, Function) else (routine.token, routine.macro.body_span[1])
+    words = set(routine.file.tokens.text[slice(*span)])
+    return not signs.isdisjoint(words) or any(mark in word for word in words if word[:1] == '"' for mark in _IN_PTX)
+
+
+def _has_no_name(routine: Routine) -> bool:
+    return isinstance(routine, Function) and (routine.is_lambda or routine.name.startswith("operator"))
+
+
+def _has_stray(draft: Draft, operations: frozenset[str]) -> bool:
+    """Whether a warp's operation is used in what is not known to be device code."""
+    program = draft.program
+    for file in program.files:
+        for index in file.tokens.find_any(operations):
+            if file.tokens.directive_of(index) or file.is_dead(index) or draft.names.declared(file.tokens.text[index]):
+                continue
+            if program.routine_at(file, index) not in program.spaces.device_code.calls:
+                return True
+    return False
+
+
+def _volatile_names(program: Program) -> set[str]:
+    """The volatile variables, members and types outside functions."""
+    places = (place for place in program.files.occurrences("volatile") if program.routine_at(*place) is None)
+    return {each.name for place in places for each in program.declared_with(*place) if isinstance(each, Typed)}

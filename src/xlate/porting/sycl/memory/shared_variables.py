@@ -1,48 +1,61 @@
 """`__shared__` variables become references into local memory, or at file scope functions that return those."""
 
 from xlate.cpp.edits import Part
-from xlate.cpp.syntax.annotated import Variable
-from xlate.cpp.syntax.old_declarations import Variables
-from xlate.porting.sycl.memory.redeclaration import RULE, Redeclaration
-from xlate.porting.sycl.model import DeviceCode, SourceFile
+from xlate.cpp.model.entities import Function, Variable
+from xlate.cpp.model.files import Place
+from xlate.porting.sycl.memory.redeclaration import RULE, MemoryDeclaration, Redeclaration
+from xlate.rules.unit import Unit
 
 
-def rewrite_shared(code: DeviceCode, file: SourceFile, variable: Variable, declared: Variables) -> list[str]:
-    """Returns the names that have become functions."""
-    marker, dynamic = variable.marker, "extern" in variable.words
-    local = file.function_at(marker) or file.macro_at(marker) or file.unit.structure.context(marker).body
-    new = Redeclaration(file, variable, declared, code.aliases)
-    for found in declared.declarators:
-        is_pointer, alignment = dynamic and new.is_array(found), new.alignment(found)
+def rewrite_shared(unit: Unit, declared: MemoryDeclaration) -> list[Variable]:
+    """Returns the variables that have become functions."""
+    is_dynamic, is_local = "extern" in declared.words, declared.variables[0].scope.routine is not None
+    new = Redeclaration(unit, declared)
+    for variable in declared.variables:
+        found = variable.declarator
+        is_pointer, alignment = is_dynamic and new.is_array(found), new.alignment(found)
         value: list[Part]
-        if dynamic:
+        if is_dynamic:
             value = ["xlate::dynamic_local_memory<", *new.type(found, of_element=is_pointer), ">()"]
             value = value if is_pointer else ["*", *value]
         else:
             value = ["XLATE_LOCAL(", *new.type(found)]
             value += [", ", alignment, ")"] if alignment else [")"]
         declarator = f"auto {'*' if is_pointer else '&'}{new.name(found)}"
-        if local:
+        if is_local:
             new.add(f"{declarator} = ", *value, ";")
         else:
             new.add(f"static inline {declarator}() {{ return ", *value, "; }")
-        if not is_pointer:
-            _capture_by_reference(file, found.name)
+        if is_local and not is_pointer:
+            _capture_by_reference(unit, variable)
     new.finish()
-    file.unit.headers.add("sycl/local_memory.h")
-    return [] if local else [new.name(found) for found in declared.declarators]
+    unit.headers.add("sycl/local_memory.h")
+    return [] if is_local else list(declared.variables)
 
 
-def _capture_by_reference(file: SourceFile, variable: int) -> None:
+def _capture_by_reference(unit: Unit, variable: Variable) -> None:
     """A lambda reaches a shared variable itself, whatever it captures. It would copy what a reference refers to."""
-    tokens, name, function = file.tokens, file.tokens.text[variable], file.function_at(variable)
-    for opener in range(variable, function.body[1]) if function and function.body else ():
-        if tokens.text[opener] != "[" or tokens.text[opener - 1] not in ("=", "(", ",", "return"):
-            continue
-        closer = tokens.partner(opener) or opener
-        body = next((place for place in range(closer, len(tokens)) if tokens.text[place] in ("{", ";")), closer)
-        by_reference = tokens.text[opener + 1 : opener + 3] in (["&", "]"], ["&", ","])
-        uses = name in tokens.text[body : tokens.partner(body) or body] and name not in tokens.text[opener:body]
-        if uses and not by_reference:
-            follows = closer > opener + 1 or any(edit.start == tokens.start[closer] for edit in file.unit.edits)
-            file.unit.insert(tokens.start[closer], RULE, f", &{name}" if follows else f"&{name}")
+    tokens, name = unit.tokens, variable.name
+    for function in _lambdas_using(unit, variable):
+        opener = function.token
+        closer = tokens.closer(opener) or opener
+        if (
+            tokens.text[opener + 1 : opener + 3] not in (["&", "]"], ["&", ","])
+            and name not in tokens.text[opener:closer]
+        ):
+            follows = closer > opener + 1 or any(edit.start == tokens.start[closer] for edit in unit.edits)
+            unit.insert(tokens.start[closer], RULE, f", &{name}" if follows else f"&{name}")
+
+
+def _lambdas_using(unit: Unit, variable: Variable) -> list[Function]:
+    """Those in its scope that use it, in person or through a macro, and those around them."""
+    program, (first, stop) = unit.program, (variable.token, variable.scope.span[1])
+    outline = program.files.outline(unit.file)
+    found = []
+    for each in outline.within(variable.scope, lambda routine: True):
+        if isinstance(each, Function) and each.is_lambda and first < each.token < stop:
+            words = {variable.name, *program.macros.mentioning([variable.name])}
+            uses = (index for index in range(*each.inner.span) if unit.tokens.text[index] in words)
+            if any(variable in program.names.look_up(variable.name, Place(unit.file, i)).candidates for i in uses):
+                found.append(each)
+    return found
