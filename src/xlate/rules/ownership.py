@@ -90,8 +90,8 @@ class Ownership:
         return self._of(name).shared
 
     def replaces(self, name: str) -> bool:
-        """Whether the program has a macro of the name, or a shared entity that is no local variable."""
-        return any(not _is_local(entity) for entity in self.shared(name))
+        """Whether the program has a macro of the name, or a shared entity of its own that is no local variable."""
+        return any(not (_is_local(each) or isinstance(each, UsingDeclaration)) for each in self.shared(name))
 
     def hides(self, name: str) -> bool:
         """Whether the program has a macro or a global entity of the name, beside which no other can be declared."""

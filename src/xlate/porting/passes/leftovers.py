@@ -34,7 +34,9 @@ def report_leftovers(draft: Draft, unit: Unit) -> None:
 
 
 def _is_missing_in_target(draft: Draft, name: str) -> bool:
-    """Whether a port that still has this name would not build."""
+    """Whether a port that still has this name would not build. What only the user's rules know is not CUDA's."""
+    if any(name in rule.names for file in draft.rules.user.files for rule in file.rules):
+        return bool(ported_api_pattern().fullmatch(name))
     found = (rule for scope, rule in draft.rules.lookup(name) if not scope and not rule.incidental)
     rules = [rule for rule in found if not rule.when_project_uses or draft.names.uses_any(rule.when_project_uses)]
     if plain := next((rule for rule in rules if rule.match == "name"), None):

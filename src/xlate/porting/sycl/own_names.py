@@ -6,7 +6,7 @@ is, and a stand-in under that name passes on the calls that were CUDA's.
 
 from typing import NamedTuple
 
-from xlate.cpp.model.entities import MacroDefinition
+from xlate.cpp.model.entities import MacroDefinition, Variable
 from xlate.porting.draft import Draft
 from xlate.rules.ownership import Ownership
 from xlate.rules.rules import Rule
@@ -41,7 +41,7 @@ def stand_ins(draft: Draft) -> dict[str, StandIn]:
             kept[name] = StandIn(rule.header, text or _FORWARD.format(name=name, new=new))
         elif names.replaces(name):
             kept[name] = StandIn(rule.header, text) if text and not names.hides(name) else StandIn()
-        elif text:
+        elif text and any(isinstance(each, Variable) for each in names.shared(name)):
             kept[name] = StandIn(rule.header, text)
     return kept
 

@@ -64,6 +64,8 @@ def _looks_like_variable(tokens: Tokens, index: int, words: tuple[str, ...]) -> 
 
 def refuse(unit: Unit, declaration: MemoryDeclaration, why: str) -> None:
     unit.settled.add(declaration.marker)
+    for variable in declaration.variables:
+        unit.settled.update(range(*variable.initializer or (0, 0)))
     reason, advice = f"this declaration of device memory {why}", "Declare it plainly, one variable a statement."
     unit.report(declaration.marker, Code.UNSUPPORTED_CONSTRUCT, reason, advice)
 
