@@ -6,7 +6,8 @@ three kinds of module are loaded only when they are needed:
 - the Python API, and each command of `xlate`. A library that only some commands use, such as numpy or jinja2, is
   imported in the usual way by a module that only those commands load;
 - each target of a translation, of which a run needs one;
-- libraries that are optional (Parsl, rattler), or slow to load and seldom needed (libclang, rich's progress bar).
+- libraries that are optional (Parsl, rattler), or slow to load and seldom needed (libclang, multiprocessing,
+  rich's progress bar).
 """
 
 import importlib

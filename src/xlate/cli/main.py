@@ -1,5 +1,6 @@
 """The `xlate` program."""
 
+import gc
 import sys
 
 import click
@@ -23,7 +24,11 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        # Importing makes many objects and no garbage.
+        gc.disable()
         command: click.Command = lazy.load(f"xlate.cli.commands.{cmd_name}").command
+        gc.freeze()
+        gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> object:
