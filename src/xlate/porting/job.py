@@ -29,10 +29,6 @@ class Context(NamedTuple):
     rules: RuleSet
     sources: Sources
 
-    @classmethod
-    def of(cls, rules: RuleSet, work: Sequence[ProjectJob]) -> "Context":
-        return cls(rules, Sources({path for job in work for path in job.shared}))
-
 
 class Rewritten(NamedTuple):
     """The new text of a file, split where includes are to be added."""

@@ -32,6 +32,8 @@ class Port:
         self.families: set[str] = set()
         self.uses: dict[Path, Sequence[ApiUse]] = {}
         """For each source that is part of a program."""
+        self.included: dict[Path, dict[str, Path]] = {}
+        """For each source, the file that each of its includes names, where that is one of the user's."""
         self.defines: set[str] = set()
         """The macros that the build files may define."""
         self.spellings: dict[str, str] = {}

@@ -35,9 +35,9 @@ class Target(ABC):
         self._configure_answers: dict[ProjectFiles, dict[str, str]] = {}
         self.rewritten: dict[Path, Rewritten] = {}
 
-    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+    def rewrite(self, work: Sequence[ProjectJob], context: Context, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
         """Each source once, with up to `jobs` processes."""
-        done = parallel_map(partial(rewrite_project, self.passes), work, Context.of(self.rules, work), jobs)
+        done = parallel_map(partial(rewrite_project, self.passes), work, context, jobs)
         for job, outcome in zip(work, done, strict=True):
             self.outcomes[job.project] = outcome
             yield from outcome.files.items()

@@ -1,17 +1,18 @@
 """One program's uses of CUDA, and what each target makes of them. It is translated in memory to find out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from xlate.base.diagnostics import Code, Diagnostic
-from xlate.cpp.syntax import directives
+from xlate.cpp.model.files import Sources
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.asm import asm_statements
 from xlate.cpp.syntax.launches import launches
-from xlate.cpp.syntax.structure import Structure
-from xlate.cpp.tokens import Tokens, read_source
-from xlate.porting.port import Port, shown_path
+from xlate.cpp.syntax.names import is_pasted
+from xlate.porting.port import shown_path
 from xlate.porting.tree.translation import translate
 from xlate.rules.libraries import any_api_pattern
 from xlate.rules.rules import RuleSet, Status, as_text
@@ -51,28 +52,31 @@ class Survey:
 
 
 def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
-    ports = {rules.target: translate(sources, rules) for rules in rule_sets}
-    tokens = {path: Tokens(read_source(path)) for port in list(ports.values())[:1] for path in sorted(port.uses)}
+    reader = Sources(keeps_all=True)
+    ports = {rules.target: translate(sources, rules, reader=reader) for rules in rule_sets}
+    first, files = next(iter(ports.values())), reader.kept()
+    surveyed = [files[path] for path in sorted(first.uses)]
     uses: dict[tuple[_Place, str], Use] = {}
 
     def note(place: _Place, name: str, family: str) -> Use:
         return uses.setdefault((place, name), Use(name, family))
 
-    for path, each in tokens.items():
-        for launch in launches(each):
-            note(_place(path, each, each.start[launch.opening[0]]), LAUNCH, "launch")
-        for asm in asm_statements(each):
+    for file in surveyed:
+        for launch in launches(file.tokens):
+            note(_place(file, file.tokens.start[launch.opening[0]]), LAUNCH, "launch")
+        for asm in asm_statements(file.tokens):
             if asm.looks_like_ptx:
-                note(_place(path, each, each.start[asm.span[0]]), PTX, "ptx")
+                note(_place(file, file.tokens.start[asm.span[0]]), PTX, "ptx")
     outlooks = {}
     for target, port in ports.items():
         at: dict[_Place, Use] = {}
         for path, listed in port.uses.items():
             for offset, name, family, status in listed:
-                place = _place(path, tokens[path], offset)
+                place = _place(files[path], offset)
                 use = note(place, as_text(name), family)
                 use.status[target] = max(status, use.status.get(target, status), key=STATUSES.index)
-                at |= {place: use} if status == "unsupported" else {}
+                if status == "unsupported":
+                    at[place] = use
         blockers = []
         for found in port.diagnostics:
             place = found.path, found.line, found.column
@@ -85,7 +89,8 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
             elif found.blocks:
                 blockers.append(_quoted(found))
         outlooks[target] = Outlook(not blockers, sorted(set(blockers)), port.diagnostics)
-    return Survey(list(uses.values()), outlooks, list(_unknown(tokens, rule_sets, next(iter(ports.values())))))
+    program = Program(files.values(), first.included, sources=reader)
+    return Survey(list(uses.values()), outlooks, list(_unknown(program, surveyed, rule_sets, first.defines)))
 
 
 def _quoted(found: Diagnostic) -> str:
@@ -93,19 +98,19 @@ def _quoted(found: Diagnostic) -> str:
     return named[1] if named else found.code.value
 
 
-def _place(path: Path, tokens: Tokens, offset: int) -> _Place:
-    return shown_path(path), *tokens.position(offset)
+def _place(file: SourceFile, offset: int) -> _Place:
+    return shown_path(file.path), *file.tokens.position(offset)
 
 
-def _unknown(tokens: dict[Path, Tokens], rule_sets: Sequence[RuleSet], port: Port) -> Iterator[tuple[str, str]]:
-    names = {text for each in tokens.values() for text in set(each.text) if any_api_pattern().fullmatch(text)}
-    names = names.difference(*(rules.names for rules in rule_sets), port.defines)
-    for each in tokens.values() if names else ():
-        names -= {word for macro in directives.macros(each) for word in (macro.name, *(macro.parameters or ()))}
-        names -= {found.name for found in Structure(each).declarations(names)}
-    for path, each in tokens.items() if names else ():
-        for index, text in enumerate(each.text):
-            if text in names and {each.at(index - 1), each.at(index + 1)}.isdisjoint({".", "->", "##"}):
-                directive = each.directive_of(index)
-                if directive is None or directive.name == "define":
-                    yield text, "{}:{}:{}".format(*_place(path, each, each.start[index]))
+def _unknown(
+    program: Program, files: Sequence[SourceFile], rule_sets: Sequence[RuleSet], defines: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    """The uses of names that look like CUDA's, and that no rule, declaration, macro or `-D` explains."""
+    macros = {macro.name for file in program.files for macro in file.macros}
+    for file in files:
+        names = set(filter(any_api_pattern().fullmatch, file.tokens.words))
+        for index in file.tokens.find_any(names.difference(macros, defines, *(rules.names for rules in rule_sets))):
+            if not file.is_code(index) or is_pasted(file.tokens, index) or program.names.is_member_access(file, index):
+                continue
+            if not program.names.meaning(file, index).candidates:
+                yield file.tokens.text[index], "{}:{}:{}".format(*_place(file, file.tokens.start[index]))

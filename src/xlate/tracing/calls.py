@@ -9,13 +9,16 @@ from xlate.base.catalogue import names as catalogue
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
 from xlate.cpp.edits import Edit
-from xlate.cpp.tokens import END, Span, Tokens, is_identifier
+from xlate.cpp.model.entities import MacroDefinition
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.names import is_pasted, name_ending_at
+from xlate.cpp.tokens import END, Span, Tokens
 from xlate.rules.libraries import library_call_pattern
 from xlate.toolchains.model import Language
 
-_RULE = "probe"
+RULE = "probe"
 _NULL = (["0"], ["NULL"], ["nullptr"], ["0L"], ["__null"])
-_BEFORE_CALL = frozenset("return else do case throw".split())
 _LIBRARY = library_call_pattern()
 _BOOKKEEPING = re.compile(
     r"Create|Destroy|Set|Get|Plan|Init|Shutdown|[bB]uffer_?[sS]ize|_t$|Status|Result|Complex|State"
@@ -45,66 +48,80 @@ def probes(language: Language) -> dict[str, Probe]:
     return found
 
 
-def aliases(tokens: Tokens, language: Language) -> dict[str, Probe]:
-    """Macros such as `#define gpuMalloc cudaMalloc`."""
-    scope = ["xlate", "::"] * (language == "sycl")
-    lines = (tokens.text[found.first + 2 : found.last] for found in tokens.directives if found.name == "define")
-    known = probes(language)
-    return {line[0]: known[line[-1]] for line in lines if len(line) > 1 and line[1:-1] == scope and line[-1] in known}
+def _scope(language: Language) -> list[str]:
+    """The namespace of the calls that have probes."""
+    return ["xlate"] if language == "sycl" else []
 
 
-def insertion(offset: int, text: str) -> Edit:
-    return Edit(offset, offset, (text,), _RULE)
+def aliases(program: Program, language: Language) -> dict[str, Probe]:
+    """Macros such as `#define gpuMalloc cudaMalloc`, in any branch: the compiler need not be CUDA's."""
+    spellings = {"::".join([*_scope(language), name]): probe for name, probe in probes(language).items()}
+    macros = (macro for file in program.files for macro in file.macros if macro.parameters is None)
+    return {macro.name: spellings[body] for macro in macros if (body := "".join(macro.body)) in spellings}
+
+
+class LibraryNames:
+    """The calls that have probes. A program may overload them."""
+
+    def __init__(self, language: Language) -> None:
+        self._known = probes(language) if language != "sycl" else {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._known or (isinstance(name, str) and _launches_kernels(name))
+
+
+def _launches_kernels(name: str) -> bool:
+    """Whether it is a library's function that computes on the device."""
+    return _LIBRARY.fullmatch(name) is not None and not _BOOKKEEPING.search(name)
 
 
 def spelled(tokens: Tokens, span: Span) -> str:
     """Tokens on one line, to be turned into a string."""
     out = ""
     for index in range(*span):
-        apart = index > span[0] and tokens.start[index] > tokens.end(index - 1)
-        out += " " * apart + tokens.text[index]
+        if index > span[0] and tokens.start[index] > tokens.end(index - 1):
+            out += " "
+        out += tokens.text[index]
     return out
 
 
-def is_call(tokens: Tokens, first: int) -> bool:
-    """Whether the name that starts at `first` is called, rather than declared, pasted or a member."""
-    before, directive = tokens.at(first - 1), tokens.directive_of(first)
-    if directive and (directive.name != "define" or first == directive.first + 2):
+def is_librarys(program: Program, file: SourceFile, index: int) -> bool:
+    """Whether a name is used, and may mean a library's function or a macro for one."""
+    tokens = file.tokens
+    if not file.is_code(index) or is_pasted(tokens, index) or tokens.at(index - 1) == "#":
         return False
-    starts_macro_body = directive is not None and first == directive.first + 3
-    declared = is_identifier(before) and before not in _BEFORE_CALL and not starts_macro_body
-    return not declared and before not in (".", "->", "::", "##", "#")
+    if program.names.is_member_access(file, index) or program.files.outline(file).declared_at(index):
+        return False
+    meaning = program.names.meaning(file, index)
+    return meaning.is_open or any(isinstance(each, MacroDefinition) for each in meaning.candidates)
 
 
 def crosses_directive(tokens: Tokens, first: int, last: int) -> bool:
     return END in tokens.text[first:last]
 
 
-def call_edits(tokens: Tokens, language: Language, macros: Mapping[str, Probe]) -> Iterator[tuple[int, list[Edit]]]:
+def call_edits(
+    program: Program, file: SourceFile, language: Language, macros: Mapping[str, Probe]
+) -> Iterator[tuple[int, list[Edit]]]:
     """The token at which each call starts, with its edits."""
-    known = probes(language)
-    for index, text in enumerate(tokens.text):
-        if tokens.at(index + 1) != "(":
+    tokens, known = file.tokens, probes(language)
+    for index in tokens.find_any([w for w in tokens.words if w in known or w in macros or _launches_kernels(w)]):
+        text, written = tokens.text[index], name_ending_at(tokens, index)
+        scope = [tokens.text[part] for part in written.parts[:-1]]
+        if tokens.at(index + 1) != "(" or scope not in ([], _scope(language)):
             continue
-        first, probe = index, macros.get(text)
-        if language == "sycl" and tokens.at(index - 2) == "xlate":
-            first, probe = index - 2, known.get(text)
-        elif language != "sycl" and text in known:
-            probe = known[text]
-        if probe is None and not (_LIBRARY.fullmatch(text) and not _BOOKKEEPING.search(text)):
-            continue
-        first -= tokens.at(first - 1) == "::" and (
-            not is_identifier(tokens.at(first - 2)) or tokens.at(first - 2) in _BEFORE_CALL
-        )
-        found = tokens.arguments(index + 1, templates=True)
-        if found and is_call(tokens, first) and not crosses_directive(tokens, first, found[1]):
-            yield first, _edits(tokens, (first, found[1] + 1), text, probe, found[0])
+        probe = known.get(text) if scope == _scope(language) else None
+        if probe is None and not scope:
+            probe = macros.get(text)
+        found = tokens.arguments(index + 1, templates=True) if probe or _launches_kernels(text) else None
+        if found and not crosses_directive(tokens, written.first, found[1]) and is_librarys(program, file, index):
+            yield written.first, _edits(tokens, (written.first, found[1] + 1), text, probe, found[0])
 
 
 def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments: list[Span]) -> list[Edit]:
     start, end = tokens.extent(call)
     if probe is None:
-        return [Edit(start, end, (f"XLATE_TRACE_LIBRARY(({name}), ", (start, end), ")"), _RULE)]
+        return [Edit(start, end, (f"XLATE_TRACE_LIBRARY(({name}), ", (start, end), ")"), RULE)]
     roles = dict(zip(probe.roles, arguments, strict=False))
     if any("__VA_ARGS__" in tokens.text[slice(*span)] for span in roles.values()):
         return []
@@ -114,8 +131,8 @@ def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments
         stream = roles.get("stream")
         repeatable = stream and _STREAM_SIDE_EFFECTS.isdisjoint(tokens.text[slice(*stream)])
         opening = f"XLATE_TRACE_LAUNCH(({label}), {spelled(tokens, stream) if stream and repeatable else 0}, "
-        return [Edit(start, end, (opening, (start, end), ")"), _RULE)]
-    edits = [Edit(start, end, (f"XLATE_TRACE_CALL(op_{probe.operation}, ({label}), ", (start, end), ")"), _RULE)]
+        return [Edit(start, end, (opening, (start, end), ")"), RULE)]
+    edits = [Edit(start, end, (f"XLATE_TRACE_CALL(op_{probe.operation}, ({label}), ", (start, end), ")"), RULE)]
     for role, span in roles.items():
         if role in ("-", "variable") or tokens.text[slice(*span)] in _NULL or tokens.at(span[0]) == "{":
             continue
@@ -123,15 +140,18 @@ def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments
         kept = "\\\n" if tokens.directive_of(span[0]) else "\n"
         dropped = tokens.source_of(span).count("\n") - tokens.source_of(inner).count("\n")
         opening = f"XLATE_TRACE_{'AS' if inner == span else 'CAST'}(as_{role}, {kept * dropped}"
-        edits.append(Edit(*tokens.extent(span), (opening, tokens.extent(inner), ")"), _RULE))
+        edits.append(Edit(*tokens.extent(span), (opening, tokens.extent(inner), ")"), RULE))
     return edits
 
 
 def _without_void_cast(tokens: Tokens, span: Span) -> Span:
     first, stop = span
     named = tokens.at(first).endswith("_cast")
-    closer = tokens.angle_partner(first + 1) if named else tokens.partner(first) if tokens.at(first) == "(" else None
-    words = set(tokens.text[first + 1 + named : closer or first]) - {"const"}
+    if not named and tokens.at(first) != "(":
+        return span
+    opener = first + 1 if named else first
+    closer = tokens.angle_partner(opener) if named else tokens.closer(opener)
+    words = set(tokens.text[opener + 1 : closer or first]) - {"const"}
     if closer is None or words != {"void", "*"} or closer + 1 >= stop:
         return span
     if named:

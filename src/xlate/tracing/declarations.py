@@ -3,69 +3,51 @@
 import re
 from collections.abc import Iterator
 
-from xlate.cpp.edits import Edit
-from xlate.cpp.syntax.old_declarations import ARITHMETIC, parse_variables
-from xlate.cpp.tokens import END, Tokens, is_identifier
-from xlate.tracing.calls import crosses_directive, insertion
+from xlate.cpp.edits import Edit, insertion
+from xlate.cpp.model.entities import Function, Routine, Variable
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
+from xlate.tracing.calls import RULE, crosses_directive
 
 _STORAGE = frozenset("__device__ __constant__ __managed__".split())
-_NO_VARIABLE = frozenset("extern template const constexpr typedef using __shared__ __host__ auto".split())
-_KEYWORDS = ARITHMETIC | frozenset(
-    "const volatile default delete public private protected operator struct class union enum noexcept override "
-    "final true false nullptr this mutable auto try else do return new sizeof case break continue typename "
-    "constexpr static inline wchar_t char16_t char32_t and or not xor defined".split()
-)
-_NAME = re.compile(r"(?!__)[A-Za-z_]\w*", re.ASCII)
+_NOT_WATCHED = frozenset("extern template const constexpr __shared__ __host__ auto".split())
+_TAGS = frozenset({"struct", "class", "union"})
+# members.h tests each name with #ifndef and writes it after `::`. C allows a few names that would break it.
+_MEMBER = re.compile(r"(?!__|(defined|noexcept|final|override)$)[A-Za-z_]\w*", re.ASCII)
 
 
-def _statements(tokens: Tokens) -> Iterator[tuple[int, int]]:
-    """The first token and the `;` of each statement outside all classes and functions."""
-    first = place = 0
-    while place < len(tokens):
-        text, directive = tokens.text[place], tokens.directive_of(place) if tokens.text[place] == "#" else None
-        if directive:
-            first = directive.last + 1 if first == place else first
-            place = directive.last
-        elif text == "{" and tokens.at(first) not in ("namespace", "inline") and tokens.at(place - 2) != "extern":
-            place = tokens.partner(place) or len(tokens)
-            if "=" not in tokens.text[first:place] or tokens.at(place + 1) not in (";", ","):
-                first = place + 1
-        elif text in (";", "{", "}"):
-            if text == ";" and first < place:
-                yield first, place
-            first = place + 1
-        place += 1
+def variable_edits(program: Program, file: SourceFile) -> Iterator[Edit]:
+    """Register each variable on the device, after its definition."""
+    outline, tokens = program.files.outline(file), file.tokens
+    for entity in outline.within(outline.root, lambda _: False):
+        if isinstance(entity, Variable) and entity.kind == "global" and _is_watched(program, entity):
+            yield insertion(tokens.end(entity.declaration.stop), f" XLATE_TRACE_VARIABLE({entity.name})", RULE)
 
 
-def variable_edits(tokens: Tokens) -> Iterator[Edit]:
-    for first, last in _statements(tokens):
-        words = tokens.text[first:last]
-        if _NO_VARIABLE.intersection(words) or crosses_directive(tokens, first, last):
-            continue
-        names = []
-        if "device_global" in words and tokens.at(last - 2) in (">", ">>", ">>>"):
-            names = [words[-1]]
-        elif _STORAGE.intersection(words) and (found := parse_variables(tokens, first, last)):
-            plain = (each for each in found.declarators if each.scopes == each.name and tokens.at(each.span[1]) != "(")
-            names = [tokens.text[each.name] for each in plain]
-        if names:
-            yield insertion(tokens.end(last), "".join(f" XLATE_TRACE_VARIABLE({name})" for name in names))
+def _is_watched(program: Program, variable: Variable) -> bool:
+    """Whether it is a plain definition of a variable on the device that kernels may change."""
+    tokens, declaration, declarator = variable.file.tokens, variable.declaration, variable.declarator
+    if tokens.at(declaration.stop) != ";" or crosses_directive(tokens, declaration.first, declaration.stop):
+        return False
+    if declaration.templates or variable.is_qualified or declarator.points_to_function or not variable.name:
+        return False
+    written = tokens.text[slice(*declaration.specifiers)]
+    if not _NOT_WATCHED.isdisjoint([*variable.words, *written, *tokens.text[slice(*declarator.span)]]):
+        return False
+    if "device_global" in written or not _STORAGE.isdisjoint(written):
+        return True
+    # A macro for the qualifier counts only if no branch defines it otherwise, as for a host compiler.
+    macros = filter(None, map(program.macros.definitions, written))
+    return any(all(not _STORAGE.isdisjoint(each.macro.body) for each in group) for group in macros)
 
 
-def member_names(tokens: Tokens) -> set[str]:
-    """More names than are members, which does no harm."""
-    names = set()
-    for index, text in enumerate(tokens.text):
-        if text not in ("struct", "class", "union"):
-            continue
-        place = index
-        while tokens.at(place) not in ("{", ";", "=", ")", END, ""):
-            place = (tokens.partner(place) or place if tokens.text[place] == "(" else place) + 1
-        last = tokens.partner(place) if tokens.at(place) == "{" else None
-        while last and (place := place + 1) < last:
-            word, following = tokens.text[place], tokens.text[place + 1]
-            if is_identifier(word) and following in (";", ",", "[", "=", "{", "__attribute__"):
-                names.add(word)
-            elif word in ("(", "[") or (word == "{" and tokens.at(place - 1) in (")", "const")):
-                place = tokens.partner(place) or place
-    return set(filter(_NAME.fullmatch, names - _KEYWORDS))
+def member_names(program: Program, file: SourceFile) -> set[str]:
+    """The names of the data members of all classes. Pointers to functions hold no data, and are left out."""
+    members = (each for each in program.entities(file, _may_have_class) if isinstance(each, Variable))
+    names = {each.name for each in members if each.kind == "member" and not each.declarator.points_to_function}
+    return set(filter(_MEMBER.fullmatch, names))
+
+
+def _may_have_class(routine: Routine) -> bool:
+    span = (routine.signature.body or (0, 0)) if isinstance(routine, Function) else routine.macro.body_span
+    return not _TAGS.isdisjoint(routine.file.tokens.text[slice(*span)])

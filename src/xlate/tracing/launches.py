@@ -3,32 +3,27 @@
 from collections.abc import Collection, Iterator
 
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.syntax.launches import callee_start, launches
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.launches import callee_start, configuration_of, launches
 from xlate.cpp.tokens import Span, Tokens
-from xlate.tracing.calls import crosses_directive, is_call, spelled
+from xlate.tracing.calls import RULE, crosses_directive, is_librarys, spelled
 
-_RULE = "probe"
 _CHEVRONS = "<<<XLATE_TRACE_CONFIGURATION>>>"
 
 
-def _body_start(tokens: Tokens, index: int) -> int:
-    """Where the body of the macro around `index` starts, or 0 outside macros."""
-    directive = tokens.directive_of(index)
-    if directive is None:
-        return 0
-    name = directive.first + 2
-    has_parameters = tokens.at(name + 1) == "(" and tokens.start[name + 1] == tokens.end(name)
-    return (tokens.closer(name + 1) or name) + 1 if has_parameters else name + 1
+def _within_macro(file: SourceFile, first: int, inside: int) -> int:
+    """`first`, but not before the body of the macro that the token `inside` is in."""
+    macro = file.macro_at(inside)
+    return max(first, macro.body_first) if macro else first
 
 
-def chevron_macros(tokens: Tokens) -> dict[str, bool]:
+def chevron_macros(file: SourceFile) -> Iterator[tuple[str, bool]]:
     """Macros such as `#define ON(n) <<<1, n>>>`, and whether each takes arguments."""
-    return {
-        tokens.text[directive.first + 2]: launch.opening[0] > directive.first + 3
-        for launch in launches(tokens)
-        if (directive := tokens.directive_of(launch.opening[0]))
-        and (launch.opening[0], launch.closing[1]) == (_body_start(tokens, launch.opening[0]), directive.last)
-    }
+    for launch in launches(file.tokens):
+        macro = file.macro_at(launch.opening[0])
+        if macro and macro.body_span == (launch.opening[0], launch.closing[1]):
+            yield macro.name, macro.parameters is not None
 
 
 def _wrap(tokens: Tokens, head: Span, label: str, configuration: tuple[Part, ...], new_head: tuple[Part, ...]) -> Edit:
@@ -36,31 +31,31 @@ def _wrap(tokens: Tokens, head: Span, label: str, configuration: tuple[Part, ...
     last = tokens.partner(head[1]) if tokens.at(head[1]) == "(" else None
     begin = (f"XLATE_TRACE_BEGIN({label})(", *configuration, "), ", *new_head)
     if last is None or crosses_directive(tokens, head[1], last):
-        return Edit(*tokens.extent(head), begin, _RULE)
+        return Edit(*tokens.extent(head), begin, RULE)
     rest = tokens.end(head[1] - 1), tokens.end(last)
-    return Edit(tokens.start[head[0]], rest[1], ("(", *begin, rest, ", XLATE_TRACE_END)"), _RULE)
+    return Edit(tokens.start[head[0]], rest[1], ("(", *begin, rest, ", XLATE_TRACE_END)"), RULE)
 
 
-def chevron_edits(tokens: Tokens, macros: Collection[tuple[str, bool]]) -> Iterator[tuple[int, Edit]]:
+def chevron_edits(
+    program: Program, file: SourceFile, macros: Collection[tuple[str, bool]]
+) -> Iterator[tuple[int, Edit]]:
     """The token at which each launch of CUDA or HIP starts, with its edit."""
+    tokens = file.tokens
     for launch in launches(tokens):
-        callee = max(launch.callee[0], _body_start(tokens, launch.opening[0])), launch.callee[1]
-        if callee[0] < callee[1] and not crosses_directive(tokens, callee[0], callee[1] + 1):
-            # A configuration that ends in a template's `>` has lent it to the closing chevrons.
-            spare = ">" * (sum(map(len, tokens.text[slice(*launch.closing)])) - 3)
-            configuration = (tokens.end(launch.opening[1] - 1), tokens.start[launch.closing[0]]), spare
-            kernel = tokens.start[callee[0]], tokens.start[callee[1]]
-            head = callee[0], launch.closing[1]
-            yield head[0], _wrap(tokens, head, spelled(tokens, callee), configuration, (kernel, _CHEVRONS))
+        first, stop = _within_macro(file, launch.callee[0], launch.opening[0]), launch.callee[1]
+        if first < stop and not crosses_directive(tokens, first, stop + 1):
+            label, new_head = spelled(tokens, (first, stop)), ((tokens.start[first], tokens.start[stop]), _CHEVRONS)
+            yield first, _wrap(tokens, (first, launch.closing[1]), label, configuration_of(tokens, launch), new_head)
     for name, takes_arguments in macros:
-        for index in tokens.find_all(name):
-            first = max(callee_start(tokens, index), _body_start(tokens, index))
-            if first < index and tokens.at(index - 1) not in ("define", "undef", "ifdef", "ifndef"):
+        for index in filter(file.is_code, tokens.find_all(name)):
+            first = _within_macro(file, callee_start(tokens, index), index)
+            if first < index:
                 head = first, (tokens.closer(index + 1) or index) + 1 if takes_arguments else index + 1
                 yield first, _wrap(tokens, head, spelled(tokens, (first, index)), ("0, 0",), (tokens.extent(head),))
     for index in tokens.find_all("hipLaunchKernelGGL"):
         arguments, last = tokens.arguments(index + 1) or ([], 0)
-        if len(arguments) >= 5 and is_call(tokens, index) and not crosses_directive(tokens, index, arguments[4][1]):
+        is_whole = len(arguments) >= 5 and not crosses_directive(tokens, index, arguments[4][1])
+        if is_whole and is_librarys(program, file, index):
             yield index, _through_macro(tokens, index, arguments, last)
 
 
@@ -72,7 +67,7 @@ def _through_macro(tokens: Tokens, index: int, arguments: list[Span], last: int)
     configuration = tokens.end(stop), tokens.start[arguments[4][1]]
     rest = tokens.end(arguments[4][1]) if len(arguments) > 5 else tokens.start[last], tokens.end(last)
     parts = (f"(XLATE_TRACE_BEGIN({spelled(tokens, name)})(", configuration, "), ", kernel, f"{_CHEVRONS}(", rest)
-    return Edit(tokens.start[index], tokens.end(last), (*parts, ", XLATE_TRACE_END)"), _RULE)
+    return Edit(tokens.start[index], tokens.end(last), (*parts, ", XLATE_TRACE_END)"), RULE)
 
 
 def sycl_edits(tokens: Tokens) -> Iterator[tuple[int, Edit]]:
@@ -84,15 +79,15 @@ def sycl_edits(tokens: Tokens) -> Iterator[tuple[int, Edit]]:
         arguments, closer = tokens.arguments(opener, templates=True) or ([], 0)
         listed = tokens.split(index + 1, opener - 1, templates=True) if opener > index + 1 else []
         listed = [span for span in listed if tokens.text[slice(*span)] != ["xlate", "::", "warps"]]
-        if len(arguments) < 1 + (not listed):
+        if len(arguments) < (1 if listed else 2):
             continue
         kernel, split = (listed[0], opener) if listed else (arguments[0], arguments[0][1])
         if tokens.text[kernel[0]] == "XLATE_KERNEL":
             kernel = kernel[0] + 2, kernel[1] - 1
-        # A kernel's own template arguments may end in the same token as the launch's.
-        label = spelled(tokens, kernel) + ">" * (bool(listed) and kernel[1] == opener - 1) * (
-            len(tokens.text[opener - 1]) - 1
-        )
+        label = spelled(tokens, kernel)
+        if listed and kernel[1] == opener - 1:
+            # A kernel's own template arguments may end in the same token as the launch's.
+            label += tokens.text[opener - 1][1:]
         kept = (tokens.start[index - 2], tokens.end(split)), "XLATE_TRACE_CONFIGURATION)"
         configuration = ((tokens.end(split), tokens.start[closer]),)
         yield index - 2, _wrap(tokens, (index - 2, closer + 1), label, configuration, kept)

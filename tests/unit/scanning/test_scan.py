@@ -47,6 +47,15 @@ def test_the_json(suite):
     assert {each["name"] for each in scanned["unknown"]} == {"cudaFromTheFuture", "CU_NEW_FLAG"}
 
 
+def test_a_name_is_unknown_where_no_declaration_reaches(tmp_path):
+    files = {
+        "own.h": "namespace own { void cudaNovel(); }\nvoid cudaMine();\n",
+        "main.cu": '#include "own.h"\nvoid f() { own::cudaNovel(); cudaMine(); }\nvoid g() { cudaNovel(); }\n',
+    }
+    scanned = json.loads(xlate("scan", write(tmp_path, files), "--format", "json").stdout)
+    assert [(each["name"], each["uses"]) for each in scanned["unknown"]] == [("cudaNovel", 1)]
+
+
 def test_text_csv_and_sarif(suite):
     assert "hip: 3 of 4 programs ready\nsycl: 2 of 4 programs ready\n" in xlate("scan", suite).stdout
     assert xlate("scan", suite / "sparse-cuda/main.cu", "--target", "hip").returncode == 0

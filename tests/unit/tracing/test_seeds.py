@@ -3,10 +3,10 @@
 import pytest
 
 from xlate.cpp.edits import apply_edits
-from xlate.cpp.tokens import Tokens
+from xlate.cpp.model.program import program_of
 from xlate.tracing.seeds import seed_edits
 
-OMP = "#pragma omp parallel for%s // fill\nfor (int i = 0; i < n; ++i) %s\nx = rand();"
+OMP = "void f() {\n#ifdef _OPENMP\n#pragma omp parallel for%s // fill\n#endif\nfor (;;) %s\nx = rand(); }"
 
 
 @pytest.mark.parametrize(
@@ -20,9 +20,10 @@ OMP = "#pragma omp parallel for%s // fill\nfor (int i = 0; i < n; ++i) %s\nx = r
         ("std::mt19937 engine(time(nullptr));", "std::mt19937 engine( S );"),
         ("std::random_device source;", "std::mt19937 source;"),
         (OMP % ("", "a[i] = rand();"), OMP % (" if(0)", "a[i] = rand();")),
+        (OMP % ("", "if (i) ++n; else n = rand();"), OMP % (" if(0)", "if (i) ++n; else n = rand();")),
         (OMP % ("", "{ a[i] = i; }"), None),
         ('srand(123); start = time(NULL); printf("%ld", clock() - start);', None),
     ],
 )
 def test_seeds(source, seeded):
-    assert apply_edits(source, list(seed_edits(Tokens(source)))).replace("20240229", "S") == (seeded or source)
+    assert apply_edits(source, seed_edits(*program_of(source))).replace("20240229", "S") == (seeded or source)

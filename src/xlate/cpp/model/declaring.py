@@ -163,12 +163,16 @@ class Declarer:
             place = (tokens.angle_partner(first + 1) or first) + 1
         if tokens.at(place) != "using":
             return None
-        end = next((each for each in range(place, stop) if tokens.text[each] == ";"), stop)
+        end = place
+        while end < stop and tokens.text[end] != ";":
+            end = min((tokens.closer(end) or end) + 1, stop)
         if tokens.at(place + 1) == "namespace":
             scope.opened.append(min(last_part(tokens, place + 2), end - 1))
         elif tokens.at(place + 2) == "=":
             template = self._template([(first + 2, place - 1)] if place > first else [], (first, end), scope)[1]
             if named := parse_declaration(tokens, (place + 3, end), self.roles, "parameter"):
+                if named.tag and named.tag.body:
+                    self._class(named, named.tag, scope, scope, ())
                 name = place + 1
                 alias = Alias(tokens.text[name], self.file, name, scope, named, named.declarators[0], template)
                 self._adopt(template, self.add(alias))

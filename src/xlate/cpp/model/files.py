@@ -28,20 +28,24 @@ class Place(NamedTuple):
 class Sources:
     """Reads and outlines files. Those that several programs share are kept, so that the work is done once."""
 
-    def __init__(self, shared: Collection[Path] = ()) -> None:
-        self._shared = shared
+    def __init__(self, shared: Collection[Path] = (), *, keeps_all: bool = False) -> None:
+        self._shared, self._keeps_all = shared, keeps_all
         self._files: dict[tuple[Path, str | None], SourceFile | limits.Refusal] = {}
         self._outlines: dict[SourceFile, list[Outline]] = defaultdict(list)
 
     def read(self, path: Path, charset: str | None = None) -> SourceFile | limits.Refusal:
         """The file, or why it cannot be translated."""
         found = self._files.get((path, charset)) or _read(path, charset)
-        if path in self._shared:
+        if self._keeps_all or path in self._shared:
             self._files[path, charset] = found
         return found
 
+    def kept(self) -> dict[Path, SourceFile]:
+        """Those that could be read."""
+        return {file.path: file for file in self._files.values() if isinstance(file, SourceFile)}
+
     def outline(self, file: SourceFile, roles: Roles) -> Outline:
-        kept = self._outlines[file] if file.path in self._shared else []
+        kept = self._outlines[file] if self._keeps_all or file.path in self._shared else []
         found = next((outline for outline in kept if outline.roles == roles), None)
         if found is None:
             kept.append(found := Outline(file, roles))

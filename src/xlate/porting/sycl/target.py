@@ -69,8 +69,8 @@ class SyclTarget(Target):
         layout.suffixes = {path: new[path.suffix] for path, new in self._suffixes.items() if path.suffix in new}
         port.spellings |= {layout.place(path).name: path.name for path in layout.suffixes}
 
-    def rewrite(self, work: Sequence[ProjectJob], jobs: int) -> Iterator[tuple[Path, Rewritten]]:
-        done = parallel_map(_rewrite_project, work, Context.of(self.rules, work), jobs)
+    def rewrite(self, work: Sequence[ProjectJob], context: Context, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
+        done = parallel_map(_rewrite_project, work, context, jobs)
         for job, (outcome, needed) in zip(work, done, strict=True):
             self.outcomes[job.project] = outcome
             if job.owned:

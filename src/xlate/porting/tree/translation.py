@@ -10,10 +10,11 @@ from xlate.base import lazy
 from xlate.base.errors import InputError
 from xlate.cpp import limits
 from xlate.cpp.edits import Edit, apply_edits
+from xlate.cpp.model.files import Sources
 from xlate.cpp.tokens import read_source
 from xlate.porting.builds.link_flags import LinkFlags
 from xlate.porting.draft import ProjectJob
-from xlate.porting.job import refuse
+from xlate.porting.job import Context, refuse
 from xlate.porting.port import Port, PortFile
 from xlate.porting.target import Target
 from xlate.porting.tree.charsets import charset_flags
@@ -50,15 +51,17 @@ def translate(
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
     in_place: bool = False,
+    reader: Sources | None = None,
 ) -> Port:
     """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file.
 
     With `in_place` they are files of any name that will stay where they are, each with its own includes.
+    A `reader` that keeps its files saves the next translation of them the reading.
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
     for_port = frozenset(rules.user.headers.values())
     layout = Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place, for_port)
-    return _Translation(layout, rules, output).run(jobs, progress)
+    return _Translation(layout, rules, output).run(jobs, progress, reader)
 
 
 class _Translation:
@@ -69,7 +72,7 @@ class _Translation:
         self._port = Port()
         self._link_edits: dict[Path, list[Edit]] = defaultdict(list)
 
-    def run(self, jobs: int, progress: Progress) -> Port:
+    def run(self, jobs: int, progress: Progress, reader: Sources | None) -> Port:
         layout = self._layout
         units = {path for project in layout.projects for path in cuda_units(project)}
         name = self._rules.target
@@ -78,7 +81,8 @@ class _Translation:
         work = self._work(units)
         total = sum(len(each.owned) for each in work)
         jobs = min(jobs, sum(project.size for project in layout.projects) * target.effort // _BYTES_PER_PROCESS)
-        for done, (path, result) in enumerate(target.rewrite(work, jobs), 1):
+        context = Context(self._rules, reader or Sources({path for job in work for path in job.shared}))
+        for done, (path, result) in enumerate(target.rewrite(work, context, jobs), 1):
             target.rewritten[path] = result
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
@@ -108,6 +112,7 @@ class _Translation:
         users = Counter(path for project in layout.projects for path in project.sources)
         as_cuda = {path for project in layout.projects for path in project.reachable(project.sources & units)}
         for project in layout.projects:
+            self._port.included |= project.included
             self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
             self._port.diagnostics += (
                 d for path, why in project.unreadable.items() for d in refuse(path, why).diagnostics
