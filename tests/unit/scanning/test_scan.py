@@ -33,7 +33,7 @@ def test_the_json(suite):
     blockers = {p["name"]: {t: o["blockers"] for t, o in p["targets"].items()} for p in scanned["programs"]}
     assert blockers == {
         "both-cuda": {"hip": ["inline PTX"], "sycl": ["cuSPARSE", "inline PTX"]},
-        "odd-cuda": {"hip": [], "sycl": []},
+        "odd-cuda": {"hip": ["cudaFromTheFuture"], "sycl": ["cudaFromTheFuture"]},
         "plain-cuda": {"hip": [], "sycl": []},
         "sparse-cuda": {"hip": [], "sycl": ["cuSPARSE"]},
     }
@@ -57,7 +57,7 @@ def test_a_name_is_unknown_where_no_declaration_reaches(tmp_path):
 
 
 def test_text_csv_and_sarif(suite):
-    assert "hip: 3 of 4 programs ready\nsycl: 2 of 4 programs ready\n" in xlate("scan", suite).stdout
+    assert "hip: 2 of 4 programs ready\nsycl: 1 of 4 programs ready\n" in xlate("scan", suite).stdout
     assert xlate("scan", suite / "sparse-cuda/main.cu", "--target", "hip").returncode == 0
     rows = csv.DictReader(xlate("scan", suite, "--format", "csv").stdout.splitlines())
     row = next(row for row in rows if row["api"] == "cusparse.h")
