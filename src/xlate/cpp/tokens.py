@@ -40,7 +40,7 @@ _NEAR = 24
 @functools.cache
 def _pattern(raw_strings: bool) -> re.Pattern[str]:
     """A gap and a token. The commonest kinds come first, and the last kind is the end of the text."""
-    raw = f"{_RAW_STRING}|" * raw_strings
+    raw = f"{_RAW_STRING}|" if raw_strings else ""
     return re.compile(rf"""({_GAP})([;,(){{}}\[\]]|{_NAME}(?!["'])|{raw}{_OTHER}|{_NAME}|.|\Z)""", re.DOTALL)
 
 
@@ -83,7 +83,8 @@ class Tokens:
 
     def _scan(self) -> None:
         """One call splits the whole text, so that Python itself visits the tokens of directives only."""
-        source, skipped = hide_trail_bytes(self.source, self.charset), len(BOM) * self.source.startswith(BOM)
+        source = hide_trail_bytes(self.source, self.charset)
+        skipped = len(BOM) if self.source.startswith(BOM) else 0
         pattern = _pattern('R"' in source)
         parts, step = pattern.split(source[skipped:]), pattern.groups + 1
         if step > 3:
@@ -92,7 +93,7 @@ class Tokens:
         starts = list(itertools.islice(itertools.accumulate(map(len, parts), initial=skipped), 2, None, 3))
         if source is not self.source:
             texts = [self.source[start : start + len(text)] for start, text in zip(starts, texts, strict=True)]
-        count = len(texts) - 1 - (len(texts) > 1 and not texts[-2])
+        count = texts.index("", max(len(texts) - 2, 0))  # the end of the text is one or two empty tokens
         texts.append("#")
         copied, first = 0, texts.index("#")
         while first < count:

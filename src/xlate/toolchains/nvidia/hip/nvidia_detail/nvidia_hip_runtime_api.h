@@ -22,6 +22,7 @@
 #include <cuda_fp16.h>
 #include <cuda_profiler_api.h>
 
+// support/cuda/removed.h does the like, and cannot serve here: a port may have its own, translated copy of that.
 struct xlate_cuda12_properties : cudaDeviceProp {
   int clockRate, memoryClockRate, computeMode, kernelExecTimeoutEnabled, cooperativeMultiDeviceLaunch, deviceOverlap,
       maxTexture1DLinear, singleToDoublePrecisionPerfRatio;
