@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from oracle import FOREIGN, Defined, Facts, Spot, Target
+from clang_facts import FOREIGN, Defined, Facts, Spot, Target
 
 from xlate.cpp.model.answers import Answer
 from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, Namespace, Routine

@@ -191,6 +191,11 @@ class Tokens:
         place = bisect_right(self._directive_starts, index) - 1
         return self.directives[place] if place >= 0 and index <= self.directives[place].last else None
 
+    def directive_at(self, index: int) -> Directive | None:
+        """The directive that starts at a token."""
+        directive = self.directive_of(index) if self.at(index) == "#" else None
+        return directive if directive and directive.first == index else None
+
     def directives_in(self, span: Span) -> list[Directive]:
         return self.directives[
             bisect_left(self._directive_starts, span[0]) : bisect_left(self._directive_starts, span[1])

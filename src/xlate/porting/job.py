@@ -73,7 +73,8 @@ def draft_project(
         gc.collect(1)  # the last program's model is full of cycles, which the collector would leave for long
     read = {path: context.sources.read(path, project.charset) for path in sorted(project.sources)}
     files = [file for file in read.values() if isinstance(file, SourceFile)]
-    names = Ownership(Program(files, project.included, LibraryNames(rules), context.sources), rules)
+    program = Program(files, project.included, LibraryNames(rules), context.sources, project.defines)
+    names = Ownership(program, rules)
     already_ported = _is_ported(names)
     wanted = [file for file in files if file.path in job.owned or all_files] if job.owned else []
     draft = Draft(job, names, [] if already_ported else wanted)

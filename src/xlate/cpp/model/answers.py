@@ -1,16 +1,16 @@
 """What the model says when it is asked: one thing, one of several, or that it does not know."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
+
+import msgspec
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 _MAX_DEPTH = 40
 
 
-@dataclass(frozen=True)
-class Answer(Generic[T]):
+class Answer(msgspec.Struct, Generic[T], frozen=True):
     """An analysis must hold for every candidate, and for anything else too if the answer is open."""
 
     candidates: tuple[T, ...] = ()
@@ -32,8 +32,14 @@ class Answer(Generic[T]):
 def any_of(answers: Iterable[Answer[T]]) -> Answer[T]:
     """The answer if any one of `answers` may apply. It is open if there is none."""
     listed = list(answers)
-    candidates = dict.fromkeys(candidate for answer in listed for candidate in answer.candidates)
-    return Answer(tuple(candidates), not listed or any(answer.is_open for answer in listed))
+    if len(listed) == 1:
+        return listed[0]
+    candidates: list[T] = []
+    is_open = not listed
+    for answer in listed:
+        candidates += answer.candidates
+        is_open |= answer.is_open
+    return Answer(tuple(dict.fromkeys(candidates)), is_open)
 
 
 class Memo(Generic[K, T]):
@@ -47,14 +53,14 @@ class Memo(Generic[K, T]):
         return key in self._known
 
     def get(self, key: K, work_out: Callable[[K], Answer[T]]) -> Answer[T]:
-        if key in self._known:
-            return self._known[key]
+        if (known := self._known.get(key)) is not None:
+            return known
         if self._depth > _MAX_DEPTH:
             return Answer(is_open=True)
         self._known[key] = Answer(is_open=True)
         self._depth += 1
         try:
-            self._known[key] = work_out(key)
+            answer = self._known[key] = work_out(key)
         finally:
             self._depth -= 1
-        return self._known[key]
+        return answer

@@ -2,7 +2,8 @@
 
 import functools
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from xlate.cpp.model.declaring import Declarer
 from xlate.cpp.model.entities import Function, Routine, Scope, Variable
@@ -130,7 +131,7 @@ class Body:
             if isinstance(entity, Variable):
                 self.variables.append(entity)
                 self._declared.setdefault(statement, []).append(entity)
-                if entity.initializer and entity.initializer not in self._operands.get(statement, ()):
+                if entity.initializer and entity.initializer not in self.operands(statement)[-1:]:
                     self._operand(statement, entity.initializer, scope)
         return True
 
@@ -150,9 +151,13 @@ class Body:
         """The variables of a statement itself or of its head, without those of its children."""
         return self._declared.get(statement, [])
 
+    def operands(self, statement: Statement) -> Sequence[Span]:
+        """The tokens of each of a statement's `expressions`, which are not parsed for this."""
+        return self._operands.get(statement, ())
+
     def expressions(self, statement: Statement) -> list[Expression]:
         """Those of a statement itself or of its head, in order. Initializers are among them."""
-        return [self.expression(span) for span in self._operands.get(statement, ())]
+        return [self.expression(span) for span in self.operands(statement)]
 
     def expression(self, span: Span) -> Expression:
         """The tree of some tokens. It is the same object each time."""
@@ -177,17 +182,22 @@ class Body:
         """The innermost statement that a token is in."""
         found = self.block
         while True:
-            inner = (*self.inner_blocks.get(found, ()), *found.children)
-            place = bisect_right(inner, index, key=lambda child: child.first) - 1
-            if place < 0 or index > inner[place].last:
+            inner = _holding(found.children, index) or _holding(self.inner_blocks.get(found, ()), index)
+            if inner is None:
                 return found
-            found = inner[place]
+            found = inner
 
     @functools.cached_property
     def words(self) -> frozenset[str]:
         """The texts of its tokens, from a constructor's initializers on."""
         first = self.routine.signature.parameters[1] if isinstance(self.routine, Function) else self.block.first
         return frozenset(self.tokens.text[first : self.block.last + 1])
+
+
+def _holding(statements: Sequence[Statement], index: int) -> Statement | None:
+    """Of some statements in order, the one that a token is in."""
+    after = bisect_right(statements, index, key=attrgetter("first"))
+    return statements[after - 1] if after and index <= statements[after - 1].last else None
 
 
 def _inside(statement: Statement) -> Span:

@@ -25,16 +25,18 @@ from xlate.cpp.model.lookup import spelling
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, Type, classes_of, is_plain
 from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.names import operator_name
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
 
 E = TypeVar("E")
 Kind = Literal["function", "launch", "pointer", "operator", "construct", "destroy", "convert", "macro", "reference"]
+_OPERATIONS = ("index", "prefix", "postfix", "binary", "assign")
 _OPEN = Answer[Routine](is_open=True)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Call:
     """One place where a routine may run.
 
@@ -63,10 +65,15 @@ class Calls:
         self._program, self._files = program, program.files
         self._names, self._types, self._overloads = program.names, program.types, program.overloads
         self._at: dict[Expression, Call | None] = {}
+        self._operators: dict[str, list[Function]] = {}
+        self._free_operators: dict[tuple[SourceFile, str, int], list[Function]] = {}
+        self._routine_names: dict[str, bool] = {}
         self._targets = Memo[tuple[SourceFile, Expression], Entity]()
 
     def at(self, file: SourceFile, node: Expression) -> Call | None:
         """The call that a node is written as, if it is one. `Lifetimes` has those that it causes besides."""
+        if node.kind in _OPERATIONS and not self.has_operators:
+            return None
         if node not in self._at:
             self._at[node] = Call("function", file, node.token, _OPEN, node) if node.kind == "call" else None
             self._at[node] = self._call(file, node)
@@ -75,11 +82,11 @@ class Calls:
     def _call(self, file: SourceFile, node: Expression) -> Call | None:
         if node.kind in ("call", "launch"):
             return self._written(file, node)
-        if node.kind in ("index", "prefix", "postfix", "binary", "assign"):
+        if node.kind in _OPERATIONS:
             return self._operator(file, node)
         if node.kind == "lambda" and isinstance(own := self._files.outline(file).declared_at(node.token), Function):
             return Call("reference", file, node.token, Answer((own,)), node)
-        if node.kind not in ("name", "member"):
+        if node.kind not in ("name", "member") or not self.may_name_routine(file, file.tokens.text[node.token]):
             return None
         meaning = self._names.meaning(file, node.token)
         if macros := _only(MacroDefinition, meaning.candidates):
@@ -88,6 +95,19 @@ class Calls:
             found = dict.fromkeys(defined for each in functions for defined in self._overloads.definitions(each))
             return Call("reference", file, node.token, Answer(tuple(found), meaning.is_open), node)
         return None
+
+    def may_name_routine(self, file: SourceFile, word: str) -> bool:
+        """Whether a function or a macro has this name. Most words are ruled out so, without a look-up."""
+        if word not in self._routine_names:
+            named = [*self._names.outer(word), *(made.entity for made in self._program.macros.made(word))]
+            is_routine = word == "operator" or word in self._files.macros or bool(_only(Function, named))
+            self._routine_names[word] = is_routine
+        return self._routine_names[word] or self._files.outline(file).has_function(word)
+
+    @functools.cached_property
+    def has_operators(self) -> bool:
+        """Whether the program may overload an operator."""
+        return bool(self._files.mentioning("operator"))
 
     def targets(self, file: SourceFile, callee: Expression) -> Answer[Entity]:
         """What a name stands for, through parentheses, macros without arguments, and the parameters of macros."""
@@ -135,6 +155,7 @@ class Calls:
         macros, functions = _only(MacroDefinition, targets.candidates), _only(Function, targets.candidates)
         if macros and not functions:
             return call("macro", Answer(tuple(macros), targets.is_open))
+        functions += [special for each in functions for special in self._overloads.specializations(each)]
         if node.kind == "launch":
             return call("launch", self.choose(file, functions, arguments, is_open=targets.is_open or not functions))
         values = _only(Variable, targets.candidates)
@@ -160,7 +181,8 @@ class Calls:
         found = self._overloads.fitting(functions, file, arguments)
         if (len(found) > 1 or (found and is_open)) and self._overloads.can_count(file, arguments):
             found, is_exact = self._overloads.best(found, [self._types.of_node(file, each) for each in arguments])
-            is_open &= not (is_exact and arguments) or any(map(self._is_member, found))
+            if is_exact and arguments and not any(each.is_lambda or self._is_member(each) for each in found):
+                is_open = False
         if found or is_open:
             return Answer(tuple(found), is_open)
         # The program compiles, so the model has missed something.
@@ -173,36 +195,31 @@ class Calls:
         self, file: SourceFile, name: str, arguments: Sequence[Expression]
     ) -> tuple[list[Function], bool]:
         """The functions in the namespaces of the arguments' types, and whether a library's may be among them."""
-        named = [
-            each for each in _only(Function, self._names.outer(name)) if not (each.is_dead or self._is_member(each))
-        ]
-        if not arguments or not named:
+        live = (each for each in _only(Function, self._names.outer(name)) if not each.is_dead) if arguments else ()
+        named = [each for each in live if not self._is_member(each) and self._files.are_together(each.file, file)]
+        if not named:
             return [], False
         place = Place(file, arguments[0].span[0])
-        named = [each for each in named if self._files.are_together(each.file, file)]
-        seen = self._names.look_up(name, place).candidates
+        seen = set(self._names.look_up(name, place).candidates)
         unseen = [each for each in named if each not in seen]
         if not unseen and not self._program.is_library_name(name):
             return [], False
         types = any_of(self._types.of_node(file, each) for each in arguments)
-        foreign = [
-            each for each in types.candidates if each.entity is None and self._program.is_library_name(each.name)
-        ]
+        foreign = any(each.entity is None and self._program.is_library_name(each.name) for each in types.candidates)
         spaces: set[NamespacePath] = {()} if foreign else set()
         for each in types.candidates:
             if isinstance(each.entity, Class):
                 spaces.update(base.scope.path for base in self._types.ancestors(each.entity).candidates)
         may_be_any = types.is_open or any(each.has_arguments for each in types.candidates)
-        generic = file.macro_at(place.token) or any(
-            scope.kind == "template" for scope in self._files.outline(file).scope_at(place.token).outward()
-        )
+        scopes = self._files.outline(file).scope_at(place.token).outward()
+        generic = any(scope.kind in ("template", "macro") for scope in scopes)
         found = [
             each
             for each in unseen
             if (may_be_any or self._names.home(each) in spaces)
             and (generic or self._files.precedes(Place(each.file, each.token), place))
         ]
-        return found, bool(foreign) and self._program.is_library_name(name)
+        return found, foreign and self._program.is_library_name(name)
 
     def _overriders(self, functions: Iterable[Function]) -> list[Function]:
         found = []
@@ -230,7 +247,10 @@ class Calls:
     def _functors(self, file: SourceFile, objects: Answer[Type], node: Expression) -> Answer[Routine]:
         """What a call of an object runs. For one of an unknown type, that is any lambda or `operator()` that fits."""
         arguments = node.children[1:]
-        found = _only(Function, self._types.members(objects, "operator()", Place(file, node.token)).candidates)
+        others = Answer(
+            tuple(each for each in objects.candidates if not isinstance(each.entity, Function)), objects.is_open
+        )
+        found = _only(Function, self._types.members(others, "operator()", Place(file, node.token)).candidates)
         found += _only(Function, (each.entity for each in objects.candidates))
         is_open = objects.is_open or any(each.entity is None for each in objects.candidates)
         if is_open and not is_plain(objects):
@@ -242,37 +262,55 @@ class Calls:
         return [each for each in self._program.functions() if each.is_lambda]
 
     def _operator(self, file: SourceFile, node: Expression) -> Call | None:
-        name = "operator" + ("[]" if node.kind == "index" else file.tokens.at(node.token))
-        named = self._operators(name)
-        if not named:
+        name = operator_name(file.tokens.at(node.token))
+        if not self._operators_named(name):
             return None
         types = [self._types.of_node(file, each) for each in node.children]
-        is_built_in = [not each.is_open and all(t.pointers or t.is_number for t in each.candidates) for each in types]
-        if all(is_built_in):
+        if all(map(_is_built_in, types)):
             return None
-        extra = 1 if node.kind == "postfix" else 0
-        members = _only(Function, self._types.members(types[0], name, Place(file, node.token)).candidates)
-        members = [d for each in members for d in self._overloads.definitions(each)] if not is_built_in[0] else []
-        members = [each for each in members if len(each.parameters) == len(types) - 1 + extra]
-        free = [each for each in named if not self._is_member(each) and self._files.are_together(each.file, file)]
-        free = [
-            d for each in free for d in self._overloads.definitions(each) if len(d.parameters) == len(types) + extra
-        ]
-        (members, _), (free, is_exact) = self._overloads.best(members, types[1:]), self._overloads.best(free, types)
-        found = tuple(dict.fromkeys([*members, *free]))
-        own = classes_of(types[0])
-        is_own = (
-            not types[0].is_open and len(own) == len(types[0].candidates) and name not in ("operator=", "operator&")
-        )
-        is_own &= not any(each.keyword == "enum" or self._overloads.has_member(each, "operator") for each in own)
+        count = len(types) + 1 if node.kind == "postfix" else len(types)
+        members: list[Function] = []
+        if not _is_built_in(types[0]):
+            declared = _only(Function, self._types.members(types[0], name, Place(file, node.token)).candidates)
+            members = self._overloads.best(self._taking(declared, count - 1), types[1:])[0]
+        free, is_exact = self._overloads.best(self._free(file, name, count), types)
+        found = list(dict.fromkeys([*members, *free]))
         if not found:
             return None
-        return Call("operator", file, node.token, Answer(found, not (is_exact or is_own)), node, node.children)
+        is_closed = is_exact or self._needs_own_operator(name, types, found)
+        return Call("operator", file, node.token, Answer(tuple(found), not is_closed), node, node.children)
 
-    def _operators(self, name: str) -> list[Function]:
-        found: list[Entity] = [*self._names.outer(name), *(made.entity for made in self._program.macros.made(name))]
-        found += [each for each in self._local_operators if each.name == name]
-        return [each for each in dict.fromkeys(_only(Function, found)) if not each.is_dead]
+    def _needs_own_operator(self, name: str, types: list[Answer[Type]], found: list[Function]) -> bool:
+        """Whether neither the language nor a library has an operator for these operands."""
+        if name in ("operator=", "operator&", "operator,") or types[0].is_open:
+            return False
+        operands = any_of(types)
+        if all(each.is_vector or each.is_number for each in operands.candidates) and not operands.is_open:
+            has_vector = any(each.resolved and each.resolved.is_vector for each in types)
+            return has_vector and not any(each.is_template for each in found)
+        own = classes_of(types[0])
+        converts = any(each.keyword == "enum" or self._overloads.has_member(each, "operator") for each in own)
+        return len(own) == len(types[0].candidates) and not converts
+
+    def _taking(self, functions: Iterable[Function], count: int) -> list[Function]:
+        """The definitions of those with so many parameters."""
+        defined = (definition for each in functions for definition in self._overloads.definitions(each))
+        return [each for each in defined if len(each.parameters) == count]
+
+    def _free(self, file: SourceFile, name: str, count: int) -> list[Function]:
+        """The operators that are no members, and that a file may see."""
+        if (file, name, count) not in self._free_operators:
+            free = (each for each in self._operators_named(name) if not self._is_member(each))
+            near = (each for each in free if self._files.are_together(each.file, file))
+            self._free_operators[file, name, count] = self._taking(near, count)
+        return self._free_operators[file, name, count]
+
+    def _operators_named(self, name: str) -> list[Function]:
+        if name not in self._operators:
+            found = [*self._names.outer(name), *(made.entity for made in self._program.macros.made(name))]
+            found += [each for each in self._local_operators if each.name == name]
+            self._operators[name] = [each for each in dict.fromkeys(_only(Function, found)) if not each.is_dead]
+        return self._operators[name]
 
     @functools.cached_property
     def _local_operators(self) -> list[Entity]:
@@ -287,6 +325,10 @@ class Calls:
         is_own = not types.is_open and len(classes_of(types)) == len(types.candidates)
         is_own &= all(self._overloads.constructors(cls) for cls in classes_of(types))
         return self.choose(file, found, arguments, is_open=may_copy or not is_own)
+
+
+def _is_built_in(types: Answer[Type]) -> bool:
+    return not types.is_open and all(each.pointers or each.is_number for each in types.candidates)
 
 
 def _only(kind: type[E], entities: Iterable[object]) -> list[E]:

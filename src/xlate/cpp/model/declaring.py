@@ -22,11 +22,13 @@ from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, Signature, Tag, parse_declaration
 from xlate.cpp.syntax.expressions import lambda_at
 from xlate.cpp.syntax.macro_roles import Roles, use_end
-from xlate.cpp.syntax.names import MODIFIERS, is_name, last_part
+from xlate.cpp.syntax.names import MODIFIERS, is_name, last_part, operator_name
 from xlate.cpp.tokens import Span
 
 E = TypeVar("E", bound=Entity)
 Template = tuple[TemplateParameter, ...]
+_IN_BLOCKS = frozenset({";", "for", "if", "while"})
+"""They tell a block of statements from a list of values."""
 _ACCESS = ("public", "private", "protected")
 
 
@@ -39,12 +41,15 @@ class Declarer:
         self.by_name: dict[str, list[Entity]] = defaultdict(list)
         self.items: dict[int, list[Span]] = {}
         """The declarations of each file, namespace or class, by the first token between its braces."""
+        self.function_names: set[str] = set()
         self._dead_ends = dict(file.dead)
 
     def add(self, entity: E) -> E:
         entity.scope.names.setdefault(entity.name, []).append(entity)
         self.by_token.setdefault(entity.token, entity)
         self.by_name[entity.name].append(entity)
+        if isinstance(entity, Function):
+            self.function_names.add(entity.name)
         return entity
 
     @staticmethod
@@ -66,7 +71,7 @@ class Declarer:
         while place < stop:
             text = tokens.text[place]
             role = self.roles.get(text)
-            if text == "#" and (directive := tokens.directive_of(place)) and directive.first == place:
+            if text == "#" and (directive := tokens.directive_at(place)):
                 place = directive.last + 1
                 if dead := self.dead_after(directive.last):
                     self.outer((place, min(dead[1], stop)), scopes[-1])
@@ -179,8 +184,7 @@ class Declarer:
         else:
             for item in tokens.split(place, end, templates=True):
                 name = min(last_part(tokens, item[0] + (tokens.at(item[0]) == "typename")), end - 1)
-                symbol = tokens.at(name + 1) if tokens.text[name] == "operator" else ""
-                text = tokens.text[name] + {"(": "()", "[": "[]"}.get(symbol, symbol)
+                text = operator_name(tokens.at(name + 1)) if tokens.text[name] == "operator" else tokens.text[name]
                 self.add(UsingDeclaration(text, self.file, name, scope))
         return end
 
@@ -200,9 +204,9 @@ class Declarer:
             elif declarator.signature:
                 found.append(self._function(declaration, declarator, scope, around, template))
             else:
-                kind: Literal["global", "member", "local"] = "member" if scope.kind == "class" else "global"
-                variable = Variable(declarator.text, self.file, token, scope, declaration, declarator, kind)
-                variable.kind = "local" if is_local else kind
+                variable = Variable(declarator.text, self.file, token, scope, declaration, declarator, "local")
+                if not is_local:
+                    variable.kind = "member" if scope.kind == "class" else "global"
                 names = [replace(variable, name=self.tokens.text[name], token=name) for name in declarator.bindings]
                 found += map(self.add, names or [variable])
                 if not is_local and variable.initializer:
@@ -258,7 +262,7 @@ class Declarer:
         members = entity.members = self.open("class", around, tag.body)
         members.owner = entity
         if entity.keyword == "enum":
-            for first, stop in tokens.split(tag.body[0], tag.body[1] - 1):
+            for first, stop in tokens.split(tag.body[0], tag.body[1] - 1, templates=True):
                 item = next((each for each in range(first, stop) if self._is_enumerator(each, tag.keyword)), None)
                 if item is not None:
                     self.add(Enumerator(tokens.text[item], self.file, item, members, entity))
@@ -320,7 +324,7 @@ class Declarer:
         """Declare the outermost lambdas in an expression. Returns its blocks of statements, as macros may take."""
         tokens, (place, stop) = self.tokens, span
         words, blocks = tokens.text[place:stop], list[Span]()
-        if "{" not in words:
+        if "{" not in words or _IN_BLOCKS.union("[").isdisjoint(words):
             return blocks
         while place < stop:
             text = tokens.text[place]
@@ -335,7 +339,7 @@ class Declarer:
 
     def _is_block(self, opener: int, closer: int) -> bool:
         place = opener + 1
-        while place < closer and self.tokens.text[place] not in (";", "for", "if", "while"):
+        while place < closer and self.tokens.text[place] not in _IN_BLOCKS:
             place = (self.tokens.closer(place) or place) + 1
         return place < closer
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -43,7 +44,12 @@ class Scope:
     @property
     def routine(self) -> Routine | None:
         """The innermost function, lambda or macro that this is in."""
-        return next((each.owner for each in self.outward() if isinstance(each.owner, Function | MacroDefinition)), None)
+        scope: Scope | None = self
+        while scope:
+            if isinstance(scope.owner, Routine):
+                return scope.owner
+            scope = scope.parent
+        return None
 
     def entities(self) -> list[Entity]:
         """What is declared directly in it, in order."""
@@ -66,7 +72,7 @@ class Entity:
         line = self.file.tokens.position(self.file.tokens.start[self.token])[0]
         return f"<{type(self).__name__} {self.name} at {self.file}:{line}>"
 
-    @property
+    @functools.cached_property
     def is_dead(self) -> bool:
         return self.file.is_dead(self.token)
 
@@ -189,7 +195,7 @@ class Function(Entity):
     def is_lambda(self) -> bool:
         return self.declaration is None and self.file.tokens.text[self.token] == "["
 
-    @property
+    @functools.cached_property
     def is_constructor(self) -> bool:
         if self.declaration is None or self.declaration.type is not None or not self.name:
             return False
@@ -204,6 +210,11 @@ class Function(Entity):
         if self.declaration and (self.declaration.templates or "template" in self.words):
             return True
         return any("auto" in parameter.words for parameter in self.parameters)
+
+    @property
+    def is_specialization(self) -> bool:
+        """Whether it starts with `template <>`."""
+        return self.declaration is not None and any(first == stop for first, stop in self.declaration.templates)
 
     @property
     def is_defined(self) -> bool:

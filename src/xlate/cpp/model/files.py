@@ -76,6 +76,7 @@ class Files:
         self._by_path = {file.path: file for file in files}
         self._included, self._sources = included, sources
         self._outlines: dict[SourceFile, Outline] = {}
+        self._mentioning: dict[str, list[SourceFile]] = {}
         self._orders: dict[tuple[SourceFile, SourceFile], _Order | None] = {}
 
     def __iter__(self) -> Iterator[SourceFile]:
@@ -89,7 +90,9 @@ class Files:
         return self._included.get(file.path, {})
 
     def mentioning(self, word: str) -> list[SourceFile]:
-        return [file for file in self if word in file.tokens.words]
+        if word not in self._mentioning:
+            self._mentioning[word] = [file for file in self if word in file.tokens.words]
+        return self._mentioning[word]
 
     def occurrences(self, word: str) -> list[Place]:
         """Where a word stands in live code or in the body of a live macro."""
@@ -128,20 +131,18 @@ class Files:
 
     def _order(self, earlier: SourceFile, later: SourceFile) -> _Order | None:
         if (earlier, later) not in self._orders:
-            shared = self._positions[earlier].keys() & self._positions[later].keys()
+            positions = self._positions[earlier], self._positions[later]
+            shared = positions[0].keys() & positions[1].keys()
             up_to, from_on = 0, len(later.tokens) + 1
-            for first, last in (
-                (self._positions[earlier][unit][0], self._positions[later][unit][-1]) for unit in shared
-            ):
+            for unit in shared:
+                first, own, last = positions[0][unit][0], positions[1][unit][0], positions[1][unit][-1]
                 if last[: len(first)] == first:
                     up_to = max(up_to, last[len(first)])
                 elif first[: len(last)] == last:
                     from_on = min(from_on, first[len(last)])
                 elif first < last:
                     from_on = 0
-            for unit in shared:  # a file that is read twice sees its own includes both times
-                first, own = self._positions[earlier][unit][0], self._positions[later][unit][0]
-                if first[: len(own)] == own:
+                if first[: len(own)] == own:  # a file that is read twice sees its own includes both times
                     from_on = min(from_on, first[len(own)])
             self._orders[earlier, later] = _Order(up_to, from_on) if shared else None
         return self._orders[earlier, later]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer
@@ -11,10 +12,16 @@ from xlate.cpp.model.calls import Call
 from xlate.cpp.model.entities import Function, Routine
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.names import is_name
 from xlate.cpp.syntax.statements import Statement
+from xlate.cpp.tokens import Span, is_identifier
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
+
+_ENDS_CALLEE = (")", "]", "}", ">", ">>", ">>>")
+_TABLE = 100
+"""From so many tokens on, an expression without a name is taken for plain data."""
 
 
 class CallGraph:
@@ -82,13 +89,25 @@ def calls_at(program: Program, routine: Routine, statement: Statement) -> list[C
     for index in range(statement.start, min(statement.first + 1, statement.last + 1)) if variables else ():
         if macros := program.macros.expanding(file, index):
             found.append(Call("macro", file, index, Answer(tuple(macros))))
-    for node in body.expressions(statement):
+    for node in (body.expression(span) for span in body.operands(statement) if _may_call(program, file, span)):
         found += calls_in(program, file, node, is_kept=returns or bool(variables))
         if returns and isinstance(routine, Function):
             found += program.lifetimes.of_result(routine, node)
     if program.has_classes:
         found += (call for variable in variables for call in program.lifetimes.of_variable(variable))
     return found
+
+
+def _may_call(program: Program, file: SourceFile, span: Span) -> bool:
+    """Whether an expression is worth parsing for its calls. Plain arithmetic and tables of numbers are not."""
+    words = file.tokens.text[slice(*span)]
+    distinct = set(words)
+    if program.has_classes or program.calls.has_operators:
+        return len(words) < _TABLE or any(map(is_identifier, distinct))
+    if any(program.calls.may_name_routine(file, word) for word in distinct if is_name(word)):
+        return True
+    pairs = pairwise(words) if "(" in distinct or "{" in distinct else ()
+    return any(after in ("(", "{") and (is_identifier(before) or before in _ENDS_CALLEE) for before, after in pairs)
 
 
 def calls_in(program: Program, file: SourceFile, tree: Expression, *, is_kept: bool = False) -> Iterator[Call]:
@@ -103,6 +122,7 @@ def calls_in(program: Program, file: SourceFile, tree: Expression, *, is_kept: b
             objects.add(node.children[0])
         if call and not (node in callees and call.kind == "reference"):
             yield call
-        yield from program.lifetimes.of_node(file, node, is_object=node in objects)
-        if not (is_kept and node is tree):
+        if program.has_classes:
+            yield from program.lifetimes.of_node(file, node, is_object=node in objects)
+        if node.kind == "call" and not (is_kept and node is tree):
             yield from program.lifetimes.of_temporary(file, node)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from xlate.cpp.model.answers import Answer
+from xlate.cpp.model.answers import Answer, any_of
 from xlate.cpp.model.calls import Call
 from xlate.cpp.model.entities import Class, Function, Routine, Variable
 from xlate.cpp.model.source import SourceFile
@@ -22,6 +22,7 @@ class Lifetimes:
     def __init__(self, program: Program) -> None:
         self._program, self._names, self._types = program, program.names, program.types
         self._calls, self._overloads = program.calls, program.overloads
+        self._destructors: dict[Class, Answer[Routine]] = {}
 
     def of_variable(self, variable: Variable) -> Iterator[Call]:
         """What makes a variable and what destroys it."""
@@ -59,7 +60,7 @@ class Lifetimes:
             parts = self._of_parts(classes_of(self._types.of_node(file, node)), destructors=False)
             if parts:
                 yield Call("construct", file, call.token, Answer(tuple(parts), is_open=True), node)
-        elif call and call.kind in ("function", "operator"):
+        if call and call.kind in ("function", "operator", "launch", "construct"):
             yield from self._of_arguments(call)
         if node.kind == "prefix" and file.tokens.text[node.token] == "delete":
             callees = self.destroying(with_pointers(self._types.of_node(file, node.children[0]), -1))
@@ -87,20 +88,28 @@ class Lifetimes:
 
     def _of_arguments(self, call: Call) -> Iterator[Call]:
         """The constructors that copy or convert arguments, and the destructors of those copies."""
+        made: dict[Expression, list[Answer[Type]]] = {}
         for callee in call.callees.candidates:
             parameters = callee.parameters if isinstance(callee, Function) else ()
             arguments = call.arguments[-len(parameters) :] if call.kind == "operator" else call.arguments
             for parameter, argument in zip(parameters, arguments, strict=False):
-                wanted = self._types.of(parameter) if not parameter.declarator.pointers else Answer[Type]()
-                given = self._types.of_node(call.file, argument) if classes_of(wanted) else wanted
-                same = [each for each in given.candidates if each in wanted.candidates]
-                if not classes_of(wanted) or (same and parameter.declarator.is_reference):
-                    continue
-                made = Answer(tuple(same)) if same else wanted
-                if found := self._converting(call.file, made, argument):
-                    yield Call("construct", call.file, argument.token, Answer(found, True), argument, (argument,))
-                if (callees := self.destroying(made)).candidates:
-                    yield Call("destroy", call.file, argument.token, callees, argument)
+                if types := self._temporary(call.file, argument, parameter):
+                    made.setdefault(argument, []).append(types)
+        for argument, alternatives in made.items():
+            types = any_of(alternatives)
+            if found := self._converting(call.file, types, argument):
+                yield Call("construct", call.file, argument.token, Answer(found, True), argument, (argument,))
+            if (callees := self.destroying(types)).candidates:
+                yield Call("destroy", call.file, argument.token, callees, argument)
+
+    def _temporary(self, file: SourceFile, argument: Expression, parameter: Variable) -> Answer[Type] | None:
+        """The type of the object that passing an argument makes. None if it makes none of the program's classes."""
+        if parameter.declarator.pointers or not classes_of(wanted := self._types.of(parameter)):
+            return None
+        same = tuple(each for each in self._types.of_node(file, argument).candidates if each in wanted.candidates)
+        if parameter.declarator.is_reference and (same or self._overloads.is_deduced(parameter)):
+            return None
+        return Answer(same) if same else wanted
 
     def of_result(self, function: Function, value: Expression) -> Iterator[Call]:
         """The constructor that turns what a `return` has into the function's result."""
@@ -141,13 +150,13 @@ class Lifetimes:
 
     def destroying(self, types: Answer[Type]) -> Answer[Routine]:
         """The destructors of these types, or for a class that has none, those of its members and bases."""
-        found: list[Routine] = []
-        is_open = types.is_open
-        for cls in classes_of(types):
+        return any_of([Answer(is_open=types.is_open), *map(self._destroying, classes_of(types))])
+
+    def _destroying(self, cls: Class) -> Answer[Routine]:
+        if cls not in self._destructors:
             own = self._special(cls, destructors=True)
-            found += own or self._of_parts([cls], destructors=True)
-            is_open |= not own
-        return Answer(tuple(dict.fromkeys(found)), is_open)
+            self._destructors[cls] = Answer(tuple(own or self._of_parts([cls], destructors=True)), not own)
+        return self._destructors[cls]
 
     def _special(self, cls: Class, *, destructors: bool) -> list[Function]:
         """A class's own destructor, or its constructors that take no argument."""

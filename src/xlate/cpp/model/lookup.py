@@ -12,6 +12,7 @@ from xlate.cpp.model.entities import (
     Alias,
     Class,
     Entity,
+    Enumerator,
     Function,
     MacroDefinition,
     MacroParameter,
@@ -25,14 +26,16 @@ from xlate.cpp.model.entities import (
     Variable,
 )
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.source import SourceFile
-from xlate.cpp.syntax.names import TAGS, is_pasted, last_part, name_end, name_ending_at
+from xlate.cpp.model.source import Branches, SourceFile
+from xlate.cpp.syntax.names import TAGS, is_pasted, last_part, name_end, name_ending_at, operator_name
+from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
 
 Home = Class | NamespacePath | None
 """What an entity is a member of. None for a local one."""
+Kinds = tuple[type[Entity], ...]
 _SCOPES = (Class, Alias, TemplateParameter, Namespace, NamespaceAlias, UsingDeclaration)
 
 
@@ -46,6 +49,9 @@ class Names:
         self._outer: dict[str, list[Entity]] = {}
         self._in_namespaces: dict[str, dict[NamespacePath, list[tuple[Entity, Place]]]] = {}
         self._opened: dict[Place, list[NamespacePath]] = {}
+        self._at_sites: dict[tuple[MacroDefinition, str, Kinds], Answer[Entity]] = {}
+        self._distinct_sites: dict[MacroDefinition, list[Place]] = {}
+        self._of_classes: dict[str, tuple[Entity, ...]] = {}
 
     def meaning(self, file: SourceFile, index: int) -> Answer[Entity]:
         """What the name at a token refers to, or declares. That of `object.name` is a member of the object's type."""
@@ -61,7 +67,9 @@ class Names:
             return Answer(tuple(self._macros.definitions(file.tokens.text[index])), is_open=True)
         macros = self._macros.expanding(file, index)
         if macros and self._is_certain(macros, place):
-            return Answer(tuple(macros))
+            return Answer(
+                tuple(macros), self._program.is_outer_macro(macros[0].name) and any(map(_has_default, macros))
+            )
         found = self.unexpanded(file, index)
         if not macros:
             return found
@@ -77,6 +85,8 @@ class Names:
         if len(written.parts) > 1:
             scopes = self._program.types.as_scope(file, written.parts[-2])
             found = any_of(self.member(scope, name, place) for scope in scopes.candidates)
+            if scopes.is_open and self.may_be_own_class(file, written.parts[:-1]):
+                found = any_of([found, Answer(self.of_any_class(name))])
             return Answer(found.candidates, found.is_open or scopes.is_open)
         if written.is_global:
             return self.member((), name, place)
@@ -84,6 +94,18 @@ class Names:
             return self._program.types.member_at(file, index)
         names_scope = tokens.at(name_end(tokens, index)) == "::" or tokens.at(index - 1) in (*TAGS, "namespace")
         return self.look_up(name, place, _SCOPES if names_scope else (Entity,))
+
+    def may_be_own_class(self, file: SourceFile, scopes: Sequence[int]) -> bool:
+        """Whether some scopes that the model cannot follow may lead to a class of the program, as `T::` may."""
+        meanings = (each for part in scopes for each in self.meaning(file, part).candidates)
+        return any(not isinstance(each, Namespace | NamespaceAlias) for each in meanings)
+
+    def of_any_class(self, name: str) -> tuple[Entity, ...]:
+        """The live members of this name, of all classes."""
+        if name not in self._of_classes:
+            own = (each for each in self.outer(name) if not (each.is_dead or each.is_qualified))
+            self._of_classes[name] = tuple(each for each in own if isinstance(self.home(each), Class))
+        return self._of_classes[name]
 
     def is_member_access(self, file: SourceFile, index: int) -> bool:
         """Whether a name follows `.` or `->`, and is no trailing return type."""
@@ -98,65 +120,91 @@ class Names:
         result = owner.signature.result if isinstance(owner, Function) else None
         return result is None or result[0] != arrow + 1
 
-    def look_up(self, name: str, place: Place, kinds: tuple[type[Entity], ...] = (Entity,)) -> Answer[Entity]:
+    def look_up(self, name: str, place: Place, kinds: Kinds = (Entity,)) -> Answer[Entity]:
         """What a name without scopes would mean at a place. In a macro, that depends on where the macro is used."""
         found: list[Entity] = []
         is_open = False
         for entities, is_global in self._levels(name, place):
+            if not (entities or is_global):
+                continue
             level = self._through_using([each for each in entities if isinstance(each, kinds)], place)
             found += level.candidates
-            is_open |= level.is_open or (is_global and (not found or self._program.is_library_name(name)))
+            is_open |= level.is_open or (is_global and (not found or self._is_shared(name, entities, place)))
             if is_global or ((level.candidates or level.is_open) and self._is_certain(entities, place)):
                 return Answer(tuple(dict.fromkeys(found)), is_open)
         macro = self._macros.around(*place)
         assert macro, "only the scopes of a macro end before the global namespace"
-        sites = self._macros.sites(macro) or [Place(place.file, len(place.file.tokens))]
-        outside = any_of(self.look_up(name, site, kinds) for site in sites)
-        return Answer(tuple(dict.fromkeys([*found, *outside.candidates])), is_open or outside.is_open)
+        if (macro, name, kinds) not in self._at_sites:
+            self._at_sites[macro, name, kinds] = any_of(self.look_up(name, site, kinds) for site in self._sites(macro))
+        return any_of([Answer(tuple(found), is_open), self._at_sites[macro, name, kinds]])
+
+    def _is_shared(self, name: str, entities: Sequence[Entity], place: Place) -> bool:
+        """Whether a library has a global name too. A variable or an alias shows that its function is not in sight."""
+        if not self._program.is_library_name(name):
+            return False
+        excludes = name in STANDARD_FUNCTIONS and all(isinstance(each, Typed | Enumerator) for each in entities)
+        return not (excludes and self._is_certain(entities, place))
+
+    def _sites(self, macro: MacroDefinition) -> list[Place]:
+        """Of a macro's uses in one scope and `#if` branch, the first and the last see all that any of them sees."""
+        if macro not in self._distinct_sites:
+            groups: dict[tuple[Scope, Branches], list[int]] = defaultdict(list)
+            files: dict[Scope, SourceFile] = {}
+            for file, index in self._macros.sites(macro):
+                scope = self._files.outline(file).scope_at(index)
+                groups[scope, file.branches(index)].append(index)
+                files[scope] = file
+            ends = [
+                Place(files[scope], end) for (scope, _), group in groups.items() for end in {min(group), max(group)}
+            ]
+            self._distinct_sites[macro] = ends or [Place(macro.file, len(macro.file.tokens))]
+        return self._distinct_sites[macro]
 
     def _levels(self, name: str, place: Place) -> Iterator[tuple[list[Entity], bool]]:
         """The entities of a name in each scope around a place, from the inside out, and whether that is global."""
         file, index = place
         path: NamespacePath = ()
         opened: list[NamespacePath] = []
-        innermost = self._files.outline(file).scope_at(index)
-        for scope in innermost.outward():
+        is_made = bool(self._macros.made(name))
+        for scope in self._files.outline(file).scope_at(index).outward():
             if scope.kind == "namespace":
                 path = path or scope.path
                 break
             if scope.kind == "class" and isinstance(scope.owner, Class):
-                yield list(self._of_class(scope.owner, name, place, dependent_bases=False).candidates), False
-            else:
+                yield self._in_class(scope.owner, name, place), False
+            elif name in scope.names or is_made:
                 yield self._local(scope, name, place), False
+            if scope.opened:
                 opened += [p for last in scope.opened if last < index for p in self._namespaces(Place(file, last))]
             # A member that is defined outside its class sees that class next, unless its own template has the name.
             if scope.kind in ("function", "class") and scope.owner and scope.owner.is_qualified:
                 template = scope.parent if scope.parent and scope.parent.kind == "template" else None
                 home = None if template and name in template.names else self.home(scope.owner)
                 while isinstance(home, Class):
-                    yield list(self._of_class(home, name, place, dependent_bases=False).candidates), False
+                    yield self._in_class(home, name, place), False
                     home = self.home(home)
                 path = home or path
             if scope.kind == "macro":
                 return
         yield from self._namespace_levels(name, place, path, opened)
 
+    def _in_class(self, cls: Class, name: str, place: Place) -> list[Entity]:
+        """Inside a specialization, its bare name means the specialization and not the template."""
+        if name == cls.name and cls.is_specialization and place.file.tokens.at(place.token + 1) != "<":
+            return [cls]
+        return list(self._of_class(cls, name, place, dependent_bases=False).candidates)
+
     def _local(self, scope: Scope, name: str, place: Place) -> list[Entity]:
         own = [each for each in scope.names.get(name, ()) if not isinstance(each, MacroParameter)]
         found = [each for each in own if self._is_visible(each, Place(each.file, each.token), place)]
-        made = (each for each in self._macros.made(name) if each.scope is scope)
+        made = self._macros.made_in(scope, name)
         return found + [each.entity for each in made if self._files.precedes(each.place, place)]
 
     def _is_visible(self, entity: Entity, declared: Place, place: Place) -> bool:
         if declared.file.is_dead(declared.token) and not place.file.is_dead(place.token):
             return False
-        if (
-            isinstance(entity, Variable)
-            and entity.range
-            and place.token < entity.range[1]
-            and place.file is entity.file
-        ):
-            return False
+        if isinstance(entity, Variable) and entity.range and place.file is entity.file:
+            return place.token >= entity.range[1]
         return self._files.precedes(declared, place)
 
     def _namespace_levels(
@@ -166,6 +214,13 @@ class Names:
         members = self._namespace_members(name)
         if not members:
             yield [], True
+            return
+        if not opened and not self._directives:
+            for depth in range(len(path), -1, -1):
+                yield (
+                    [each for each, at in members.get(path[:depth], ()) if self._is_visible(each, at, place)],
+                    depth == 0,
+                )
             return
         used = [(path, target) for target in self._with_opened(opened, place)]
         for depth in range(len(path), -1, -1):
@@ -211,7 +266,7 @@ class Names:
         """The members of a name in the body of a class. Friends are none, and constructors only if asked for."""
         if cls.members is None:
             return []
-        own = [*cls.members.names.get(name, ()), *(m.entity for m in self._macros.made(name) if m.scope is cls.members)]
+        own = [*cls.members.names.get(name, ()), *(each.entity for each in self._macros.made_in(cls.members, name))]
         return [
             each
             for each in own
@@ -219,7 +274,9 @@ class Names:
         ]
 
     def _through_using(self, entities: Sequence[Entity], place: Place) -> Answer[Entity]:
-        """With each `using a::name` replaced by what it names."""
+        """With each `using a::name` replaced by what it names. A namespace counts once, and so does a template."""
+        if len(entities) == 1 and not isinstance(entities[0], UsingDeclaration):
+            return Answer((entities[0],))
         found: list[Entity] = []
         is_open = False
         for entity in entities:
@@ -229,10 +286,15 @@ class Names:
                 named = self.meaning(entity.file, entity.token)
                 found += named.candidates
                 is_open |= named.is_open
-        return Answer(tuple(dict.fromkeys(found)), is_open)
+        if any(isinstance(each, Class) and not each.is_specialization for each in found):
+            found = [each for each in found if not (isinstance(each, Class) and each.is_specialization)]
+        distinct = {each.path if isinstance(each, Namespace) else each: each for each in found}
+        return Answer(tuple(distinct.values()), is_open)
 
     def _is_certain(self, entities: Sequence[Entity], place: Place) -> bool:
         """Whether one of `entities` is there, whichever `#if` branches lead to a place."""
+        if entities and not entities[0].file.branches(entities[0].token):
+            return True
         by_file: dict[SourceFile, list[int]] = defaultdict(list)
         for entity in entities:
             by_file[entity.file].append(entity.token)
@@ -341,7 +403,7 @@ def spelling(file: SourceFile, index: int) -> str:
     """The name at a token as entities have it, such as `operator+` or `~Tile`."""
     text, following = file.tokens.text[index], file.tokens.at(index + 1)
     if text == "operator" and not following.isidentifier():
-        return text + {"(": "()", "[": "[]"}.get(following, following)
+        return operator_name(following)
     return "~" + text if file.tokens.at(index - 1) == "~" and file.tokens.at(index - 2) in (".", "->", "::") else text
 
 

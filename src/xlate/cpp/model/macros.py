@@ -1,15 +1,19 @@
 """A program's macros: which definitions apply, where each is used, and what those uses declare."""
 
 import functools
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from xlate.cpp.model.entities import Entity, Function, MacroDefinition, MacroParameter, Scope
 from xlate.cpp.model.files import Files, Place
 from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.names import is_name, is_pasted
-from xlate.cpp.tokens import END, Span
+from xlate.cpp.syntax.shapes import may_declare
+from xlate.cpp.tokens import END, Span, is_identifier
 
 _MAX_DEPTH = 8
 _BEFORE_STATEMENT = ("", ";", "{", "}", ")", ":", "else", "do", ">", END)
@@ -39,11 +43,16 @@ class Made(NamedTuple):
 class Macros:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._uses: dict[MacroDefinition, list[Use]] = {}
+        self._definitions: dict[str, list[MacroDefinition]] = {}
+        self._uses: dict[str, dict[MacroDefinition, list[Use]]] = {}
+        self._sites: dict[MacroDefinition, list[Place]] = {}
 
     def definitions(self, name: str) -> list[MacroDefinition]:
         """All live ones."""
-        return [self._files.outline(file).definition(macro) for file, macro in self._files.macros.get(name, ())]
+        if name not in self._definitions:
+            written = self._files.macros.get(name, ())
+            self._definitions[name] = [self._files.outline(file).definition(macro) for file, macro in written]
+        return self._definitions[name]
 
     def around(self, file: SourceFile, index: int) -> MacroDefinition | None:
         """The macro whose definition a token is in."""
@@ -53,8 +62,8 @@ class Macros:
     def parameter_at(self, file: SourceFile, index: int) -> MacroParameter | None:
         """The parameter that a token of a macro's definition names."""
         macro = self.around(file, index)
-        named = macro.scope.names.get(file.tokens.text[index], ()) if macro and index > macro.token else ()
-        return next((each for each in named if isinstance(each, MacroParameter)), None)
+        named = macro.scope.names.get(file.tokens.text[index]) if macro and index > macro.token else None
+        return named[0] if named and isinstance(named[0], MacroParameter) else None
 
     def expanding(self, file: SourceFile, index: int) -> list[MacroDefinition]:
         """The definitions that may replace the token at `index`."""
@@ -74,36 +83,38 @@ class Macros:
     def _is_in_force(self, macro: MacroDefinition, place: Place) -> bool:
         if not self._files.precedes(Place(macro.file, macro.token), place):
             return False
-        tokens = macro.file.tokens
-        stop = place.token if place.file is macro.file else len(tokens)
-        undone = [i for i in tokens.find_all("undef") if macro.token < i < stop and tokens.at(i + 1) == macro.name]
+        stop = place.token if place.file is macro.file else len(macro.file.tokens)
+        undone = macro.file.undefinitions.get(macro.name, [])
+        undone = undone[bisect_left(undone, macro.token) : bisect_left(undone, stop)]
         if not undone or (place.file is not macro.file and self._files.precedes(place, Place(macro.file, undone[0]))):
             return True
         return not macro.file.always_has_one(undone, macro.file.branches(macro.token))
 
     def uses(self, macro: MacroDefinition) -> list[Use]:
         """The live ones."""
-        if macro not in self._uses:
-            self._uses[macro] = []
+        if macro.name not in self._uses:
+            found = self._uses[macro.name] = {}
             for file, index in self._files.occurrences(macro.name):
-                if macro in self.expanding(file, index):
-                    listed = file.tokens.arguments(index + 1) if macro.macro.parameters is not None else None
+                for each in self.expanding(file, index):
+                    listed = file.tokens.arguments(index + 1) if each.macro.parameters is not None else None
                     arguments, last = listed or ([], index)
-                    self._uses[macro].append(Use(file, index, arguments, last + 1))
-        return self._uses[macro]
+                    found.setdefault(each, []).append(Use(file, index, arguments, last + 1))
+        return self._uses[macro.name].get(macro, [])
 
     def sites(self, macro: MacroDefinition) -> list[Place]:
         """The uses outside macros from which it is expanded, however indirectly."""
-        found, seen, pending = list[Place](), {macro}, [macro]
-        while pending:
-            for use in self.uses(pending.pop()):
-                outer = self.around(use.file, use.token)
-                if outer is None:
-                    found.append(use.place)
-                elif outer not in seen:
-                    seen.add(outer)
-                    pending.append(outer)
-        return found
+        if macro not in self._sites:
+            found, seen, pending = list[Place](), {macro}, [macro]
+            while pending:
+                for use in self.uses(pending.pop()):
+                    outer = self.around(use.file, use.token)
+                    if outer is None:
+                        found.append(use.place)
+                    elif outer not in seen:
+                        seen.add(outer)
+                        pending.append(outer)
+            self._sites[macro] = found
+        return self._sites[macro]
 
     def arguments(self, parameter: MacroParameter) -> list[tuple[SourceFile, Span] | None]:
         """What each use gives a parameter. None where that is not written at the use, or is several things."""
@@ -142,18 +153,43 @@ class Macros:
         """What the uses of macros declare under this name."""
         return self._made.get(name, ())
 
+    def made_in(self, scope: Scope, name: str) -> Sequence[Made]:
+        """Those of `made` that are in one scope."""
+        return self._made_in.get((scope, name), ()) if name in self._made else ()
+
+    @functools.cached_property
+    def _made_in(self) -> dict[tuple[Scope, str], list[Made]]:
+        found = defaultdict(list)
+        for name, group in self._made.items():
+            for made in group:
+                found[made.scope, name].append(made)
+        return found
+
     @functools.cached_property
     def _made(self) -> dict[str, list[Made]]:
         found: dict[str, list[Made]] = defaultdict(list)
-        for name, group in self._files.macros.items():
-            for macro in self.definitions(name) if any(len(each.body) > 1 for _, each in group) else ():
-                if self.uses(macro):
-                    self._files.outline(macro.file).body(macro)
-                for entity in macro.scope.entities():
-                    if not isinstance(entity, MacroParameter):
-                        for made_name, made in self._declare(entity, _pieces(entity), macro, 0):
-                            found[made_name].append(made)
+        for group in self._files.macros.values():
+            for file, macro in group:
+                for name, made in self._made_by(file, macro):
+                    found[name].append(made)
         return found
+
+    def _made_by(self, file: SourceFile, written: Macro) -> Iterator[tuple[str, Made]]:
+        is_rename = written.parameters is None and len(written.body) == 1 and is_name(written.body[0])
+        if not is_rename and not _may_declare(written):
+            return
+        macro = self._files.outline(file).definition(written)
+        if is_rename:  # as in `#define ENTRY run` and `void ENTRY() {}`
+            for use in self.uses(macro):
+                if may_declare(use.file.tokens, use.token):
+                    entity = self._files.outline(use.file).declared_at(use.token)
+                    if entity and entity.name == macro.name:
+                        yield written.body[0], Made(entity, use.place, entity.scope)
+        elif self.uses(macro):
+            self._files.outline(file).body(macro)
+            for entity in macro.scope.entities():
+                if not isinstance(entity, MacroParameter):
+                    yield from self._declare(entity, _pieces(entity), macro, 0)
 
     def _declare(
         self, entity: Entity, pieces: list[str], macro: MacroDefinition, depth: int
@@ -179,6 +215,16 @@ class Macros:
             yield "".join(words), Made(entity, use.place, scope)
             if outer and scope is outer.scope:
                 yield from self._declare(entity, words, outer, depth + 1)
+
+
+def _may_declare(macro: Macro) -> bool:
+    """Whether a macro's body may have a declaration. Most are plain expressions, and need no parse to tell."""
+    body = macro.body
+    if ";" in body or "{" in body:
+        return True
+    first = next((word for word in body if not is_identifier(word) and word not in ("::", "##")), "")
+    starts_with_type = len(body) > 1 and is_identifier(body[0]) and first in ("*", "&", "<")
+    return starts_with_type or any(is_identifier(one) and is_identifier(other) for one, other in pairwise(body))
 
 
 def _pieces(entity: Entity) -> list[str]:

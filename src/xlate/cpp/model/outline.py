@@ -3,6 +3,7 @@
 import functools
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 
 from xlate.cpp.model.bodies import Body
 from xlate.cpp.model.declaring import Declarer
@@ -12,6 +13,8 @@ from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import Expression, parse_expression
 from xlate.cpp.syntax.macro_roles import Roles
 from xlate.cpp.tokens import Span
+
+_SPAN = attrgetter("span")
 
 
 class Outline:
@@ -23,6 +26,9 @@ class Outline:
         self._macros: dict[int, MacroDefinition] = {}
         self._bodies: dict[Routine, Body] = {}
         self._trees: dict[Span, Expression] = {}
+        self._members: dict[int, Expression] = {}
+        self._recent: tuple[Scope, int, int] | None = None
+        """Questions come about one token after another, so the last answer of `_descend` mostly serves again."""
 
     @functools.cached_property
     def root(self) -> Scope:
@@ -49,18 +55,28 @@ class Outline:
 
     def scope_at(self, index: int) -> Scope:
         """The innermost scope that a token is in."""
-        macro = self.file.macro_at(index)
-        scope = self.definition(macro).scope if macro else self.root
+        if macro := self.file.macro_at(index):
+            return self._descend(self.definition(macro).scope, index)[0]
+        if self._recent is None or not self._recent[1] <= index < self._recent[2]:
+            self._recent = self._descend(self.root, index)
+        return self._recent[0]
+
+    def _descend(self, scope: Scope, index: int) -> tuple[Scope, int, int]:
+        """The innermost scope at a token, and a range of tokens around it that have the same."""
+        first, stop = scope.span
         while True:
-            owner = scope.owner
-            if isinstance(owner, MacroDefinition) or (
-                isinstance(owner, Function) and index >= owner.signature.parameters[1]
-            ):
+            owner, children = scope.owner, scope.children
+            if isinstance(owner, Function) and index < owner.signature.parameters[1]:
+                stop = min(stop, owner.signature.parameters[1])
+            elif isinstance(owner, Routine):
                 self.body(owner)
-            place = bisect_right(scope.children, index, key=lambda child: child.span[0]) - 1
-            if place < 0 or index >= scope.children[place].span[1]:
-                return scope
-            scope = scope.children[place]
+            after = bisect_right(children, (index, len(self.file.tokens) + 1), key=_SPAN)
+            if after < len(children):
+                stop = min(stop, children[after].span[0])
+            if after == 0 or index >= children[after - 1].span[1]:
+                return scope, max(first, children[after - 1].span[1]) if after else first, stop
+            scope = children[after - 1]
+            first, stop = max(first, scope.span[0]), min(stop, scope.span[1])
 
     def declared_at(self, index: int) -> Entity | None:
         """The entity whose declaration has its name at this token."""
@@ -74,6 +90,10 @@ class Outline:
     def items(self, first: int) -> Sequence[Span] | None:
         """The declarations, each with its `;`, of the file, namespace or class whose contents start at a token."""
         return self._declarer.items.get(first) if self.root else None
+
+    def has_function(self, name: str) -> bool:
+        """Whether a function has this name, in the parts that have been read."""
+        return name in self._declarer.function_names
 
     def within(self, scope: Scope, reads: Callable[[Routine], bool]) -> Iterator[Entity]:
         """All that is declared in a scope and in those inside it, but for the routines that `reads` turns down."""
@@ -102,11 +122,17 @@ class Outline:
     def nodes_at(self, index: int) -> list[Expression]:
         """The nodes of the expression that a token is in, from the innermost out. Empty if it is in none."""
         nodes: list[Expression] = []
-        inner = self._trees_near(index)
-        while node := next((each for each in inner if each.span[0] <= index < each.span[1]), None):
+        node = _holding(self._trees_near(index), index)
+        while node:
             nodes.append(node)
-            inner = node.children
+            node = _holding(node.children, index) or _holding(node.configuration, index)
         return nodes[::-1]
+
+    def member_node(self, index: int) -> Expression | None:
+        """The node of `object.name`, given the token of the name."""
+        if index not in self._members and (tree := _holding(self._trees_near(index), index)):
+            self._members |= {node.token: node for node in tree.walk() if node.kind == "member"}
+        return self._members.get(index)
 
     def _trees_near(self, index: int) -> Sequence[Expression]:
         scope = self.scope_at(index)
@@ -124,3 +150,9 @@ class Outline:
                 return [tree]
             place -= 1
         return []
+
+
+def _holding(nodes: Sequence[Expression], index: int) -> Expression | None:
+    """Of some nodes in order, the one that a token is in."""
+    after = bisect_right(nodes, index, key=lambda node: node.span[0])
+    return nodes[after - 1] if after and index < nodes[after - 1].span[1] else None

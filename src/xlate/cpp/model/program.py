@@ -20,12 +20,15 @@ from xlate.cpp.model.types import Types
 from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.cpp.syntax.shapes import may_declare
-from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
+from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS, STANDARD_MACROS
 from xlate.cpp.tokens import END, Tokens
 
 
 class Program:
-    """`library_names` are the names that CUDA and its libraries declare. Their headers are never read."""
+    """`library_names` are the names that CUDA and its libraries declare. Their headers are never read.
+
+    `defines` are the `-D` flags that the build may give.
+    """
 
     library_namespaces = frozenset((name,) for name in "std thrust cub cuda cooperative_groups nvcuda".split())
     """Namespaces that a program may add to, and that have more in them than it shows."""
@@ -36,8 +39,10 @@ class Program:
         included: Includes | None = None,
         library_names: Container[str] = (),
         sources: Sources | None = None,
+        defines: Iterable[str] = (),
     ) -> None:
         self._library_names = library_names
+        self._defined = {flag.removeprefix("-D").partition("=")[0] for flag in defines}
         self.files = Files(files, included or {}, sources or Sources())
         self.macros = Macros(self.files)
         self.names = Names(self)
@@ -55,6 +60,10 @@ class Program:
     @functools.cached_property
     def pastes(self) -> Pastes:
         return find_pastes(self.files)
+
+    def is_outer_macro(self, name: str) -> bool:
+        """Whether the build or a library may have defined a macro before the program does."""
+        return name in self._defined or name in STANDARD_MACROS or name in self._library_names
 
     def body(self, routine: Routine) -> Body:
         return self.files.outline(routine.file).body(routine)
@@ -85,7 +94,7 @@ class Program:
                 named = (name for each in declaration.declarators for name in each.bindings or [each.name])
                 declared = (outline.declared_at(name) for name in named if name != UNNAMED)
                 return [each for each in declared if isinstance(each, Typed | Function)]
-            if tokens.text[place] == "#" and (directive := tokens.directive_of(place)) and directive.first == place:
+            if directive := tokens.directive_at(place):
                 place = directive.last
             elif tokens.text[place] == "{":
                 place = tokens.closer(place) or place
@@ -103,10 +112,9 @@ class Program:
         for file in self.files:
             roles = self.files.outline(file).roles
             marks = QUALIFIERS.union(name for name, role in roles.items() if not QUALIFIERS.isdisjoint(role.words))
-            reads = (
-                functools.partial(self._mentions, marks) if marked else functools.partial(self._mentions, {"{", *marks})
-            )
-            for entity in self.entities(file, reads):
+            if marked and marks.isdisjoint(file.tokens.words):
+                continue
+            for entity in self.entities(file, functools.partial(self._mentions, marks if marked else marks | {"{"})):
                 if isinstance(entity, Function) and not entity.is_dead:
                     yield entity
 
@@ -122,9 +130,16 @@ class Program:
         return any(
             isinstance(each, Function) and (each.is_constructor or each.name == "operator" or each.name[:1] == "~")
             for file in self.files
-            if file.tokens.class_names
+            if _may_have_special_members(file.tokens)
             for each in self.entities(file, functools.partial(self._mentions, ("struct", "class", "union")))
         )
+
+
+def _may_have_special_members(tokens: Tokens) -> bool:
+    names = tokens.find_any(tokens.class_names - {"{"})
+    return bool(tokens.class_names) and (
+        "operator" in tokens.words or any(tokens.at(each + 1) == "(" for each in names)
+    )
 
 
 def program_of(source: str, library_names: Container[str] = (), name: str = "main.cu") -> tuple[Program, SourceFile]:

@@ -63,13 +63,12 @@ class SourceFile:
         return directives.macros(self.tokens)
 
     @functools.cached_property
-    def _macros_by_start(self) -> dict[int, Macro]:
-        return {macro.first: macro for macro in self.macros}
+    def _macros_by_token(self) -> dict[int, Macro]:
+        return {index: macro for macro in self.macros for index in range(macro.first, macro.body_span[1] + 1)}
 
     def macro_at(self, index: int) -> Macro | None:
         """The macro whose definition a token is in."""
-        directive = self.tokens.directive_of(index)
-        return self._macros_by_start.get(directive.first) if directive else None
+        return self._macros_by_token.get(index)
 
     def is_code(self, index: int) -> bool:
         """Whether a token is C++: in no directive, or in the body of a macro."""
@@ -77,6 +76,15 @@ class SourceFile:
             return True
         macro = self.macro_at(index)
         return macro is not None and index >= macro.body_first
+
+    @functools.cached_property
+    def undefinitions(self) -> dict[str, list[int]]:
+        """For each name, the tokens of the `undef` lines for it."""
+        found: dict[str, list[int]] = {}
+        for directive in self.tokens.directives:
+            if directive.name == "undef":
+                found.setdefault(self.tokens.at(directive.first + 2), []).append(directive.first + 1)
+        return found
 
     @functools.cached_property
     def is_guarded(self) -> bool:
@@ -102,13 +110,15 @@ class SourceFile:
 
     def are_exclusive(self, one: int, other: int) -> bool:
         """Whether two tokens are in different branches of one `#if`, so that no compiler reads both."""
-        pairs = zip(self.branches(one), self.branches(other), strict=False)
-        return any(left[0] == right[0] and left != right for left, right in pairs)
+        for left, right in zip(self.branches(one), self.branches(other), strict=False):
+            if left != right:
+                return left[0] == right[0]
+        return False
 
     def always_has_one(self, indices: Iterable[int], where: Branches = ()) -> bool:
         """Whether a compiler that reads the branches `where` reads one of these tokens too, whatever it defines."""
         listed = [self.branches(index) for index in indices]
-        return any(self._covers(listed, where[:depth]) for depth in range(len(where) + 1))
+        return () in listed or any(self._covers(listed, where[:depth]) for depth in range(len(where) + 1))
 
     def _covers(self, listed: list[Branches], around: Branches) -> bool:
         inside = [each for each in listed if each[: len(around)] == around]

@@ -5,10 +5,12 @@ A template is not instantiated. Its parameter stands for all the arguments that 
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from xlate.cpp.model.answers import Answer, Memo, any_of
 from xlate.cpp.model.entities import (
@@ -31,15 +33,16 @@ from xlate.cpp.model.lookup import spelling
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, parse_declaration
 from xlate.cpp.syntax.expressions import Expression
-from xlate.cpp.syntax.names import FUNDAMENTAL, TYPE_OF, last_part, name_ending_at
+from xlate.cpp.syntax.names import FUNDAMENTAL, TYPE_OF, is_pasted, last_part, name_ending_at
+from xlate.cpp.syntax.standard import BUILT_IN_VARIABLES, INTEGER_ALIASES, NUMBER_FUNCTIONS, VECTOR_ELEMENTS
 from xlate.cpp.tokens import Span
 
 if TYPE_CHECKING:
+    from xlate.cpp.model.calls import Call
     from xlate.cpp.model.program import Program
 
 
-@dataclass(frozen=True)
-class Type:
+class Type(msgspec.Struct, frozen=True):
     """`const` and references are left out, and an array counts as a pointer."""
 
     name: str
@@ -52,14 +55,22 @@ class Type:
 
     @property
     def is_number(self) -> bool:
-        return not self.pointers and self.name != "void" and self.name.rpartition(" ")[2] in FUNDAMENTAL
+        return not self.pointers and self.name.rpartition(" ")[2] in _NUMBERS
+
+    @property
+    def is_vector(self) -> bool:
+        """Whether it is one of CUDA's, such as `float4`."""
+        return not self.pointers and self.entity is None and self.name in VECTOR_ELEMENTS
 
 
 PLAIN = Type("")
 """Some number, pointer or library type that has nothing of the program's in it."""
+NUMBER = Type("some number")
+"""A built-in arithmetic type, of which no more is known."""
 FUNCTION = Type("()")
 """A function, or a pointer to one."""
 UNKNOWN = Answer[Type](is_open=True)
+_NUMBERS = FUNDAMENTAL - {"void"} | {"number"}
 _PROMOTED = ("int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double")
 _BOOLEAN = frozenset("== != < > <= >= && || ! and or not".split())
 
@@ -73,7 +84,8 @@ def with_pointers(types: Answer[Type], more: int) -> Answer[Type]:
     if not more:
         return types
     found = [
-        each if each in (PLAIN, FUNCTION) else replace(each, pointers=each.pointers + more) for each in types.candidates
+        each if each in (PLAIN, FUNCTION) else Type(each.name, each.entity, each.pointers + more, each.has_arguments)
+        for each in types.candidates
     ]
     kept = tuple(each for each in found if each.pointers >= 0)
     return Answer(kept, types.is_open or len(kept) < len(found))
@@ -89,11 +101,17 @@ def is_plain(types: Answer[Type]) -> bool:
     return not types.is_open and all(each.entity is None and not each.has_arguments for each in types.candidates)
 
 
+def is_number(types: Answer[Type]) -> bool:
+    """Whether it is certainly a built-in arithmetic type."""
+    return not types.is_open and all(each.is_number for each in types.candidates)
+
+
 class Types:
     def __init__(self, program: Program) -> None:
         self._program, self._files, self._names = program, program.files, program.names
         self._entities = Memo[Entity, Type]()
         self._nodes = Memo[tuple[SourceFile, Expression], Type]()
+        self._values = Memo[MacroDefinition | MacroParameter, Type]()
         self._results = Memo[Function, Type]()
         self._bases = Memo[tuple[Class, bool], Class]()
         self._scopes = Memo[Place, Class | NamespacePath]()
@@ -122,12 +140,16 @@ class Types:
         return self._declared(entity.file, entity.declaration, entity.declarator)
 
     def _definitions(self, cls: Class) -> list[Class]:
-        """A class itself, or for one that is only declared, its definitions."""
-        if cls.members:
+        """A class itself, or for one that is only declared, its definitions. A template has its specializations too."""
+        if cls.members and (cls.is_specialization or not cls.template):
             return [cls]
         home = self._names.home(cls)
-        same = (each for each in self._names.outer(cls.name) if isinstance(each, Class) and not each.is_dead)
-        return [each for each in same if each.members and self._names.home(each) == home] or [cls]
+        named = (each for each in self._names.outer(cls.name) if isinstance(each, Class) and not each.is_dead)
+        same = [each for each in named if each.members and self._names.home(each) == home]
+        if cls.members:
+            special = (each for each in same if each.is_specialization)
+            return [cls, *(each for each in special if self._files.are_together(each.file, cls.file))]
+        return same or [cls]
 
     def _deduced(self, entity: Typed) -> Answer[Type]:
         if isinstance(entity, Variable) and entity.range:
@@ -168,20 +190,21 @@ class Types:
         tokens, meaning = file.tokens, self._names.meaning(file, index)
         kinds = (Class, Alias, TemplateParameter, MacroDefinition, MacroParameter)
         own = [self.of(each) for each in meaning.candidates if isinstance(each, kinds)]
-        if own:
-            return any_of(own)
         parts = name_ending_at(tokens, index).parts
+        if own:
+            return any_of([*own, UNKNOWN] if meaning.is_open and self._is_in_class(file, parts) else own)
         # `T::type` is unknown, and so is `Library<T>::type`. `std::vector<T>` is a library's.
-        scopes = (self._names.meaning(file, part).candidates for part in parts[:-1])
-        if any(not isinstance(each, Namespace | NamespaceAlias) for scope in scopes for each in scope):
-            return UNKNOWN
-        if any(tokens.at(part + 1) == "<" for part in parts[:-1]) or "##" in (
-            tokens.at(index - 1),
-            tokens.at(index + 1),
-        ):
+        if self._is_in_class(file, parts) or is_pasted(tokens, index):
             return UNKNOWN
         name, has_arguments = "::".join(tokens.text[part] for part in parts), tokens.at(index + 1) == "<"
-        return UNKNOWN if has_arguments and name.endswith("_t") else _one(Type(name, has_arguments=has_arguments))
+        if has_arguments and name.endswith("_t"):
+            return UNKNOWN
+        return _one(Type(INTEGER_ALIASES.get(name.removeprefix("std::"), name), has_arguments=has_arguments))
+
+    def _is_in_class(self, file: SourceFile, parts: tuple[int, ...]) -> bool:
+        """Whether the scopes of a qualified name are more than namespaces."""
+        scopes = parts[:-1]
+        return any(file.tokens.at(part + 1) == "<" for part in scopes) or self._names.may_be_own_class(file, scopes)
 
     def written(self, file: SourceFile, span: Span) -> Answer[Type]:
         """The type that some tokens spell, such as `const Tile *`."""
@@ -195,6 +218,7 @@ class Types:
         found: list[Class | NamespacePath] = []
         meaning = self._names.meaning(file, index)
         is_open = not meaning.candidates
+        is_open |= meaning.is_open and self._is_in_class(file, name_ending_at(file.tokens, index).parts)
         for entity in meaning.candidates:
             inner: Answer[Class | NamespacePath] = Answer()
             if isinstance(entity, Namespace):
@@ -205,9 +229,8 @@ class Types:
                 inner = self._scope_through(entity, last_part(entity.file.tokens, entity.macro.body_first))
             else:
                 types = self.of(entity)
-                inner = Answer(
-                    tuple(classes_of(types)), types.is_open or len(classes_of(types)) < len(types.candidates)
-                )
+                classes = classes_of(types)
+                inner = Answer(tuple(classes), types.is_open or len(classes) < len(types.candidates))
             found += inner.candidates
             is_open |= inner.is_open
         return Answer(tuple(dict.fromkeys(found)), is_open)
@@ -271,13 +294,13 @@ class Types:
 
     def member_at(self, file: SourceFile, index: int) -> Answer[Entity]:
         """What the name in `object.name` means. If the object's type is unknown, every such member is a candidate."""
-        node = next((each for each in self._files.outline(file).nodes_at(index) if each.token == index), None)
-        objects = UNKNOWN
-        if node and node.kind == "member":
-            objects = self.of_node(file, node.children[0])
-            if file.tokens.at(node.children[0].span[1]) == "->":
-                objects = with_pointers(objects, -1)
-        return self.members(objects, spelling(file, index), Place(file, index))
+        node = self._files.outline(file).member_node(index)
+        return self.members(self._objects(file, node) if node else UNKNOWN, spelling(file, index), Place(file, index))
+
+    def _objects(self, file: SourceFile, member: Expression) -> Answer[Type]:
+        """What is before the `.`, or what the `->` points to."""
+        found = self.of_node(file, member.children[0])
+        return with_pointers(found, -1) if file.tokens.at(member.children[0].span[1]) == "->" else found
 
     def members(self, objects: Answer[Type], name: str, place: Place) -> Answer[Entity]:
         """The members of a name that objects of these types have."""
@@ -286,22 +309,19 @@ class Types:
         # A library's template may derive from a class of the program's, or point to one.
         if not objects.is_open and (found.candidates or is_plain(objects)):
             return Answer(found.candidates, is_open)
-        homes = ((each, self._names.home(each)) for each in self._names.outer(name) if not each.is_dead)
-        others = (each for each, home in homes if isinstance(home, Class) and not each.is_qualified)
-        return Answer(tuple(dict.fromkeys([*found.candidates, *others])), is_open=True)
+        return any_of([found, Answer(self._names.of_any_class(name), is_open=True)])
 
     def of_span(self, file: SourceFile, span: Span) -> Answer[Type]:
         """The type of the expression that some tokens spell."""
         return self.of_node(file, self._files.outline(file).expression(span)) if span[0] < span[1] else UNKNOWN
 
     def of_node(self, file: SourceFile, node: Expression) -> Answer[Type]:
-        if node.kind == "literal":
-            return _one(_literal(file.tokens.text[node.token]))
         # From the left, so that a long sum makes no long chain of questions.
-        spine = [node]
-        while spine[-1].kind == "binary":
-            spine.append(spine[-1].children[0])
-        for inner in reversed(spine[2:]) if (file, node) not in self._nodes else ():
+        spine, inner = list[Expression](), node
+        while inner.kind == "binary" and (file, inner.children[0]) not in self._nodes:
+            inner = inner.children[0]
+            spine.append(inner)
+        for inner in reversed(spine):
             self._nodes.get((file, inner), self._of_node)
         return self._nodes.get((file, node), self._of_node)
 
@@ -321,9 +341,11 @@ class Types:
             return self.of_node(file, node.children[-1])
         if kind == "conditional":
             either = any_of(self.of_node(file, child) for child in node.children[1:])
-            return _one(PLAIN) if len(either.candidates) > 1 and is_plain(either) else either
+            if len(either.candidates) > 1 and is_plain(either):
+                return _one(NUMBER if is_number(either) else PLAIN)
+            return either
         if kind == "unevaluated":
-            return UNKNOWN if symbol in TYPE_OF else _one(PLAIN)
+            return UNKNOWN if symbol in TYPE_OF else _one(NUMBER)
         if kind == "call":
             return self._of_call(file, node)
         if kind in ("index", "prefix", "postfix", "binary", "assign"):
@@ -341,19 +363,31 @@ class Types:
         meaning = self._names.meaning(file, node.token)
         found = [self._of_value(each) for each in meaning.candidates]
         if meaning.is_open:
-            if node.kind == "member":
-                is_foreign = is_plain(self.of_node(file, node.children[0]))
-            else:
-                is_foreign = node.span == (node.token, node.token + 1)
-            found.append(_one(PLAIN) if is_foreign else UNKNOWN)
+            found.append(self._of_library_name(file, node))
         return any_of(found)
 
+    def _of_library_name(self, file: SourceFile, node: Expression) -> Answer[Type]:
+        """The type of a name or a member, if it is not the program's."""
+        name = file.tokens.text[node.token]
+        if node.kind == "name":
+            if node.span != (node.token, node.token + 1):
+                return UNKNOWN
+            return _one(Type(BUILT_IN_VARIABLES[name]) if name in BUILT_IN_VARIABLES else PLAIN)
+        objects = self._objects(file, node)
+        elements = [VECTOR_ELEMENTS.get("uint3" if each.name == "dim3" else each.name) for each in objects.candidates]
+        if is_plain(objects) and all(elements):
+            return Answer(tuple(dict.fromkeys(map(Type, filter(None, elements)))))
+        return _one(PLAIN) if is_plain(self.of_node(file, node.children[0])) else UNKNOWN
+
     def _of_value(self, entity: Entity) -> Answer[Type]:
+        if isinstance(entity, MacroDefinition | MacroParameter):
+            return self._values.get(entity, self._of_expansion)
+        return self.of(entity)
+
+    def _of_expansion(self, entity: MacroDefinition | MacroParameter) -> Answer[Type]:
         if isinstance(entity, MacroDefinition):
             return self.of_span(entity.file, entity.macro.body_span)
-        if isinstance(entity, MacroParameter):
-            return any_of(self.of_span(*each) if each else UNKNOWN for each in self._program.macros.arguments(entity))
-        return self.of(entity)
+        return any_of(self.of_span(*each) if each else UNKNOWN for each in self._program.macros.arguments(entity))
 
     def _of_call(self, file: SourceFile, node: Expression) -> Answer[Type]:
         callee, call = node.children[0], self._program.calls.at(file, node)
@@ -366,10 +400,18 @@ class Types:
             for each in call.callees.candidates
         ]
         if call.callees.is_open:
-            operands = [*call.arguments, *filter(None, [call.receiver])]
-            is_foreign = file.tokens.at(callee.token + 1) != "<" and self._are_plain(file, operands)
-            found.append(_one(PLAIN) if is_foreign else UNKNOWN)
+            found.append(self._of_library_call(call, callee))
         return any_of(found)
+
+    def _of_library_call(self, call: Call, callee: Expression) -> Answer[Type]:
+        file, name = call.file, call.file.tokens.at(callee.token)
+        if call.receiver is None and callee.kind == "name":
+            if name.startswith("make_") and name.removeprefix("make_") in VECTOR_ELEMENTS:
+                return _one(Type(name.removeprefix("make_")))
+            if name in NUMBER_FUNCTIONS and all(is_number(self.of_node(file, each)) for each in call.arguments):
+                return _one(NUMBER)
+        operands = [*call.arguments, *filter(None, [call.receiver])]
+        return _one(PLAIN) if file.tokens.at(callee.token + 1) != "<" and self._are_plain(file, operands) else UNKNOWN
 
     def _are_plain(self, file: SourceFile, nodes: Iterable[Expression]) -> bool:
         return all(is_plain(self.of_node(file, node)) for node in nodes)
@@ -392,6 +434,8 @@ class Types:
         if left and left.pointers and right and not right.pointers and (symbol == "+" or right.is_number):
             return first
         operands = any_of(self.of_node(file, child) for child in node.children)
+        if is_number(operands):
+            return _one(NUMBER)
         holds_class = any(each.has_arguments or (each.entity and each.pointers) for each in operands.candidates)
         return UNKNOWN if operands.is_open or holds_class else _one(PLAIN)
 
@@ -404,6 +448,7 @@ def _fundamental(words: list[str]) -> str:
     return " ".join([*sign, *size, *([base] if base else [] if size else ["int"])])
 
 
+@functools.lru_cache(maxsize=1 << 10)
 def _literal(text: str) -> Type:
     if text in ("true", "false"):
         return Type("bool")
@@ -413,4 +458,4 @@ def _literal(text: str) -> Type:
         return Type("int" if text.isdigit() else "unsigned int")
     if re.fullmatch(r"(\d*\.\d*([eE][-+]?\d+)?|\d+[eE][-+]?\d+)[fF]?", text):
         return Type("float" if text[-1] in "fF" else "double")
-    return PLAIN
+    return PLAIN if text == "nullptr" or text[-1] == '"' or "_" in text else NUMBER

@@ -20,6 +20,7 @@ from xlate.cpp.syntax.names import (
     is_name,
     last_part,
     name_end,
+    operator_name,
 )
 from xlate.cpp.tokens import Span, Tokens, is_identifier
 
@@ -29,6 +30,8 @@ UNNAMED = -1
 """The `name` of a declarator that has none."""
 _AFTER_PARAMETERS = frozenset("const volatile noexcept throw override final mutable try requires asm __asm__".split())
 _ONLY_VARIABLES = frozenset({"__shared__", "__constant__", "__managed__"})
+_NEVER_SECOND = frozenset("= += -= *= /= |= &= ^= . -> ++ -- << <<< + - /".split())
+"""They show at once that a statement is no declaration."""
 _SPELLINGS = {"__const__": "const", "__const": "const"}
 
 
@@ -48,7 +51,7 @@ class Signature:
     """With its braces."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Declarator:
     """One of the names that a declaration introduces."""
 
@@ -84,7 +87,7 @@ class Tag:
     body: Span | None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Declaration:
     first: int
     stop: int
@@ -104,7 +107,15 @@ class Declaration:
 
 def parse_declaration(tokens: Tokens, span: Span, roles: Roles, context: Context) -> Declaration | None:
     """The declaration with which `span` starts, if it starts with one."""
-    return _Parser(tokens, span[1], roles, context).declaration(span[0])
+    first, stop = span
+    if (
+        context == "local"
+        and first + 1 < stop
+        and tokens.text[first + 1] in _NEVER_SECOND
+        and tokens.text[first] not in roles
+    ):
+        return None
+    return _Parser(tokens, stop, roles, context).declaration(first)
 
 
 def parse_signature(tokens: Tokens, span: Span, roles: Roles) -> Signature | None:
@@ -126,14 +137,15 @@ class _Specifiers:
 class _Parser:
     def __init__(self, tokens: Tokens, stop: int, roles: Roles, context: Context) -> None:
         self._tokens, self._stop, self._roles, self._context = tokens, stop, roles, context
+        self._text = tokens.text
         self._other_branches: list[int] = []
 
     def _at(self, place: int) -> str:
-        return self._tokens.text[place] if place < self._stop else ""
+        return self._text[place] if place < self._stop else ""
 
     def _next(self, place: int, *, one_branch: bool = False) -> int:
         """The first token from `place` on that is in no directive. With `one_branch`, in no later branch either."""
-        while self._at(place) == "#" and (directive := self._tokens.directive_of(place)) and directive.first == place:
+        while place < self._stop and self._text[place] == "#" and (directive := self._tokens.directive_at(place)):
             place = directive.last + 1
             if one_branch and directive.name.startswith("el"):
                 starts, place = later_branches(self._tokens, directive)
@@ -306,9 +318,8 @@ class _Parser:
         text = self._at(place)
         declarator = Declarator((first, place), place, UNNAMED, place, pointers=pointers, is_reference=is_reference)
         if text == "(" and self._at(place + 1) in ("*", "&") and self._at(self._after(place)) in ("(", "["):
-            inner = _Parser(self._tokens, self._after(place) - 1, self._roles, "parameter")._declarator(
-                place + 1, found
-            )
+            nested = _Parser(self._tokens, self._after(place) - 1, self._roles, "parameter")
+            inner = nested._declarator(place + 1, found)
             if inner is None:
                 return None
             place = self._after(place)
@@ -316,15 +327,15 @@ class _Parser:
             if declarator.points_to_function:
                 place = self._after(place)
         elif text == "[" and "auto" in found.words:
-            names = tuple(name for name in range(place, self._after(place) - 1) if is_name(self._at(name)))
-            declarator, place = replace(declarator, bindings=names), self._after(place)
-        elif text == "(" and is_name(self._at(place + 1)) and self._tokens.text[place + 2 : place + 4] == [")", "("]:
-            declarator, place = (
-                replace(declarator, scopes=place + 1, name=place + 1, text=self._at(place + 1)),
-                place + 3,
+            declarator.bindings = tuple(
+                name for name in range(place, self._after(place) - 1) if is_name(self._at(name))
             )
+            place = self._after(place)
+        elif text == "(" and is_name(self._at(place + 1)) and self._tokens.text[place + 2 : place + 4] == [")", "("]:
+            self._name(declarator, place + 1)
+            place += 3
         elif is_name(text) or text in ("::", "~", "operator"):
-            declarator, place = self._name(declarator, place)
+            place = self._name(declarator, place)
         if declarator.name == UNNAMED and not (declarator.bindings or self._context == "parameter" or text == ":"):
             return None
         if self._at(self._next(place)) == "(" and self._is_function(self._next(place), declarator, found):
@@ -349,8 +360,8 @@ class _Parser:
                 return place, pointers, is_reference
             place = self._next(max(end, place + 1))
 
-    def _name(self, declarator: Declarator, first: int) -> tuple[Declarator, int]:
-        """The declarator with the name that starts at `first`, and the end of that name."""
+    def _name(self, declarator: Declarator, first: int) -> int:
+        """Give a declarator the name that starts at `first`, and return the end of that name."""
         tokens = self._tokens
         name = last_part(tokens, first)
         text, end = self._at(name), name_end(tokens, name)
@@ -362,12 +373,13 @@ class _Parser:
                 end += 1
             symbol = self._at(name + 1)
             if symbol in ("new", "delete") or not (is_identifier(symbol) or symbol == "::"):
-                text += {"(": "()", "[": "[]"}.get(symbol, symbol)
+                text = operator_name(symbol)
         elif self._at(end) == "(" and self._at(self._after(end)) == "(" and self._context == "outer":
             text, end = "", self._after(end)  # a macro that makes the name
-        if "##" in tokens.text[first:name] or text in KEYWORDS - {"operator"}:
+        if "##" in tokens.text[first:name] or (text in KEYWORDS and text != "operator"):
             text = ""
-        return replace(declarator, scopes=first, name=min(name, self._stop - 1), text=text), end
+        declarator.scopes, declarator.name, declarator.text = first, min(name, self._stop - 1), text
+        return end
 
     def _is_function(self, opener: int, declarator: Declarator, found: _Specifiers) -> bool:
         """Whether `name(...)` has parameters, and not the arguments of a constructor."""
@@ -393,12 +405,12 @@ class _Parser:
 
     def _variable(self, declarator: Declarator, first: int, place: int) -> Declarator:
         """Add the dimensions and the initializer that start at `place`."""
-        dimensions = declarator.dimensions
         while True:
             if (end := self._after_attribute(place)) > place:
                 place = end
             elif self._at(place) == "[":
-                place, dimensions = self._after(place), dimensions + 1
+                place = self._after(place)
+                declarator.dimensions += 1
             elif self._at(place) in ("asm", "__asm__"):
                 place = self._after(place + 1)
             else:
@@ -410,12 +422,12 @@ class _Parser:
             stop = self._after(place)
         elif self._at(place) in ("=", ":"):
             stop = self._expression_end(place + 1)
-        span = first, min(place, self._stop)
-        return replace(declarator, span=span, stop=min(stop, self._stop), dimensions=dimensions)
+        declarator.span, declarator.stop = (first, min(place, self._stop)), min(stop, self._stop)
+        return declarator
 
     def _expression_end(self, place: int) -> int:
         tokens = self._tokens
-        while (text := self._at(place)) not in ("", ",", ";", "}", ")"):
+        while place < self._stop and (text := self._text[place]) not in (",", ";", "}", ")"):
             if text in ("(", "[", "{"):
                 place = self._after(place)
             elif text == "<" and is_identifier(tokens.text[place - 1]):
@@ -423,7 +435,7 @@ class _Parser:
                 # `a < b, c = d > e` has no template in it.
                 place = place + 1 if closer > self._stop or "=" in tokens.text[place:closer] else closer + 1
             else:
-                place = max(self._next(place), place + 1)
+                place = max(self._next(place), place + 1) if text == "#" else place + 1
         return place
 
     def signature(self, place: int, *, is_lambda: bool = False) -> tuple[Signature, int]:

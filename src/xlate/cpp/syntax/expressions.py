@@ -37,10 +37,11 @@ _PRECEDENCE |= dict.fromkeys(ASSIGNMENTS, 1)
 _PREFIXES = frozenset("+ - ! ~ * & ++ -- not delete throw".split())
 _UNEVALUATED = frozenset({"sizeof", "alignof", "noexcept", *TYPE_OF})
 _AFTER_TEMPLATE = frozenset({"(", "::", "{", "<<<", ")", ",", ";", "", "\n", ".", "]", "}", ":", "?", "=", "["})
+_ENDS_OPERAND = frozenset({"", ":", *_PRECEDENCE} - {"<"})
 _TYPE_WORDS = FUNDAMENTAL.union(MODIFIERS, TAGS)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Expression:
     """A node of the tree.
 
@@ -64,6 +65,8 @@ class Expression:
     children: tuple["Expression", ...] = ()
     type: Span | None = None
     """The type of a `cast` or a `new`."""
+    configuration: tuple["Expression", ...] = ()
+    """What is between the chevrons of a `launch`."""
 
     def walk(self) -> Iterator["Expression"]:
         """This node and all under it, each before its children. The bodies of lambdas are no part of the tree."""
@@ -71,7 +74,8 @@ class Expression:
         while pending:
             node = pending.pop()
             yield node
-            pending += reversed(node.children)
+            pending += node.children[::-1]
+            pending += node.configuration
 
 
 def parse_expression(tokens: Tokens, span: Span, roles: Roles) -> Expression:
@@ -93,24 +97,24 @@ def lambda_at(tokens: Tokens, opener: int, stop: int, roles: Roles) -> Signature
 
 class _Parser:
     def __init__(self, tokens: Tokens, span: Span, roles: Roles) -> None:
-        self._tokens, self._roles, (self._place, self._stop) = tokens, roles, span
+        self._tokens, self._text, self._roles = tokens, tokens.text, roles
+        self._place, self._stop = span
 
     def _peek(self) -> str:
         """The next token's text. Directives are passed over."""
-        tokens = self._tokens
         while self._place < self._stop:
-            text = tokens.text[self._place]
-            directive = tokens.directive_of(self._place) if text == "#" else None
-            if directive is None or directive.first != self._place:
+            text = self._text[self._place]
+            if text != "#" or not (directive := self._tokens.directive_at(self._place)):
                 return text
             self._place = directive.last + 1
         return ""
 
     def _at(self, place: int) -> str:
-        return self._tokens.text[place] if place < self._stop else ""
+        return self._text[place] if place < self._stop else ""
 
     def _node(self, kind: Kind, first: int, token: int, *children: Expression, type: Span | None = None) -> Expression:
-        self._place = min(self._place, self._stop)
+        if self._place > self._stop:
+            self._place = self._stop
         return Expression(kind, (first, self._place), token, children, type)
 
     def whole(self) -> Expression:
@@ -160,6 +164,9 @@ class _Parser:
     def _unary(self) -> Expression:
         text = self._peek()
         first = self._place
+        if self._at(first + 1) in _ENDS_OPERAND and (is_name(text) or text[:1].isdigit()):  # the commonest by far
+            self._place += 1
+            return Expression("name" if is_name(text) else "literal", (first, first + 1), first)
         if text in _PREFIXES:
             self._place += 3 if text == "delete" and self._at(first + 1) == "[" else 1
             return self._node("prefix", first, first, self._unary())
@@ -248,7 +255,7 @@ class _Parser:
             self._place += 1
             if self._at(last) == "operator":
                 self._place += 2 if self._at(last + 1) in ("(", "[") else 1
-            elif closer := self._template_end(self._place):
+            if closer := self._template_end(self._place):
                 self._place = closer + 1
             if self._at(self._place) not in ("::", "##"):
                 return last
@@ -284,5 +291,7 @@ class _Parser:
                 self._place = closing[1]
                 arguments = self._inside(listed=True) if self._peek() == "(" else []
                 operand = self._node("launch", first, min(closing[1], self._stop - 1), operand, *arguments)
+                between = token + 1, min(closing[0], self._stop)
+                operand.configuration = tuple(_Parser(self._tokens, between, self._roles)._items())
             else:
                 return operand

@@ -1,5 +1,6 @@
 """Names with their scopes and template arguments, and the words that C++ and CUDA reserve."""
 
+import functools
 from dataclasses import dataclass
 
 from xlate.cpp.tokens import END, Tokens, is_identifier
@@ -33,6 +34,7 @@ STATEMENT_WORDS = frozenset(
 KEYWORDS = STATEMENT_WORDS.union(ATTRIBUTES, FUNDAMENTAL, MODIFIERS, TAGS, TYPE_OF, ("auto", "template", "operator"))
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def is_name(text: str) -> bool:
     """Whether a token is an identifier that a program may declare."""
     return is_identifier(text) and text not in KEYWORDS
@@ -48,7 +50,7 @@ def ends_operand(text: str) -> bool:
     return text in (")", "]", "this") or text[:1].isdigit() or text[-1:] in ('"', "'") or is_name(text)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class QualifiedName:
     """`a::b<c>::d`, as the tokens of `a`, `b` and `d`."""
 
@@ -118,6 +120,11 @@ def last_part(tokens: Tokens, first: int) -> int:
         ):
             return place
         place = joint + 1
+
+
+def operator_name(symbol: str) -> str:
+    """The name of the function for an operator that starts with the token `symbol`."""
+    return "operator" + {"(": "()", "[": "[]"}.get(symbol, symbol)
 
 
 def is_pasted(tokens: Tokens, index: int) -> bool:

@@ -1,4 +1,4 @@
-"""Functions that the C and C++ libraries declare, and that programs overload."""
+"""What the model knows of the headers of C, C++ and CUDA, which it never reads."""
 
 _MATH = (
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi erf erfc erfinv exp exp10 exp2 expm1 "
@@ -16,3 +16,44 @@ STANDARD_FUNCTIONS = frozenset(
         *"begin end size data get distance clamp equal generate rotate shuffle unique for_each".split(),
     ]
 )
+"""Those that programs overload."""
+
+STANDARD_MACROS = frozenset(
+    "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 MAXFLOAT HUGE_VAL "
+    "INFINITY NAN NULL EOF BUFSIZ PATH_MAX RAND_MAX CLOCKS_PER_SEC EXIT_SUCCESS EXIT_FAILURE CHAR_BIT MIN MAX "
+    "assert offsetof".split()
+).union(
+    f"{type_}_{limit}"
+    for type_ in "CHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG INT32 UINT32 INT64 UINT64 SIZE FLT DBL".split()
+    for limit in ("MIN", "MAX", "EPSILON")
+)
+"""Those that programs define under `#ifndef`, in case the library has not."""
+
+NUMBER_FUNCTIONS = frozenset(
+    [prefix + name + suffix for name in _MATH for prefix, suffix in (("", ""), ("", "f"), ("__", "f"))]
+).union("abs labs llabs min max umin umax isnan isinf isfinite __mul24 __umul24 __saturatef __fdividef".split())
+"""Given numbers, they return one."""
+
+INTEGER_ALIASES = {
+    **dict.fromkeys(("size_t", "uintptr_t", "uint64_t", "ulong"), "unsigned long"),
+    **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "int64_t"), "long"),
+    **dict.fromkeys(("uint32_t", "uint"), "unsigned int"),
+    **dict.fromkeys(("uint16_t", "ushort"), "unsigned short"),
+    **{"int32_t": "int", "int16_t": "short", "uint8_t": "unsigned char", "int8_t": "signed char"},
+}
+"""As on 64-bit Linux."""
+
+_ELEMENTS = {
+    **{name: name for name in ("short", "int", "long", "float", "double")},
+    **{f"u{name}": f"unsigned {name}" for name in ("char", "short", "int", "long")},
+    **{"char": "signed char", "longlong": "long long", "ulonglong": "unsigned long long"},
+}
+VECTOR_ELEMENTS = {f"{name}{size}": element for name, element in _ELEMENTS.items() for size in "1234"}
+"""CUDA's vector types, with the type of their members. They have no operators and no conversions."""
+BUILT_IN_VARIABLES = {
+    "threadIdx": "uint3",
+    "blockIdx": "uint3",
+    "blockDim": "dim3",
+    "gridDim": "dim3",
+    "warpSize": "int",
+}

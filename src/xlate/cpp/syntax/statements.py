@@ -19,7 +19,7 @@ _STARTERS = frozenset({*_HEADED, "do", "else", "return", "break", "continue", "g
 _MAX_DEPTH = 300
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Statement:
     """A `macro` statement is a macro or a `try` or `catch`, with the statement that it governs.
 
@@ -63,10 +63,6 @@ class _Parser:
     def __init__(self, tokens: Tokens, roles: Roles, dead: dict[int, int]) -> None:
         self._tokens, self._roles, self._dead = tokens, roles, dead
 
-    def _directive_at(self, place: int) -> Directive | None:
-        directive = self._tokens.directive_of(place) if self._tokens.at(place) == "#" else None
-        return directive if directive and directive.first == place else None
-
     def _closer(self, opener: int, stop: int) -> int | None:
         closer = self._tokens.closer(opener)
         return closer if closer is not None and closer < stop else None
@@ -79,7 +75,7 @@ class _Parser:
         found: list[Statement] = []
         first = place
         while place < stop:
-            directive = self._directive_at(place)
+            directive = self._tokens.directive_at(place)
             if directive and directive.name.startswith("el") and _leaves_conditional(self._tokens, first, directive):
                 # The other branches open this same block in their own way. A function's other head does no harm.
                 last = min(later_branches(self._tokens, directive)[1], stop) - 1
@@ -94,7 +90,7 @@ class _Parser:
         tokens = self._tokens
         while place < stop:
             text, role = tokens.text[place], self._role(place)
-            if (directive := self._directive_at(place)) and directive.name == "pragma":
+            if (directive := tokens.directive_at(place)) and directive.name == "pragma":
                 place = directive.last + 1
             elif text == "_Pragma":
                 place = (self._closer(place + 1, stop) or place) + 1
@@ -113,7 +109,7 @@ class _Parser:
         if first >= stop:
             return Statement("directive", start, stop - 1, start)
         word = tokens.text[first]
-        if directive := self._directive_at(first):
+        if directive := tokens.directive_at(first):
             skipped = self._dead.get(tokens.start[directive.last])
             last = tokens.index_at(skipped) - 1 if skipped else directive.last
             return Statement("directive", first, max(min(last, stop - 1), first), start)
@@ -202,7 +198,7 @@ class _Parser:
         while place < stop and (text := tokens.text[place]) != ";":
             if place > first and (text == "}" or text in _STARTERS):
                 return Statement("simple", first, place - 1, start)
-            if directive := self._directive_at(place):
+            if text == "#" and (directive := tokens.directive_at(place)):
                 place = directive.last
             elif text in ("(", "[", "{"):
                 closer = self._closer(place, stop)

@@ -1,6 +1,6 @@
 """Judge the program model against libclang in CUDA mode. It needs `xlate toolchain install cuda-clang`.
 
-    python benchmarks/model/run.py DIRECTORY... [--cache DIRECTORY]
+    python benchmarks/model/against_clang.py DIRECTORY... [--cache DIRECTORY]
 
 Each directory is one program. The exit status is 1 if a resolved answer is wrong, or under 97% of functions are right.
 """
@@ -11,7 +11,7 @@ import pickle
 import sys
 from pathlib import Path
 
-import oracle
+import clang_facts
 from judge import Judge, Score
 
 from xlate.base.catalogue import names as api
@@ -27,20 +27,21 @@ LEAST_FOUND = 0.97
 def model_of(project: ProjectFiles) -> Program:
     sources = Sources()
     read = (sources.read(path, project.charset) for path in sorted(project.sources))
-    return Program([each for each in read if isinstance(each, SourceFile)], project.included, api.lines(), sources)
+    files = [each for each in read if isinstance(each, SourceFile)]
+    return Program(files, project.included, api.lines(), sources, project.defines)
 
 
-def facts_of(project: ProjectFiles, cache: Path | None) -> oracle.Facts:
+def facts_of(project: ProjectFiles, cache: Path | None) -> clang_facts.Facts:
     """Every source that no other includes is a translation unit, unless it is a header."""
     included = {path for named in project.included.values() for path in named.values()}
     units = sorted(path for path in project.sources - included if path.suffix not in projects.HEADERS)
     flags = project.search_path, project.defines
-    read = [(path, path.read_bytes()) for path in (Path(oracle.__file__), *sorted(project.sources))]
+    read = [Path(clang_facts.__file__).read_bytes(), *((path, path.read_bytes()) for path in sorted(project.sources))]
     kept = cache / hashlib.sha256(repr((read, flags)).encode()).hexdigest() if cache else None
     if kept and kept.exists():
-        facts: oracle.Facts = pickle.loads(kept.read_bytes())
+        facts: clang_facts.Facts = pickle.loads(kept.read_bytes())
         return facts
-    facts = oracle.ask_clang(units, project.sources, *flags)
+    facts = clang_facts.ask_clang(units, project.sources, *flags)
     if kept:
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.with_suffix(".new").write_bytes(pickle.dumps(facts))
