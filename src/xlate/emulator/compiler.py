@@ -1,5 +1,6 @@
 """`nvcc` and `hipcc` on the emulator: preprocess, lower, and compile with the host compiler."""
 
+import gc
 import re
 import subprocess
 import sys
@@ -33,6 +34,7 @@ _DEPENDENCIES = ("-MD", "-MMD")
 
 
 def compile_for_emulator(toolchain: Toolchain, words: Sequence[str]) -> int:
+    gc.set_threshold(200_000)  # a model is many small objects, which live until the file is lowered
     hip = toolchain.kind.language == "hip"
     if "--version" in words or "-V" in words:
         print(f"xlate {toolchain.name}: Cuda compilation tools, release 13.0, V13.0.0")

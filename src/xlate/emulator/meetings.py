@@ -10,7 +10,7 @@ from xlate.cpp.model.entities import Function, TemplateParameter, Variable
 from xlate.cpp.model.graph import calls_in, calls_of
 from xlate.cpp.model.types import classes_of
 from xlate.cpp.syntax.expressions import Expression
-from xlate.cpp.syntax.names import name_end
+from xlate.cpp.syntax.names import KEYWORDS, name_end
 from xlate.cpp.tokens import Span
 from xlate.emulator.unit import Unit, runs_unwritten
 from xlate.emulator.volatiles import Volatiles
@@ -149,7 +149,7 @@ class Meetings:
         for function in self._all:
             body = self._program.body(function)
             trees = [
-                *body.member_initializers(),
+                *(argument for each in body.member_initializers() for argument in each.children[1:]),
                 *(tree for each in body.statements() for tree in body.expressions(each)),
             ]
             written = (node for tree in trees for node in tree.walk() if node.kind == "call")
@@ -161,7 +161,7 @@ class Meetings:
 
     def _is_value(self, callee: Expression) -> bool:
         if callee.kind not in ("name", "member"):
-            return True
+            return callee.kind != "literal" and self._unit.tokens.at(callee.span[1] - 1) not in KEYWORDS
         meanings = self._unit.meanings(callee.token)
         return any(
             isinstance(each, Variable) or (isinstance(each, TemplateParameter) and not each.is_type)

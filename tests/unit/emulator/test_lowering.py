@@ -51,6 +51,7 @@ def test_a_member_initializer_may_ask_for_the_index():
         ("struct A { int lanes = __ballot(1); };", "A a;", True),
         ("__device__ int f() { return __ballot(1); } __device__ int (*g)() = f;", "g();", True),
         ("__device__ int elsewhere();", "elsewhere();", True),
+        ("__device__ void f() { run([](int) { __ballot(1); }); }", 'asm volatile("" : "+r"(*p));', False),
         ("struct A { volatile int *p; };", "p[0] = 1;", False),
         ("struct A { volatile int *p; }; __device__ A a;", "a.p[0] = 1;", True),
     ],

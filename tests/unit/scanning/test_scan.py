@@ -38,7 +38,13 @@ def test_the_json(suite):
         "sparse-cuda": {"hip": [], "sycl": ["cuSPARSE"]},
     }
     ranked = [(each["target"], each["name"], each["unlocks"], len(each["programs"])) for each in scanned["blockers"]]
-    assert ranked == [("hip", "inline PTX", 1, 1), ("sycl", "cuSPARSE", 1, 2), ("sycl", "inline PTX", 0, 1)]
+    assert ranked == [
+        ("hip", "cudaFromTheFuture", 1, 1),
+        ("hip", "inline PTX", 1, 1),
+        ("sycl", "cuSPARSE", 1, 2),
+        ("sycl", "cudaFromTheFuture", 1, 1),
+        ("sycl", "inline PTX", 0, 1),
+    ]
     apis, families = ({each["name"]: each for each in scanned[table]} for table in ("apis", "families"))
     assert (apis["cudaFree"]["uses"], apis["cudaFree"]["programs"]) == (2, ["sparse-cuda"])
     assert apis["__shfl_down_sync"]["family"] == "warp" and apis["kernel launch"]["uses"] == 1

@@ -25,7 +25,7 @@ from xlate.cpp.model.lookup import spelling
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, Type, classes_of, is_plain
 from xlate.cpp.syntax.expressions import Expression
-from xlate.cpp.syntax.names import operator_name
+from xlate.cpp.syntax.names import KEYWORDS, operator_name
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -152,6 +152,8 @@ class Calls:
         def call(kind: Kind, callees: Answer[Routine], receiver: Expression | None = receiver) -> Call:
             return Call(kind, file, token, callees, node, arguments, receiver)
 
+        if callee.kind == "literal" or (callee.kind == "unknown" and file.tokens.at(callee.token) in KEYWORDS):
+            return call("function", _OPEN, None)  # `asm(...)`, or its operand `"r"(x)`: no object is called
         macros, functions = _only(MacroDefinition, targets.candidates), _only(Function, targets.candidates)
         if macros and not functions:
             return call("macro", Answer(tuple(macros), targets.is_open))
