@@ -228,6 +228,8 @@ class Tokens:
         if other is None:
             return None
         step, depth, texts = 1 if bracket in CLOSER else -1, 0, self.text
+        if paired := self._paired.get(bracket if step > 0 else other):
+            return paired.get(index)
         for place in range(index, max(min(index + step * _NEAR, len(texts)), -1), step):
             text = texts[place]
             if text == bracket:

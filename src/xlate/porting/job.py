@@ -20,7 +20,7 @@ from xlate.rules.rules import RuleSet
 from xlate.rules.unit import ApiUse, Unit
 
 _MARK = "\0"
-_LARGE = 100_000
+_LARGE = 1_000_000
 
 
 class Context(NamedTuple):

@@ -18,7 +18,7 @@ from xlate.cpp.model.spaces import Spaces
 from xlate.cpp.model.templates import Templates
 from xlate.cpp.model.types import Types
 from xlate.cpp.syntax.declarations import UNNAMED
-from xlate.cpp.syntax.names import QUALIFIERS
+from xlate.cpp.syntax.names import KEYWORDS, QUALIFIERS
 from xlate.cpp.syntax.shapes import may_declare
 from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS, STANDARD_MACROS
 from xlate.cpp.tokens import END, Tokens
@@ -75,7 +75,7 @@ class Program:
     def declared(self, name: str) -> list[Entity]:
         """All live entities of a name, in any scope. Macros and their parameters are none."""
         found: dict[Entity, None] = {}
-        for file in self.files.mentioning(name):
+        for file in () if name in KEYWORDS else self.files.mentioning(name):
             for index in file.tokens.find_all(name):
                 if may_declare(file.tokens, index) and file.is_code(index) and not file.is_dead(index):
                     entity = self.files.outline(file).declared_at(index)

@@ -44,7 +44,7 @@ def _in_expression(tokens: Tokens, index: int) -> bool:
             return tokens.text[index - 1] == "," and tokens.at(place - 1) not in ("for", "if", "switch")
         elif text in ("", ";", "{", "}", "[", END):
             return False
-        elif in_item and text in _ONLY_IN_EXPRESSIONS:
+        elif text == "<<<" or (in_item and text in _ONLY_IN_EXPRESSIONS):
             return True
         in_item &= text != "," and text[0] != ">"
         place -= 1

@@ -16,7 +16,7 @@ from xlate.rules.unit import Unit
 def report_leftovers(draft: Draft, unit: Unit) -> None:
     tokens, replaced = unit.tokens, {edit.start for edit in unit.edits if edit.end > edit.start and len(edit.parts) < 2}
     is_gone, reported = _Gone(unit), {found.line for found in unit.diagnostics if found.unsupported}
-    for name in sorted(tokens.words & draft.names.used & draft.rules.names - draft.kept):
+    for name in sorted((draft.rules.names & (tokens.words & draft.names.used)) - draft.kept):
         left = [index for index in tokens.find_all(name) if tokens.start[index] not in replaced]
         if not left or not _is_missing_in_target(draft, name) or draft.names.replaces(name):
             continue
