@@ -70,11 +70,16 @@ _KERNEL = """
 
 @dataclass(frozen=True)
 class Kernel:
-    """A kernel's `source` with all its helpers, and the statement that launches it."""
+    """A kernel's `source` with all its helpers, its qualified `name`, and the width and height of its blocks."""
 
     number: int
     source: str
-    launch: str
+    name: str
+    shape: tuple[int, int]
+
+    @property
+    def launch(self) -> str:
+        return f"{self.name}<<<BLOCKS, dim3{self.shape}>>>(device_in, device_out, 2);"
 
 
 @dataclass(frozen=True)
@@ -110,8 +115,7 @@ class _Writer:
         if self.has_namespace:
             source = f"namespace case_{self.number} {{\n{source}\n}}"
             name = f"case_{self.number}::{name}"
-        launch = f"{name}<<<BLOCKS, dim3({self.width}, {self.height})>>>(device_in, device_out, 2);"
-        return Kernel(self.number, _indented(f"// Kernel {self.number}\n{source}"), launch)
+        return Kernel(self.number, _indented(f"// Kernel {self.number}\n{source}"), name, (self.width, self.height))
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

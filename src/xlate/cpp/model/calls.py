@@ -265,7 +265,7 @@ class Calls:
 
     def _operator(self, file: SourceFile, node: Expression) -> Call | None:
         name = operator_name(file.tokens.at(node.token))
-        if not self._operators_named(name):
+        if not self._operators_named(name) or self._is_dereference(file, node):
             return None
         types = [self._types.of_node(file, each) for each in node.children]
         if all(map(_is_built_in, types)):
@@ -281,6 +281,13 @@ class Calls:
             return None
         is_closed = is_exact or self._needs_own_operator(name, types, found)
         return Call("operator", file, node.token, Answer(tuple(found), not is_closed), node, node.children)
+
+    def _is_dereference(self, file: SourceFile, node: Expression) -> bool:
+        """Whether it is `p[i]` or `*p` of what is declared as a pointer or an array, be that of an unknown type."""
+        operand = node.children[0]
+        reads = node.kind == "index" or (node.kind == "prefix" and file.tokens.text[node.token] == "*")
+        variable = self._names.meaning(file, operand.token).resolved if reads and operand.kind == "name" else None
+        return isinstance(variable, Variable) and variable.declarator.pointers + variable.declarator.dimensions > 0
 
     def _needs_own_operator(self, name: str, types: list[Answer[Type]], found: list[Function]) -> bool:
         """Whether neither the language nor a library has an operator for these operands."""

@@ -18,17 +18,13 @@ def _device_code(draft: Draft) -> DeviceCode:
     return DeviceCode(SourceFile(unit.file.path, unit, unit.file.path in draft.job.owned) for unit in draft.units)
 
 
-def _barriers(draft: Draft) -> None:
-    rewrite_barriers(draft.analysis(_device_code))
-
-
 def _calls(draft: Draft) -> None:
     check_calls(draft.analysis(_device_code), draft.job.project, draft.job.cuda_units)
 
 
 PASSES: list[Pass] = [
     pasted_names.settle_operands,
-    _barriers,
+    rewrite_barriers,
     includes.follow_renamed_files,
     includes.rewrite_includes,
     signatures.mark_external,

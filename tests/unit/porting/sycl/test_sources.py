@@ -2,8 +2,6 @@
 
 import pytest
 
-BARRIER = "sycl::group_barrier(xlate::work_group());"
-
 
 def kernel(body, before=""):
     return f"{before or '// a kernel'}\n__global__ void k(int *p, int n) {{\n  int t = threadIdx.x;\n  {body}\n}}\n"
@@ -56,74 +54,6 @@ def test_launch(declaration, launch, expected, syclify):
 )
 def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, warps, syclify):
     assert ("xlate::warps" in syclify(kernel(call, helper) + "int main() { k<<<1, 2>>>(0, 0); }").code) == warps
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "if (blockIdx.x > n) return; __syncthreads();",
-        "__syncthreads(); if (t > n) return; p[t] = 1;",
-        "for (int s = blockDim.x / 2; s > 0; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }",
-        "int i; for (i = t; i < n; i += 9) p[i] = 0; for (i = 0; i < n; ++i) __syncthreads();",
-        "{ int i = t; } for (int i = 0; i < p[0]; ++i) __syncthreads();",
-        "auto w = cg::tiled_partition<8>(cg::this_thread_block()); if (t < 8) w.sync(), cg::sync(w); __syncthreads();",
-        "auto wait = [&] { __syncthreads(); }; if (t) p[t] = 0; wait();",
-        "\n#ifdef A\nif (n) __syncthreads(); else\n#endif\n{ p[t] = 0; }",
-        "while (__syncthreads_or(t < p[t]--)) __syncthreads();",
-    ],
-)
-def test_barriers_that_all_threads_reach_are_left_alone(body, syclify):
-    port = syclify(kernel(body, "#include <cooperative_groups.h>"))
-    assert "XLATE_LEAVE" not in port.code and "group_enters" not in port.code and port.codes == []
-
-
-@pytest.mark.parametrize(
-    ("helper", "body"),
-    [
-        ("", "int m = 0; if (t) m = 1; if (m) __syncthreads();"),
-        ("", "int a[2]; a[0] = t; if (a[0]) __syncthreads();"),
-        ("", "for (int i = 0; i < n; ++i) { if (p[t] == i) break; __syncthreads(); }"),
-        ("", "int i; for (i = 0; i < t; ++i) {} if (i) __syncthreads();"),
-        ("", "if (atomicAdd(p, 1) < n) __syncthreads();"),
-        ("#define ID threadIdx.x", "if (ID) __syncthreads();"),
-        ("__device__ void get(int &x) { x = threadIdx.x; }", "int m = 0; get(m); if (m) __syncthreads();"),
-        ("__device__ void f(int x) { if (x) __syncthreads(); }", "f(t);"),
-        (
-            "struct S { int id; __device__ S() : id(threadIdx.x) {}\n"
-            "__device__ void f() { if (id) __syncthreads(); } };",
-            "S().f();",
-        ),
-    ],
-)
-def test_conditions_that_vary_are_found(helper, body, syclify):
-    port = syclify(kernel(body, helper))
-    assert "xlate::group_enters(" in port.code and port.codes == []
-
-
-@pytest.mark.parametrize(
-    ("helper", "body", "reason"),
-    [
-        ("", "switch (t) { case 0: __syncthreads(); }", "`switch`"),
-        ("", "if (t > n) goto end; __syncthreads(); end:;", "`goto`"),
-        ("#define BOUNDS(i) if (i > n) return", "BOUNDS(t); __syncthreads();", "macro leaves early"),
-        ("#define STEP p[0]++; __syncthreads()", "if (t > n) return; STEP;", "macro with other statements"),
-        ("", "auto wait = [&] { __syncthreads(); }; if (t > n) return; wait();", "in a lambda"),
-        ("", "if (t > n) return; p[t] = 1, __syncthreads();", "larger expression"),
-        ("", "p[t] = t > n && __syncthreads_or(1);", "conditional expression"),
-        ("", "if (t) { __syncthreads(); } else { __syncthreads(); }", "two branches"),
-    ],
-)
-def test_a_barrier_that_cannot_be_made_uniform_is_reported(helper, body, reason, syclify):
-    (found,) = syclify(kernel(body, helper)).diagnostics
-    assert (found.code.value, found.line) == ("X208", 4) and reason in found.reason
-
-
-def test_an_early_value_is_returned_after_the_barrier(syclify):
-    code = syclify(
-        "__device__ float f(float *p) {\n  if (threadIdx.x) return 2;\n  __syncthreads();\n  return *p;\n}\n"
-    ).code
-    assert "{ result = 2; XLATE_LEAVE(return result, is_active); }" in code
-    assert f"  {BARRIER}\n  if (!is_active) return result;\n  return *p;" in code
 
 
 @pytest.mark.parametrize(

@@ -1,91 +1,273 @@
-"""Expressions with a barrier in them, under flags: every work-item makes the call, and only some do the rest."""
+"""Expressions under flags: every work-item makes the calls that lead to a barrier, and only some do the rest."""
+
+from collections.abc import Iterable, Iterator, Sequence
 
 from xlate.cpp.edits import Part
-from xlate.cpp.syntax.launches import callee_start
-from xlate.cpp.syntax.old_statements import Statement
-from xlate.cpp.tokens import Span
-from xlate.porting.sycl import expressions
+from xlate.cpp.model.calls import Call
+from xlate.cpp.model.entities import Function, Routine, Variable
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.types import classes_of, with_pointers
+from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.statements import Statement
+from xlate.porting.sycl.barriers.analysis import Analysis
+from xlate.porting.sycl.barriers.code import Code
 from xlate.porting.sycl.barriers.guards import Flags, Guards, NotUniformError
-from xlate.porting.sycl.barriers.sites import BarrierSites
-from xlate.porting.sycl.barriers.uniformity import VOTES, Body
-from xlate.porting.sycl.model import DeviceCode, Routine
-from xlate.porting.sycl.scopes import declared_in
+from xlate.porting.sycl.barriers.harmless import IMPLICIT
+from xlate.porting.sycl.barriers.passing import ACTIVE
+from xlate.porting.sycl.barriers.places import is_private
+from xlate.porting.sycl.barriers.sites import Site
+
+_LARGER = "it is part of a larger expression"
 
 
-class BarrierCalls:
-    def __init__(self, code: DeviceCode, sites: BarrierSites, body: Body, guards: Guards) -> None:
-        self._code, self._sites, self._body, self._tokens, self._guards = code, sites, body, body.tokens, guards
-        self.flagged: set[str] = set()
-        """The functions that are now passed a flag."""
+def conditional_operands(code: Code, node: Expression) -> Sequence[Expression]:
+    """Those that are evaluated or not, as the first operand decides."""
+    is_logical = node.kind == "binary" and code.tokens.at(node.token) in ("&&", "||", "and", "or")
+    return node.children[1:] if is_logical or node.kind == "conditional" else ()
 
-    def statement(self, statement: Statement, flags: Flags, may_return: bool) -> None:
-        tokens, (barrier, *others) = self._tokens, self._sites.find(self._body, statement.span)
-        name, declared = tokens.text[barrier], declared_in(tokens, statement.span)
-        if name in self._sites.macros and not self._sites.is_bare(name):
-            raise NotUniformError("it is in a macro with other statements", barrier)
-        if others:
-            raise NotUniformError("it shares its statement with another", others[0])
-        if barrier in self._body.bound:
-            raise NotUniformError("it is in a lambda", barrier)
-        if name not in VOTES and name not in self._sites.functions:
-            if not expressions.CHANGES.isdisjoint(tokens.text[slice(*statement.span)]):
-                raise NotUniformError("it is part of a larger expression", barrier)
+
+class Expressions:
+    def __init__(self, analysis: Analysis, code: Code, guards: Guards) -> None:
+        self._analysis, self._code, self._tokens, self._guards = analysis, code, code.tokens, guards
+        self._sites, self._harmless = analysis.sites, analysis.harmless
+        self.entered: dict[Routine, None] = {}
+        """The routines that work-items now enter with their flag cleared."""
+        self.macro_arguments: dict[Place, dict[str, str]] = {}
+        self._reads_memory = False
+
+    def take_need(self) -> bool:
+        """Whether a call since the last question expects its flag in local memory."""
+        needed, self._reads_memory = self._reads_memory, False
+        return needed
+
+    def _within(self, node: Expression) -> list[Site]:
+        return self._sites.find(self._code, node.span)
+
+    def _at(self, node: Expression) -> list[Site]:
+        return [site for site in self._within(node) if site.node is node]
+
+    def is_harmless(self, node: Expression) -> bool:
+        return self._harmless.expression(self._code, node)
+
+    def value(self, node: Expression, flags: Flags) -> None:
+        """Let any work-item evaluate an expression where it stands. One with a cleared flag gets a blank value."""
+        sites, children = self._at(node), node.children
+        self.enter_implicit(self._code.calls_of(node))
+        if not self._within(node):
+            self._guard(node, flags)
+        elif any(map(self._within, conditional_operands(self._code, node))):
+            raise NotUniformError("it is in a conditional expression", self._within(node)[-1].token)
+        elif written := [site for site in sites if not (site.call and site.call.kind in IMPLICIT)]:
+            self._call(written[0], node, flags)
+        elif node.kind == "call" and self._is_construction(node):
+            self.values(children[1:], flags)
+        elif self._passes_through(node):
+            self.values(children, flags)
+        else:
+            raise NotUniformError(_LARGER, self._within(node)[0].token)
+
+    def values(self, nodes: Iterable[Expression], flags: Flags) -> None:
+        for node in nodes:
+            self.value(node, flags)
+
+    def _is_construction(self, node: Expression) -> bool:
+        return any(
+            call.kind == "construct" and call.arguments == node.children[1:] for call in self._code.calls_of(node)
+        )
+
+    def _passes_through(self, node: Expression) -> bool:
+        """Whether a node does no harm with the blank values of its operands."""
+        calls = self._code.calls_of(node)
+        if any(call.kind == "macro" for call in calls):  # it may evaluate an argument twice, or not at all
+            return False
+        is_object = node.kind in ("name", "cast", "list") and all(call.kind in IMPLICIT for call in calls)
+        return is_object or self._harmless.operation(self._code, node)
+
+    def _guard(self, node: Expression, flags: Flags) -> None:
+        symbol = self._tokens.at(node.token)
+        if node.kind == "list" or (node.kind == "postfix" and symbol == "..."):
+            self.values(node.children, flags)
+        elif node.kind == "member" and self._is_part_of_result(node):  # a reference to it would dangle
+            self._guard(node.children[0], flags)
+        elif node.kind == "call" and symbol == "{" and self._is_construction(node) and self._passes_through(node):
+            self.values(node.children[1:], flags)
+        elif not self.is_harmless(node):
+            self._guards.expression(node, str(flags))
+
+    def _is_part_of_result(self, node: Expression) -> bool:
+        while node.kind == "member" and self._tokens.at(node.children[0].span[1]) == ".":
+            node = node.children[0]
+        return node.kind == "call"
+
+    def _call(self, site: Site, node: Expression, flags: Flags) -> None:
+        """Guard the operands of a site, and tell it the flags."""
+        call = site.call
+        if site.kind == "library":
+            raise NotUniformError("it is in a library's function, which every thread has to call", site.token)
+        if self._sites.is_bare(site):
             return
-        call, whole = self._pass_flags(barrier, flags), (statement.first, statement.last)
-        if declared:
-            self._guards.declaration(declared, str(flags), spared=barrier)
-            whole = next(((d.span[1] + 1, d.stop) for d in declared.declarators if d.span[1] < barrier < d.stop), whole)
-        returns = tokens.text[statement.first] == "return"
-        if self._is_rest_harmless((whole[0] + returns, whole[1]), call) and (may_return or not returns):
+        if call and call.kind == "macro":
+            self.use_macro(call, flags)
             return
-        if declared or returns or not {"&&", "||", "?"}.isdisjoint(tokens.text[statement.first : call[0]]):
-            raise NotUniformError("it is part of a larger expression", barrier)
-        kept, new_line = self._guards.fresh("value"), self._body.routine.file.new_line(statement.first)
-        target: list[Part] = [tokens.extent((statement.first, call[0])), " "] * (call[0] > statement.first)
-        hoisted: list[Part] = [f"auto {kept} = ", tokens.extent(call), f";{new_line}if ({flags}) "]
-        self._guards.replace((statement.first, call[1]), *hoisted, *target, kept)
+        if call and call.kind == "operator":
+            if call.callees.is_open and not all(self._is_object(each) for each in node.children[:1]):
+                raise NotUniformError("it is in an operator whose operands are of unknown types", site.token)
+            self.values(node.children, flags)
+            self._enter(call)
+            return
+        if node.kind != "call":
+            raise NotUniformError("the function that has it cannot be told which threads take part", site.token)
+        self._callee(node.children[0], flags)
+        self.values(node.children[1:], flags)
+        if call is None or self._enter(call):
+            self._guards.before(node.span[1] - 1, f", {flags}" if node.children[1:] else str(flags))
+        if call and call.kind == "pointer" and not self.is_harmless(node.children[0]):
+            raise NotUniformError("it is behind a pointer to a function", site.token)
 
-    def condition(self, span: Span, flags: Flags) -> tuple[str, str]:
-        """What goes before and after a condition, to make it false where a flag is."""
-        barriers, words = self._sites.find(self._body, span), self._tokens.text[slice(*span)]
-        if ";" in words or ("=" in words and declared_in(self._tokens, span)):
-            raise NotUniformError("a condition on the way to it declares a variable")
-        if not flags.all:
-            return "", ""
-        if not barriers:
-            return f"{flags} && (", ")"
-        if len(barriers) > 1 or not self._is_rest_harmless(span, self._pass_flags(barriers[0], flags)):
-            raise NotUniformError("it is part of a larger condition", barriers[0])
-        return "(", f") && {flags}"
+    def _is_object(self, node: Expression) -> bool:
+        types = self._code.program.types.of_node(self._code.file, node)
+        return not types.is_open
 
-    def effects(self, span: Span, flags: Flags) -> None:
-        """The first or last part of a `for`, where a barrier may be one of several expressions."""
-        for item in self._tokens.split(span[0] - 1, span[1], templates=True):
-            barriers = self._sites.find(self._body, item)
-            if not barriers:
-                self._guards.effect(item, str(flags))
-            elif self._tokens.text[slice(*item)] != ["__syncthreads", "(", ")"]:
-                raise NotUniformError("it is in a call in the header of a loop", barriers[0])
+    def _callee(self, callee: Expression, flags: Flags) -> None:
+        if callee.kind == "member":
+            inner = callee.children[0]
+            arrow = inner.span[1]
+            if self._tokens.at(arrow) == "->" and self._tokens.at(inner.token) != "this":
+                if self._within(inner):
+                    raise NotUniformError(_LARGER, self._within(inner)[0].token)
+                self._guards.before(inner.span[0], f"XLATE_IF({flags}, *")
+                self._guards.replace((arrow, arrow + 1), ").")
+            else:
+                self.value(inner, flags)
+        elif callee.kind != "name":
+            self.value(callee, flags)
 
-    def _is_rest_harmless(self, span: Span, call: Span) -> bool:
-        texts = self._tokens.text
-        return expressions.is_harmless(self._code, [*texts[span[0] : call[0]], "0", *texts[call[1] : span[1]]])
+    def _enter(self, call: Call) -> bool:
+        """Note that all work-items make a call. Returns whether the flag is its last argument."""
+        passing, callees = self._analysis.passing, self._analysis.device.callees(call)
+        functions = [each for each in callees if isinstance(each, Function)]
+        by_parameter = bool(functions) and all(map(passing.takes_parameter, functions))
+        for function in functions:
+            waits = function in self._sites.waiting
+            if not (by_parameter or waits) and self._harmless.routine(function):
+                continue
+            if not (by_parameter or passing.can_read_memory(function, waits=waits)):
+                why = "a function on the way to it may also run outside this program's kernels"
+                raise NotUniformError(why, call.token if waits else None)
+            self.entered[function] = None
+            self._reads_memory |= not by_parameter
+        return by_parameter
 
-    def _pass_flags(self, name: int, flags: Flags) -> Span:
-        """Guard a call's arguments and add the flags as its last. Returns its tokens."""
-        tokens, text = self._tokens, self._tokens.text[name]
-        arguments, closer = tokens.arguments(expressions.name_end(tokens, name), templates=True) or ([], 0)
-        known = text in self._sites.functions and all(_takes_flag(r, len(arguments)) for r in self._code.named[text])
-        if not closer or not (text in VOTES or known):
-            raise NotUniformError("the function that has it cannot be told which threads take part", name)
-        self.flagged.update({text} - VOTES)
-        for span in arguments:
-            self._guards.expression(span, str(flags))
-        self._guards.before(closer, f", {flags}" if arguments else str(flags))
-        return callee_start(tokens, name + 1), closer + 1
+    def enter_implicit(self, calls: Iterable[Call]) -> None:
+        """The constructors, destructors and conversions that all work-items now run."""
+        for call in calls:
+            if call.kind in IMPLICIT:
+                self._enter(call)
 
+    def use_macro(self, call: Call, flags: Flags, more: dict[str, str] | None = None) -> None:
+        """A macro guards its own statements, and so its arguments, once it has the flags."""
+        if inner := [site for argument in call.arguments for site in self._within(argument)]:
+            raise NotUniformError("it is in the argument of a macro", inner[0].token)
+        name = self._tokens.text[call.token]
+        if not self._analysis.passing.can_change(name):
+            why = f"the macro `{name}` on the way to it cannot be given another parameter"
+            raise NotUniformError(
+                why, call.token if self._sites.find(self._code, (call.token, call.token + 1)) else None
+            )
+        self.entered |= dict.fromkeys(self._code.program.macros.definitions(name))
+        self.macro_arguments[Place(self._code.file, call.token)] = {ACTIVE: str(flags) or "true", **(more or {})}
 
-def _takes_flag(routine: Routine, arguments: int) -> bool:
-    function = routine.function
-    variadic = "..." in routine.tokens.text[function.name_index : function.parameters_end]
-    return routine.file.owned and len(function.parameters) == arguments and not variadic
+    def can_stay(self, node: Expression) -> bool:
+        """Whether `value` can deal with an expression."""
+        if not self._within(node):
+            return True
+        if self._at(node) or self._passes_through(node):
+            return all(map(self.can_stay, node.children)) or bool(self._at(node))
+        return False
+
+    def is_rest_harmless(self, node: Expression) -> bool:
+        """Whether it does no harm outside its sites."""
+        if self._at(node) or not self._within(node):
+            return bool(self._at(node)) or self.is_harmless(node)
+        return self._passes_through(node) and all(map(self.is_rest_harmless, node.children))
+
+    def hoist(self, statement: Statement, node: Expression, flags: Flags) -> tuple[list[Part], list[Part]]:
+        """Statements that keep the results of an expression's sites, and that expression with those in their place."""
+        tokens, guards, new_line = self._tokens, self._guards, self._guards.new_line(statement.first)
+        ahead: list[Part] = []
+        rest: list[Part] = []
+        place = node.span[0]
+        for found in self._outermost(node):
+            first, stop = tokens.extent(found.span)
+            kept, count = guards.fresh("value"), len(guards.edits)
+            self.value(found, flags)
+            opening, closing = guards.take_insertions(first, count), guards.take_insertions(stop, count)
+            ahead += [
+                f"auto {'&&' if self._gives_reference(found) else ''}{kept} = ",
+                *opening,
+                (first, stop),
+                *closing,
+            ]
+            ahead.append(f";{new_line}")
+            if place < found.span[0]:
+                gap = tokens.source[tokens.end(found.span[0] - 1) : first]
+                rest += [(tokens.end(place - 1) if rest else tokens.start[place], tokens.end(found.span[0] - 1)), gap]
+            rest.append(kept)
+            place = found.span[1]
+        if place < node.span[1]:
+            rest += [tokens.source[tokens.end(place - 1) : tokens.start[place]], tokens.extent((place, node.span[1]))]
+        return ahead, rest
+
+    def _outermost(self, node: Expression) -> Iterator[Expression]:
+        sites, within = self._at(node), self._within(node)
+        if not within:
+            return
+        if any(site.call and site.call.kind in ("destroy", "convert") for site in sites):
+            raise NotUniformError(_LARGER, within[0].token)
+        if sites:
+            yield node
+        elif any(map(self._within, conditional_operands(self._code, node))):
+            raise NotUniformError("it is in a conditional expression", within[-1].token)
+        elif any(call.kind == "macro" for call in self._code.calls_of(node)):
+            raise NotUniformError("it is in the argument of a macro", within[0].token)
+        elif node.kind == "unknown" or not any(map(self._within, node.children)):
+            raise NotUniformError(_LARGER, within[0].token)
+        else:
+            for child in node.children:
+                yield from self._outermost(child)
+
+    def _gives_reference(self, node: Expression) -> bool:
+        callees = (each for site in self._at(node) if site.call for each in site.call.callees.candidates)
+        return any(isinstance(each, Function) and each.declarator and each.declarator.is_reference for each in callees)
+
+    def effects(self, tree: Expression, flags: Flags) -> None:
+        """Expressions that are there for their effects, in a place that has no room for a statement."""
+        for node in self._code.listed(tree):
+            if not self._within(node):
+                self._guards.effect(node, str(flags))
+            elif node.kind == "assign" and not self._at(node) and self._is_private_name(node.children[0]):
+                self._assign_if(node, flags)
+            else:
+                self.value(node, flags)
+
+    def _is_private_name(self, node: Expression) -> bool:
+        return node.kind == "name" and not self._code.calls_of(node) and self.is_harmless(node)
+
+    def _assign_if(self, node: Expression, flags: Flags) -> None:
+        """`x = f()`, where all call `f`: the others assign to a blank."""
+        self._guards.expression(node.children[0], str(flags))
+        self.value(node.children[1], flags)
+
+    def declaration(self, variable: Variable, flags: Flags) -> None:
+        """A variable has to stay in scope, so only its initializer is guarded."""
+        if not is_private(variable):
+            return
+        code = self._code
+        self.enter_implicit(code.calls_of(variable))
+        self.values(code.initial_values(variable), flags)
+        if not variable.declarator.is_reference:
+            types = with_pointers(code.program.types.of(variable), -variable.declarator.dimensions)
+            if not all(map(self._harmless.members, classes_of(types))):
+                raise NotUniformError(
+                    f"the members of `{variable.name}` have initializers that not all threads may run"
+                )

@@ -1,118 +1,106 @@
 """Make every work-item reach every barrier, as SYCL demands and CUDA does not.
 
-This finds the barriers that some threads may miss. `predication` rewrites their functions.
+`sites` finds the barriers, and `uniformity` those that some threads may miss. `predication` rewrites their routines,
+and then the routines that those call under a flag, to which `passing` brings it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from xlate.base.diagnostics import Code
-from xlate.cpp.syntax.old_statements import LOOPS, Statement
-from xlate.porting.sycl.barriers.guards import RULE, NotUniformError
-from xlate.porting.sycl.barriers.predication import ACTIVE, Predication
-from xlate.porting.sycl.barriers.sites import INTRINSICS, BarrierSites
-from xlate.porting.sycl.barriers.uniformity import Body, Uniformity
-from xlate.porting.sycl.model import DeviceCode, Routine
+from xlate.base import diagnostics
+from xlate.cpp.edits import Edit
+from xlate.cpp.model.entities import Function, MacroDefinition, Routine
+from xlate.porting.draft import Draft
+from xlate.porting.sycl.barriers.analysis import Analysis
+from xlate.porting.sycl.barriers.doubts import Doubt, doubts
+from xlate.porting.sycl.barriers.guards import NotUniformError
+from xlate.porting.sycl.barriers.passing import HEADER, RULE
+from xlate.porting.sycl.barriers.predication import Predication
+from xlate.porting.sycl.barriers.sites import may_have_barriers
+from xlate.rules.unit import Unit
 
 _ADVICE = "If some do not, results are wrong on CPUs and Intel GPUs: let every thread reach it."
+_NEEDS_HEADER = ("XLATE_TAKE_PART", "XLATE_LEAVE_WITH", "xlate::tak", "xlate::all_take_part", "xlate::together")
 
 
-def rewrite_barriers(code: DeviceCode) -> None:
-    texts = (file.tokens.words for file in code.files)
-    if not any(words & INTRINSICS or "cooperative_groups" in words or "asm" in words for words in texts):
+def rewrite_barriers(draft: Draft) -> None:
+    if not may_have_barriers(draft.program):
         return
-    uniformity = Uniformity(code)
-    sites = BarrierSites(uniformity)
-    bodies = [body for body in uniformity.bodies.values() if sites.find(body, body.block.span)]
-    flagged: set[str] = set()
-    """The functions that work-items enter with their flag cleared. They get it as a last parameter."""
-    while True:
-        rewrites = [_rewrite(code, sites, body, body.routine.function.name in flagged) for body in bodies]
-        if not (more := {name for found, _ in rewrites for name in found.calls.flagged} - flagged):
-            break
-        flagged |= more
-    for body, (found, doubts) in zip(bodies, rewrites, strict=True):
-        unit = body.routine.file.unit
-        unit.edits += found.guards.edits
-        for index, why in doubts[:1]:
-            unit.report(index, Code.DIVERGENT_BARRIER, f"not all threads may reach this barrier, and {why}", _ADVICE)
-    for name in sorted(flagged):
-        _add_flag(code.named[name])
-    _report_strays(code)
+    analysis = Analysis(draft)
+    entered: dict[Routine, None] = {}
+    done: dict[Routine, Predication | Doubt] = {}
+    pending = list(analysis.branching)
+    while pending:  # a routine comes up once for its own branches, and once more if it is entered under a flag
+        routine = pending.pop()
+        done[routine] = outcome = _predicate(analysis, routine, routine in entered)
+        if isinstance(outcome, Predication):
+            more = [each for each in outcome.expressions.entered if each not in entered]
+            entered |= dict.fromkeys(more)
+            pending += more
+    for routine, outcome in done.items():
+        unit, code = draft.unit(routine.file), analysis.device.of(routine)
+        if isinstance(outcome, Predication):
+            unit.edits += outcome.guards.finish()
+        if doubt := outcome if isinstance(outcome, Doubt) else next(doubts(analysis, code), None):
+            _report(unit, *doubt)
+    _pass_flags(draft, analysis, entered, [each for each in done.values() if isinstance(each, Predication)])
+    _report_strays(draft)
 
 
-def _rewrite(
-    code: DeviceCode, sites: BarrierSites, body: Body, flagged: bool
-) -> tuple[Predication, list[tuple[int, str]]]:
-    rewrite = Predication(code, sites, body)
-    doubts = list(_doubts(code, sites, body))
-    if body.unreadable is None:
-        try:
-            rewrite.run(flagged, _early_returns(sites, body))
-        except NotUniformError as error:
-            return Predication(code, sites, body), [(error.barrier or sites.find(body, body.block.span)[0], error.why)]
-    return rewrite, doubts
+def _predicate(analysis: Analysis, routine: Routine, is_entered: bool) -> Predication | Doubt:
+    code = analysis.device.of(routine)
+    predication = Predication(analysis, code)
+    try:
+        predication.run(is_entered)
+    except NotUniformError as error:
+        first = next((site.token for site in analysis.sites.of(code)), routine.token)
+        return Doubt(error.barrier or first, error.why)
+    return predication
 
 
-def _early_returns(sites: BarrierSites, body: Body) -> list[Statement]:
-    """The returns that only some threads take, with a barrier still to come."""
-    barriers, statements = sites.find(body, body.block.span), list(body.block.walk())
-    loops = [loop for loop in statements if loop.kind in LOOPS and sites.find(body, loop.span)]
-    return [
-        found
-        for found in statements
-        if body.tokens.text[found.first] == "return" and found in body.divergent
-        if found.last < barriers[-1] or any(loop.first < found.first <= loop.last for loop in loops)
-    ]
+def _pass_flags(draft: Draft, analysis: Analysis, entered: Iterable[Routine], done: list[Predication]) -> None:
+    passing = analysis.passing
+    functions = [each for each in entered if isinstance(each, Function)]
+    passing.add_parameters(filter(passing.takes_parameter, functions))
+    arguments = {place: given for each in done for place, given in each.expressions.macro_arguments.items()}
+    for name in dict.fromkeys(each.name for each in entered if isinstance(each, MacroDefinition)):
+        passing.change_macro(name, arguments)
+    reading = [each for each in functions if not passing.takes_parameter(each)]
+    for routine in analysis.device.reaching(reading):
+        if isinstance(routine, Function) and draft.program.spaces.is_kernel(routine):
+            _set_flags_up(draft, analysis, routine)
+    for unit in draft.units:
+        texts = (part for edit in unit.edits if edit.rule == RULE for part in edit.parts if isinstance(part, str))
+        if any(mark in text for text in texts for mark in _NEEDS_HEADER):
+            unit.headers.add(HEADER)
 
 
-def _doubts(code: DeviceCode, sites: BarrierSites, body: Body) -> Iterator[tuple[int, str]]:
-    """What the rewriting cannot see into."""
-    tokens, function, barriers = body.tokens, body.routine.function, sites.find(body, body.block.span)
-    if body.unreadable is not None:
-        yield barriers[0], "the statements of its function could not be followed"
-    if not (function.name or function.is_kernel):
-        yield barriers[0], "the callers of its function are not known"
-    for statement in body.block.walk():
-        own, first = sites.find(body, statement.span), tokens.text[statement.first]
-        later = next((index for index in barriers if index > statement.last), None)
-        unsure = statement in body.divergent or body.varies(statement.span)
-        if statement.kind == "simple" and later and unsure and (first in code.returning_macros or first == "goto"):
-            yield later, "a `goto` or a macro leaves early"
-        if statement.kind == "simple" and own and body.varies(statement.span):
-            before = set(tokens.text[statement.first : own[-1]])
-            if sites.is_lambda(body, statement):
-                if not before.isdisjoint(("if", "for", "while")):
-                    yield own[0], "it is in a lambda"
-            elif not before.isdisjoint(("&&", "||", "?")):
-                yield own[-1], "it is in a conditional expression"
-            elif any(tokens.text[index] in sites.macros and sites.is_conditional(tokens.text[index]) for index in own):
-                yield own[0], "it is in a branch or loop of a macro"
-        both = statement.kind == "if" and len([c for c in statement.children if sites.find(body, c.span)]) == 2
-        if both and body.splits(statement):
-            yield own[0], "the two branches here now run one after the other instead of meeting at their barriers"
+def _set_flags_up(draft: Draft, analysis: Analysis, kernel: Function) -> None:
+    unit, block = draft.unit(kernel.file), analysis.device.of(kernel).block
+    inner = next((each.first for each in block.children if each.kind != "directive"), block.first)
+    is_same_line = "\n" not in unit.tokens.source_of((block.first, inner + 1))
+    gap = " " if is_same_line else kernel.file.new_line(inner)
+    offset = unit.tokens.end(block.first)
+    unit.edits.insert(0, Edit(offset, offset, (f"{gap}xlate::all_take_part();",), RULE))
+    if not analysis.passing.is_owned(kernel.file):
+        why = f"the kernel `{kernel.name}` that leads to it is in a file of another program"
+        for routine in analysis.sites.waiting:
+            if analysis.passing.is_owned(routine.file):
+                _report(draft.unit(routine.file), analysis.sites.of(analysis.device.of(routine))[0].token, why)
+                break
 
 
-def _add_flag(routines: list[Routine]) -> None:
-    """The first declaration gives the default."""
-    for routine in routines:
-        function, tokens, unit = routine.function, routine.tokens, routine.file.unit
-        declared_before = function.body is not None and any(other.function.body is None for other in routines)
-        specialized = function.template is not None and function.template[0] == function.template[1]
-        default = "" if declared_before or specialized or "template" in function.words else " = true"
-        if not function.parameters and tokens.at(function.parameters_end - 1) == "void":
-            unit.replace((function.parameters_end - 1, function.parameters_end), RULE)
-        unit.insert(
-            tokens.start[function.parameters_end],
-            RULE,
-            f"{', ' * bool(function.parameters)}bool {ACTIVE}{default}",
-        )
+def _report(unit: Unit, barrier: int, why: str) -> None:
+    reason = f"not all threads may reach this barrier, and {why}"
+    unit.report(barrier, diagnostics.Code.DIVERGENT_BARRIER, reason, _ADVICE)
 
 
-def _report_strays(code: DeviceCode) -> None:
-    for file in code.files:
-        tokens = file.tokens
-        for index in tokens.find_all("__syncthreads"):
-            is_call = tokens.at(index + 1) == "(" and tokens.at(index - 1) != "void"
-            if is_call and not (file.function_at(index) or tokens.directive_of(index)):
-                reason = "not all threads may reach this barrier, and its function was not recognised as device code"
-                file.unit.report(index, Code.DIVERGENT_BARRIER, reason, _ADVICE)
+def _report_strays(draft: Draft) -> None:
+    program = draft.program
+    for file, index in program.files.occurrences("__syncthreads"):
+        is_call = file.tokens.at(index + 1) == "(" and file.tokens.at(index - 1) != "void"
+        if (
+            is_call
+            and not file.macro_at(index)
+            and program.routine_at(file, index) not in program.spaces.device_code.calls
+        ):
+            _report(draft.unit(file), index, "its function was not recognised as device code")

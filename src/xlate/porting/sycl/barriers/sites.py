@@ -1,115 +1,179 @@
 """Where a program waits for its whole block."""
 
-from xlate.cpp.syntax.launches import callee_start
-from xlate.cpp.syntax.old_statements import Statement, StructureError, parse_block
-from xlate.cpp.tokens import Span, Tokens
-from xlate.porting.sycl.barriers.uniformity import VOTES, Body, Uniformity
-from xlate.porting.sycl.expressions import name_end
-from xlate.porting.sycl.model import ptx_meanings
-from xlate.porting.sycl.scopes import declared_in
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
+from xlate.cpp.model.calls import Call
+from xlate.cpp.model.entities import MacroDefinition, Routine, Variable
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.source import SourceFile
+from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.statements import Statement
+from xlate.cpp.tokens import Span
+from xlate.porting.sycl.barriers.code import Code, DeviceCode
+
+VOTES = frozenset({"__syncthreads_or", "__syncthreads_and", "__syncthreads_count"})
 INTRINSICS = VOTES | {"__syncthreads"}
+ASM = frozenset({"asm", "__asm__", "__asm"})
+_PTX = ("bar.sync", "barrier.sync")
 _GROUP_CALLS = frozenset({"sync", "synchronize", "wait", "wait_prior"})
 _WARP_SIZED = frozenset(
     "tiled_partition thread_block_tile coalesced_group coalesced_threads "
     "labeled_partition binary_partition this_thread this_grid grid_group".split()
 )
-_BARE = frozenset("do while 0 ( ) { } ; . :: __threadfence __threadfence_block cg cooperative_groups".split())
+_COLLECTIVES = frozenset(
+    "BlockReduce BlockScan BlockExchange BlockRadixSort BlockMergeSort BlockHistogram BlockDiscontinuity "
+    "BlockAdjacentDifference BlockShuffle".split()
+)
+"""CUB's classes whose members have barriers."""
+_FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})
+_SIGNS = INTRINSICS | _COLLECTIVES | {"cooperative_groups"}
 
 
-class BarrierSites:
-    def __init__(self, uniformity: Uniformity) -> None:
-        code = self._code = uniformity.code
-        self._groups = any("groups" in file.unit.names.families for file in code.files)
-        seeds = INTRINSICS | _GROUP_CALLS if self._groups else INTRINSICS
-        self.macros = code.reaching(seeds, macros_only=True) & code.macros.keys()
-        self.functions: set[str] = set()
-        """The named functions that reach a barrier."""
-        self._places: dict[Body, list[int]] = {}
-        while True:
-            self._places = {body: self._search(body) for body in uniformity.bodies.values()}
-            found = {body.routine.function.name for body, places in self._places.items() if places}
-            if not (more := found - self.functions - code.kernels - {""}):
-                break
-            self.functions |= more
-            self.macros |= code.reaching(more, macros_only=True) & code.macros.keys()
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A barrier, a barrier that counts votes, a library's collective, or a call or macro that leads to any of these."""
 
-    def find(self, body: Body, span: Span) -> list[int]:
-        """The tokens in `span` that name a barrier, or a call or macro that leads to one."""
-        return [index for index in self._places[body] if span[0] <= index < span[1]]
+    kind: Literal["barrier", "vote", "library", "call"]
+    token: int
+    node: Expression | None
+    """None for what a variable, a member or a base calls."""
+    call: Call | None = None
 
-    def _search(self, body: Body) -> list[int]:
-        tokens, unit = body.tokens, body.routine.file.unit
-        places = (index for index in range(*body.block.span) if self._is_barrier(body, index))
-        around = tokens.directive_of(body.block.first)
-        found = [index for index in places if tokens.directive_of(index) == around and not unit.is_dead(index)]
-        waiting = (
-            s
-            for s in body.block.walk()
-            if any(s.first <= index <= s.last for index in found) and self.is_lambda(body, s)
-        )
-        lambdas = {
-            variable
-            for s in waiting
-            for variable in body.bound.values()
-            if tokens.at(variable + 2) == "[" and s.first <= variable <= s.last
-        }
-        return sorted(
-            [*found, *(use for use, variable in body.bound.items() if variable in lambdas and use != variable)]
-        )
+    @property
+    def end(self) -> int:
+        """The token at which the threads wait. A variable's destructor runs at the end of its scope."""
+        if self.call and self.call.kind == "destroy" and self.call.variable:
+            return self.call.variable.scope.span[1] - 1
+        return self.token
 
-    def _is_barrier(self, body: Body, index: int) -> bool:
-        tokens, text = body.tokens, body.tokens.text[index]
-        if text in INTRINSICS or text in self.macros or "__syncthreads" in ptx_meanings(text):
+
+def may_have_barriers(program: Program) -> bool:
+    """A quick look at the program's words."""
+    for file in program.files:
+        words = file.tokens.words
+        if any(word in words for word in _SIGNS):
             return True
-        if not (text in self.functions or (self._groups and text in _GROUP_CALLS)):
-            return False
-        opener = name_end(tokens, index)
-        return tokens.at(opener) == "(" and (text in self.functions or not self._is_tile(body, index, opener))
+        if any(word in words for word in ASM) and any(mark in file.tokens.source for mark in _PTX):
+            return True
+    return False
 
-    @staticmethod
-    def _is_tile(body: Body, call: int, opener: int) -> bool:
-        """Whether the group in `group.sync()` or `sync(group)` is written or declared as one that is no block."""
-        tokens = body.tokens
-        is_method = tokens.at(call - 1) in (".", "->")
-        first, stop = (
-            (callee_start(tokens, call - 1), call) if is_method else (opener + 1, tokens.partner(opener) or opener)
-        )
-        words = set(tokens.text[first:stop])
-        if (declaration := body.bound.get(first)) is not None:
-            parameters = (span for span in body.routine.function.parameters if span[0] <= declaration < span[1])
-            statements = (s.span for s in body.block.walk() if s.kind == "simple" and s.first <= declaration <= s.last)
-            words.update(word for span in (*parameters, *statements) for word in tokens.text[slice(*span)])
-        return not _WARP_SIZED.isdisjoint(words)
 
-    def is_bare(self, macro: str) -> bool:
-        """Whether a macro is a barrier and nothing else."""
-        return all(
-            word in _BARE
-            or word == "__syncthreads"
-            or word in _GROUP_CALLS
-            or word in (found.parameters or ())
-            or (word in self.macros and word != macro and self.is_bare(word))
-            for found in self._code.macros[macro]
-            for word in found.body
-        )
+class Sites:
+    def __init__(self, device: DeviceCode) -> None:
+        self._device, self._program = device, device.program
+        files = self._program.files
+        self._has_groups = bool(files.mentioning("cooperative_groups"))
+        self._has_collectives = any(map(files.mentioning, _COLLECTIVES))
+        own = {routine: list(self._own(routine)) for routine in device.graph.calls}
+        self.waiting = dict.fromkeys(device.reaching([routine for routine, sites in own.items() if sites]))
+        """The routines that may reach a barrier."""
+        self._sites = {
+            routine: sorted([*own[routine], *self._calls(device.of(routine))], key=lambda site: site.token)
+            for routine in self.waiting
+        }
+        self._bare: dict[Routine, bool] = {}
 
-    def is_conditional(self, macro: str) -> bool:
-        """Whether a macro has a barrier inside a branch or loop of its own."""
-        for found in self._code.macros[macro]:
-            tokens = Tokens("{ " + " ".join(found.body) + "; }")
-            try:
-                statements = list(parse_block(tokens, 0).walk())
-            except StructureError:
-                return True
-            controls = (s for s in statements if s.kind in ("if", "for", "while", "switch"))
-            if any(
-                word in INTRINSICS or word in self.functions for s in controls for word in tokens.text[slice(*s.span)]
+    def of(self, code: Code) -> list[Site]:
+        return self._sites.get(code.routine, [])
+
+    def find(self, code: Code, span: Span) -> list[Site]:
+        sites = self.of(code)
+        first, stop = (bisect_left(sites, index, key=lambda site: site.token) for index in span)
+        return sites[first:stop]
+
+    def _calls(self, code: Code) -> Iterator[Site]:
+        for call in code.calls:
+            is_listed = call in code.calls_of(call.node or call.variable)
+            if is_listed and any(callee in self.waiting for callee in self._device.callees(call)):
+                node = self._with_parentheses(code, call.node) if call.kind == "macro" and call.node else call.node
+                yield Site("call", call.token, node, call)
+
+    def _with_parentheses(self, code: Code, name: Expression) -> Expression:
+        """The call of which a node is the callee, or else the node."""
+        if name.kind == "call" or code.tokens.at(name.span[1]) != "(":
+            return name
+        around = self._program.files.outline(code.file).nodes_at(name.span[1])
+        return around[0] if around and around[0].children[:1] == (name,) else name
+
+    def _own(self, routine: Routine) -> Iterator[Site]:
+        """The sites that are CUDA's or a library's."""
+        body = self._program.body(routine)
+        signs = INTRINSICS | ASM | (_GROUP_CALLS if self._has_groups else frozenset())
+        if body.words.isdisjoint(signs) and not (self._has_collectives and "." in body.words):
+            return
+        code = self._device.of(routine)
+        trees = [*body.member_initializers(), *(tree for each in body.statements() for tree in body.expressions(each))]
+        for node in (node for tree in trees for node in tree.walk()):
+            text = code.tokens.at(node.token)
+            if (
+                node.kind == "name"
+                and text in INTRINSICS
+                and not self._program.macros.parameter_at(code.file, node.token)
             ):
-                return True
-        return False
+                yield Site("vote" if text in VOTES else "barrier", node.token, self._with_parentheses(code, node))
+            elif node.kind == "literal" and not body.words.isdisjoint(ASM):
+                if any(mark in word for word in code.tokens.text[slice(*node.span)] for mark in _PTX):
+                    yield Site("barrier", node.token, node)
+            elif node.kind == "call" and (call := self._program.calls.at(code.file, node)) and call.callees.is_open:
+                yield from self._of_library(code, call, node)
 
-    @staticmethod
-    def is_lambda(body: Body, statement: Statement) -> bool:
-        declared = declared_in(body.tokens, statement.span) if statement.kind == "simple" else None
-        return declared is not None and body.tokens.at(declared.declarators[0].span[1] + 1) == "["
+    def _of_library(self, code: Code, call: Call, node: Expression) -> Iterator[Site]:
+        subject = call.receiver or next(iter(call.arguments), None)
+        if subject is None or call.kind != "function":
+            return
+        if self._has_groups and code.tokens.at(call.token) in _GROUP_CALLS:
+            if _WARP_SIZED.isdisjoint(self._describing(code.file, subject.span)):
+                yield Site("barrier", call.token, node)
+        elif self._has_collectives and call.receiver and node.children[0].kind == "member":
+            made = subject.children[0] if subject.kind == "call" else subject
+            types = self._program.types.of_node(code.file, made).candidates
+            names = [code.tokens.at(made.token), *(each.name.rpartition("::")[2] for each in types if not each.entity)]
+            if not _COLLECTIVES.isdisjoint(names) and not any(each.entity for each in types):
+                yield Site("library", call.token, node)
+
+    def _describing(self, file: SourceFile, span: Span) -> set[str]:
+        """The words of an expression for a group, of its type, and of the declaration of the variable that it is."""
+        words = set(file.tokens.text[slice(*span)])
+        types = self._program.types.of_span(file, span)
+        if types.resolved:
+            words.update(types.resolved.name.split("::"))
+        for each in self._program.names.meaning(file, span[0]).candidates:
+            if isinstance(each, Variable):
+                is_deduced = "auto" in each.words and each.initializer
+                words.update(each.file.tokens.text[each.declaration.first : each.declarator.span[1]])
+                words.update(each.file.tokens.text[slice(*each.initializer or (0, 0))] if is_deduced else ())
+        return words
+
+    def is_bare(self, site: Site) -> bool:
+        """Whether it does nothing but wait, so that a work-item with a cleared flag may run it as it is."""
+        if site.call is None or site.call.kind != "macro":
+            return site.kind == "barrier"
+        return all(
+            isinstance(each, MacroDefinition) and self._only_waits(each) for each in site.call.callees.candidates
+        )
+
+    def _only_waits(self, macro: MacroDefinition) -> bool:
+        if macro not in self._bare:
+            self._bare[macro] = False
+            code = self._device.of(macro)
+            self._bare[macro] = self._is_bare_statement(code, code.block)
+        return self._bare[macro]
+
+    def _is_bare_statement(self, code: Code, statement: Statement) -> bool:
+        if statement.kind == "block" or code.runs_once(statement):
+            return all(self._is_bare_statement(code, child) for child in statement.children)
+        if statement.kind != "simple" or code.body.declared_by(statement) or any(code.jumps(statement)):
+            return False
+        bare = [site.node for site in self.find(code, statement.span) if self.is_bare(site)]
+        if code.word(statement) in ASM:
+            return bool(bare) and not has_outputs(code, statement)
+        nodes = (node for tree in code.body.expressions(statement) for node in code.listed(tree))
+        return all(node in bare or code.tokens.at(node.span[0]) in _FENCES for node in nodes)
+
+
+def has_outputs(code: Code, statement: Statement) -> bool:
+    """For an `asm` statement."""
+    return any(word[:2] in ('"=', '"+') for word in code.tokens.text[slice(*statement.span)])
