@@ -1,8 +1,9 @@
-"""Fuzz the tokenizer, the build-file parsers and the passes behind them with atheris, which must be installed.
+"""Fuzz the parsers of C++ and of build files, the model and the passes with atheris, which must be installed.
 
-    python benchmarks/fuzz.py DIRECTORY -max_total_time=1200
+    python benchmarks/fuzz.py DIRECTORY [--model] -max_total_time=1200
 
 DIRECTORY holds the fuzzer's inputs, and is seeded from the corpus. Further arguments are libFuzzer's.
+With `--model` all inputs are C++, and are not ported: the model is asked about each token instead.
 """
 
 import importlib
@@ -17,6 +18,11 @@ import atheris
 
 with atheris.instrument_imports(include=["xlate"], enable_loader_override=False):
     from xlate.base.errors import InputError
+    from xlate.cpp import limits
+    from xlate.cpp.model.entities import Function, Typed
+    from xlate.cpp.model.graph import calls_of
+    from xlate.cpp.model.program import program_of
+    from xlate.cpp.syntax.names import is_name
     from xlate.cpp.syntax.semantic import KernelCalls
     from xlate.cpp.tokens import END, Tokens
     from xlate.porting.sycl import calls
@@ -33,6 +39,8 @@ RULES = [RuleSet(target) for target in ("hip", "sycl", "cuda")]
 WORDS = (
     b"( ) [ ] { } < > <<< >>> , ; : :: = ## # \\\n \n#define \n#if \n#else \n#endif \n\t $( ${ operator template "
     b"struct asm texture __global__ __device__ __shared__ __syncthreads() return for if do "
+    b"namespace using typedef typename enum class auto decltype virtual friend new delete this else switch case "
+    b"~ * & . -> ... >> ? []{} __VA_ARGS__ \n#undef \n#ifndef "
     b"nvcc -Xcompiler -arch -x -I -dlink include"
 ).split(b" ")
 CORPUS = Path(__file__).resolve().parents[1] / "corpus"
@@ -43,6 +51,30 @@ def check_tokens(source: str) -> None:
     for index, text in enumerate(tokens.text):
         assert tokens.start[index] >= end and (text == END or source.startswith(text, tokens.start[index]))
         end = tokens.end(index)
+
+
+def check_model(data: bytes) -> None:
+    program, file = program_of(data[1:].decode("latin-1"), {"dim3", "float4", "atomicAdd"})
+    if limits.is_too_deep(file.tokens):
+        return
+    outline = program.files.outline(file)
+    for index, text in enumerate(file.tokens.text):
+        program.spaces.at(file, index)
+        for node in outline.nodes_at(index)[:1]:
+            program.types.of_node(file, node)
+        if is_name(text):
+            program.names.meaning(file, index)
+    for entity in program.entities(file, lambda _: True):
+        program.names.qualified_name(entity)
+        program.declared(entity.name)
+        if isinstance(entity, Typed):
+            program.types.of(entity)
+        if isinstance(entity, Function):
+            program.types.result(entity)
+            calls_of(program, entity)
+    for macro in map(outline.definition, file.macros):
+        calls_of(program, macro)
+    assert program.pastes and program.spaces.device_code
 
 
 def check(data: bytes) -> None:
@@ -79,9 +111,9 @@ def mutate(data: bytes, limit: int, number: int) -> bytes:
     return (data[:1] + b"".join(words))[:limit]
 
 
-def seed(directory: Path) -> None:
+def seed(directory: Path, names: tuple[str, ...]) -> None:
     directory.mkdir(parents=True, exist_ok=True)
-    for kind, name in enumerate(NAMES):
+    for kind, name in enumerate(names):
         for number, path in enumerate(sorted(CORPUS.rglob(name))):
             first = kind + len(NAMES) * (number % len(RULES))
             for start in range(0, path.stat().st_size, 1000):
@@ -94,6 +126,9 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     # libclang would take a second for each input that reaches it.
     mock.patch.object(calls, "kernel_calls", lambda *given: KernelCalls()).start()
-    seed(Path(sys.argv[1]))
-    atheris.Setup([sys.argv[0], "-max_len=1500", "-timeout=10", *sys.argv[1:]], check, custom_mutator=mutate)
+    only_model, arguments = "--model" in sys.argv, [each for each in sys.argv[1:] if each != "--model"]
+    seed(Path(arguments[0]), NAMES[:1] if only_model else NAMES)
+    sys.setrecursionlimit(10 * limits.MAX_NESTING)  # as a translation does
+    options = [sys.argv[0], "-max_len=1500", "-timeout=10", *arguments]
+    atheris.Setup(options, check_model if only_model else check, custom_mutator=mutate)
     atheris.Fuzz()

@@ -28,7 +28,7 @@ from xlate.cpp.model.entities import (
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.source import Branches, SourceFile
 from xlate.cpp.syntax.names import TAGS, is_pasted, last_part, name_end, name_ending_at, operator_name
-from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
+from xlate.cpp.syntax.standard import INTEGER_ALIASES, STANDARD_FUNCTIONS
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -73,7 +73,9 @@ class Names:
         found = self.unexpanded(file, index)
         if not macros:
             return found
-        return Answer((*macros, *found.candidates), self._program.is_library_name(file.tokens.text[index]))
+        name = file.tokens.text[index]
+        is_open = self._program.is_outer_macro(name) or self._is_shared(name, macros, place)
+        return Answer((*macros, *found.candidates), is_open or (found.is_open and bool(found.candidates)))
 
     def unexpanded(self, file: SourceFile, index: int) -> Answer[Entity]:
         """What a name would mean if it were no macro."""
@@ -92,8 +94,19 @@ class Names:
             return self.member((), name, place)
         if self.is_member_access(file, index):
             return self._program.types.member_at(file, index)
+        if (cls := self._initialized_at(place)) and (member := self.member(cls, name, place)).candidates:
+            return member
         names_scope = tokens.at(name_end(tokens, index)) == "::" or tokens.at(index - 1) in (*TAGS, "namespace")
         return self.look_up(name, place, _SCOPES if names_scope else (Entity,))
+
+    def _initialized_at(self, place: Place) -> Class | None:
+        """The class whose constructor has an initializer that starts here. Its parameters do not hide that name."""
+        file, index = place
+        owner = self._files.outline(file).scope_at(index).owner
+        if isinstance(owner, Function) and any(first == index for first, _ in owner.signature.initializers):
+            home = self.home(owner)
+            return home if isinstance(home, Class) else None
+        return None
 
     def may_be_own_class(self, file: SourceFile, scopes: Sequence[int]) -> bool:
         """Whether some scopes that the model cannot follow may lead to a class of the program, as `T::` may."""
@@ -139,9 +152,14 @@ class Names:
         return any_of([Answer(tuple(found), is_open), self._at_sites[macro, name, kinds]])
 
     def _is_shared(self, name: str, entities: Sequence[Entity], place: Place) -> bool:
-        """Whether a library has a global name too. A variable or an alias shows that its function is not in sight."""
+        """Whether a library may have a global name too.
+
+        What a program declares only for some platform, a library has on the others. A variable or an alias shows that
+        the standard function of its name is not in sight.
+        """
         if not self._program.is_library_name(name):
-            return False
+            stands_in = name in INTEGER_ALIASES or any(each.file.is_for_platform(each.token) for each in entities)
+            return stands_in and not self._is_certain(entities, place)
         excludes = name in STANDARD_FUNCTIONS and all(isinstance(each, Typed | Enumerator) for each in entities)
         return not (excludes and self._is_certain(entities, place))
 

@@ -26,6 +26,9 @@ _VERSIONS = {
 }
 _PASSES: list[Macros] = [{**_VERSIONS, "__CUDA_ARCH__": None}, {**_VERSIONS, "__CUDA_ARCH__": 900}]
 _DECIDED = frozenset({*_PASSES[0], "0", "1"})
+_PLATFORMS = frozenset(
+    "_WIN32 WIN32 _WIN64 WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__ __MACH__ __linux__ __unix__ __GNUC__".split()
+)
 
 Branches = tuple[tuple[int, int], ...]
 """The `#if` branches that a token is in, from the outside in: the first tokens of the `#if` and of the branch."""
@@ -107,6 +110,12 @@ class SourceFile:
                 starts.append(directive.first)
                 branches.append(around if directive.name == "endif" else (*around, (opening.first, directive.first)))
         return starts, branches
+
+    def is_for_platform(self, index: int) -> bool:
+        """Whether a token is under an `#if` that asks about the operating system or the host compiler."""
+        openings = filter(None, (self.tokens.directive_at(opening) for opening, _ in self.branches(index)))
+        lines = (line for opening in openings for line in self.tokens.conditional_of(opening))
+        return any(not _PLATFORMS.isdisjoint(self.tokens.text[line.first : line.last]) for line in lines)
 
     def are_exclusive(self, one: int, other: int) -> bool:
         """Whether two tokens are in different branches of one `#if`, so that no compiler reads both."""

@@ -191,8 +191,17 @@ class Types:
         kinds = (Class, Alias, TemplateParameter, MacroDefinition, MacroParameter)
         own = [self.of(each) for each in meaning.candidates if isinstance(each, kinds)]
         parts = name_ending_at(tokens, index).parts
-        if own:
-            return any_of([*own, UNKNOWN] if meaning.is_open and self._is_in_class(file, parts) else own)
+        if own and not meaning.is_open:
+            return any_of(own)
+        # One under `#if` may only stand in for a library's type. Any other shows that no library has the name.
+        is_conditional = any(each.file.branches(each.token) for each in meaning.candidates)
+        if own and not (is_conditional or self._is_in_class(file, parts)):
+            return any_of(own)
+        return any_of([*own, self._of_library(file, parts)])
+
+    def _of_library(self, file: SourceFile, parts: tuple[int, ...]) -> Answer[Type]:
+        """The type that a name with its scopes stands for, if it is not the program's."""
+        tokens, index = file.tokens, parts[-1]
         # `T::type` is unknown, and so is `Library<T>::type`. `std::vector<T>` is a library's.
         if self._is_in_class(file, parts) or is_pasted(tokens, index):
             return UNKNOWN

@@ -67,6 +67,23 @@ def test_members_bases_and_definitions_outside_the_class(check):
     """)
 
 
+def test_an_initializer_names_the_member_and_not_the_parameter(check):
+    check("struct A { int /*1*/n; A(int /*2*/n) : /*=1*/n(/*=2*/n) {} A(char); }; A::A(char n) : /*=1*/n{n} {}")
+
+
+def test_a_stand_in_for_what_a_library_has_stays_open(check):
+    check("""
+        #ifdef NO_CUDA
+        struct float4 { float /*1*/x; };
+        #endif
+        #ifdef _WIN32
+        int /*2*/gettimeofday();
+        #define /*3*/strcasecmp _stricmp
+        #endif
+        void f(float4 v) { v./*=1|?*/x = /*=2|?*/gettimeofday() + /*=3|?*/strcasecmp("", ""); }
+    """)
+
+
 def test_a_member_of_an_unknown_object_may_be_any_of_its_name(check):
     check("""
         struct A { int /*1*/n; }; struct B { int /*2*/n; };
