@@ -1,6 +1,7 @@
 """Hold the model's answers against libclang's facts."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from xlate.cpp.model.graph import calls_of
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
-from xlate.cpp.syntax.names import is_name
+from xlate.cpp.syntax.names import is_name, operator_name
 
 FAULTS = ("wrong", "lacking", "missed")
 """A resolved answer that is not clang's; a closed one without clang's target; a function or a call not found."""
@@ -124,19 +125,22 @@ class Judge:
         elif call and not targets:
             text, spot = file.tokens.text[call.token], _spot(file, call.token)
             targets = {each for each in self._facts.names.get(spot, ()) if each.name.partition("<")[0] == text}
-            is_renamed = call.kind != "macro" and any(self._is_macro(each) for each in targets)
-            if is_renamed or call.receiver is node.children[0]:  # the name is a macro, a pointer or an object
+            # Such a name is not the callee's: it is a macro for that name, a pointer or an object.
+            if any(map(self._is_plain_macro, targets)) or call.receiver is node.children[0]:
                 return
         if targets:
             self._compare("calls", spot, call.callees if call else Answer(), targets)
 
     def _is_built_in(self, target: Target) -> bool:
         """clang declares a function such as `__syncthreads` at the place that first names it."""
-        return bool(target.link) and target in self._facts.names.get(target.spot, ())
+        is_named_there = target in self._facts.names.get(target.spot, ())
+        return target.name.startswith("__builtin_") or (bool(target.link) and is_named_there)
 
-    def _is_macro(self, target: Target) -> bool:
+    def _is_plain_macro(self, target: Target) -> bool:
+        """Whether it is a macro without parameters."""
         place = self._place(target.spot)
-        return place is not None and place.file.tokens.at(place.token - 1) == "define"
+        macro = place.file.macro_at(place.token) if place else None
+        return macro is not None and macro.name == target.name and macro.parameters is None
 
     def _is_generated(self, target: Target) -> bool:
         """Whether the compiler wrote it, as it does an assignment. clang puts those at the name of the class."""
@@ -168,9 +172,19 @@ class Judge:
         if any(each.entity is entity and self._is_in(place, each.place) for each in made):
             return True
         own = _spot(entity.file, entity.token - entity.name.startswith("~"))
-        if target.link and self._facts.links.get(own) == target.link:
+        if target.link and _unqualified(self._facts.links.get(own, "")) == _unqualified(target.link):
+            return True
+        if self._is_same_parameter(entity, self._declared_at(target.spot)):
             return True
         return not first.get(own, set()).isdisjoint(first.get(target.spot, ()))
+
+    def _is_same_parameter(self, one: Entity, other: Entity | None) -> bool:
+        """In an instance of a template, clang takes the parameters of the declaration for those of the definition."""
+        left, right = one.scope.owner, other.scope.owner if other else None
+        if not (isinstance(left, Function) and isinstance(right, Function)) or left is right:
+            return False
+        same = self._is(left, Target(_spot(right.file, right.token), right.name))
+        return same and any(a is one and b is other for a, b in zip(left.parameters, right.parameters, strict=False))
 
     @staticmethod
     def _is_in(place: Place, use: Place) -> bool:
@@ -181,7 +195,7 @@ class Judge:
     def _edge(self, caller: Spot, target: Target) -> None:
         function = self._declared_at(caller)
         if isinstance(function, Function):
-            is_listed = any(self._is(each, target) for each in self._callees(function))
+            is_listed = any(self._is(each, target) for each in self._callees(function.other_head or function))
             self._note("graph", "right" if is_listed else "missed", caller, f"{function.name} calls {target}")
 
     def _callees_of(self, function: Function) -> set[Routine]:
@@ -199,5 +213,10 @@ def _spot(file: SourceFile, index: int) -> Spot:
     return str(file.path), file.tokens.start[min(index, len(file.tokens) - 1)]
 
 
+def _unqualified(link: str) -> str:
+    """Without the `const` and `__restrict__` of parameters, which clang notes though the linker ignores them."""
+    return re.sub(r"#[1-7](?=.)", "#", link)
+
+
 def _is_operator(target: Target, symbol: str) -> bool:
-    return target.name == "operator" + {"(": "()", "[": "[]"}.get(symbol, symbol)
+    return target.name == operator_name(symbol)

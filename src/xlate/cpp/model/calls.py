@@ -25,7 +25,7 @@ from xlate.cpp.model.lookup import spelling
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, Type, classes_of, is_plain
 from xlate.cpp.syntax.expressions import Expression
-from xlate.cpp.syntax.names import KEYWORDS, operator_name
+from xlate.cpp.syntax.names import KEYWORDS, is_pasted, operator_name
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -119,6 +119,10 @@ class Calls:
             return self.targets(file, callee.children[0])
         if callee.kind not in ("name", "member"):
             return Answer(is_open=True)
+        if is_pasted(file.tokens, callee.token) and (macro := file.macro_at(callee.token)):
+            built = sorted(self._program.pastes.built.get(macro.name, ()))
+            named = (each for name in built for each in _only(Function, self._names.outer(name)) if not each.is_dead)
+            return Answer(tuple(named), is_open=True)
         meaning = self._names.meaning(file, callee.token)
         found = [Answer[Entity](is_open=meaning.is_open)]
         for entity in meaning.candidates:
@@ -219,7 +223,7 @@ class Calls:
             each
             for each in unseen
             if (may_be_any or self._names.home(each) in spaces)
-            and (generic or self._files.precedes(Place(each.file, each.token), place))
+            and (generic or "friend" in each.words or self._files.precedes(Place(each.file, each.token), place))
         ]
         return found, foreign and self._program.is_library_name(name)
 
@@ -284,10 +288,24 @@ class Calls:
 
     def _is_dereference(self, file: SourceFile, node: Expression) -> bool:
         """Whether it is `p[i]` or `*p` of what is declared as a pointer or an array, be that of an unknown type."""
-        operand = node.children[0]
         reads = node.kind == "index" or (node.kind == "prefix" and file.tokens.text[node.token] == "*")
-        variable = self._names.meaning(file, operand.token).resolved if reads and operand.kind == "name" else None
+        return reads and self._names_pointer(file, node.children[0])
+
+    def _names_pointer(self, file: SourceFile, node: Expression) -> bool:
+        variable = self._names.meaning(file, node.token).resolved if node.kind == "name" else None
         return isinstance(variable, Variable) and variable.declarator.pointers + variable.declarator.dimensions > 0
+
+    def arrow(self, file: SourceFile, member: Expression) -> Call | None:
+        """The call of `operator->` in `object->name`, if the object may be of a class that has one."""
+        operand, name = member.children[0], "operator->"
+        if file.tokens.at(operand.span[1]) != "->" or not self.has_operators or not self._operators_named(name):
+            return None
+        types = self._types.of_node(file, operand)
+        if _is_built_in(types) or self._names_pointer(file, operand):
+            return None
+        found = self._types.members(types, name, Place(file, member.token))
+        callees = Answer[Routine](tuple(self._taking(_only(Function, found.candidates), 0)), found.is_open)
+        return Call("operator", file, operand.span[1], callees, member, (operand,)) if callees.candidates else None
 
     def _needs_own_operator(self, name: str, types: list[Answer[Type]], found: list[Function]) -> bool:
         """Whether neither the language nor a library has an operator for these operands."""
@@ -299,7 +317,8 @@ class Calls:
             return has_vector and not any(each.is_template for each in found)
         own = classes_of(types[0])
         converts = any(each.keyword == "enum" or self._overloads.has_member(each, "operator") for each in own)
-        return len(own) == len(types[0].candidates) and not converts
+        inherits = any(self._types.ancestors(each).is_open for each in own)
+        return len(own) == len(types[0].candidates) and not converts and not inherits
 
     def _taking(self, functions: Iterable[Function], count: int) -> list[Function]:
         """The definitions of those with so many parameters."""

@@ -42,6 +42,8 @@ class Declarer:
         self.items: dict[int, list[Span]] = {}
         """The declarations of each file, namespace or class, by the first token between its braces."""
         self.function_names: set[str] = set()
+        self._values = {macro.name for macro in file.macros if macro.body and macro.body[0][0].isdigit()}
+        """The names of numbers, enumerators and global variables."""
         self._dead_ends = dict(file.dead)
 
     def add(self, entity: E) -> E:
@@ -50,6 +52,10 @@ class Declarer:
         self.by_name[entity.name].append(entity)
         if isinstance(entity, Function):
             self.function_names.add(entity.name)
+        elif isinstance(entity, Enumerator) or (isinstance(entity, Variable) and entity.kind == "global"):
+            self._values.add(entity.name)
+        elif isinstance(entity, Class | Alias | TemplateParameter):
+            self._values.discard(entity.name)
         return entity
 
     @staticmethod
@@ -107,7 +113,7 @@ class Declarer:
             return end
         if (role := self.roles.get(text)) and role.kind in ("statement", "signature"):
             return None
-        declaration = parse_declaration(tokens, (place, stop), self.roles, "outer")
+        declaration = parse_declaration(tokens, (place, stop), self.roles, "outer", self._values)
         if declaration is None or declaration.stop <= place or _is_macro_call(declaration, scope):
             return None
         self.declare(declaration, scope)

@@ -122,6 +122,8 @@ def calls_in(program: Program, file: SourceFile, tree: Expression, *, is_kept: b
             objects.add(node.children[0])
         if call and not (node in callees and call.kind == "reference"):
             yield call
+        if node.kind == "member" and (arrow := program.calls.arrow(file, node)):
+            yield arrow
         if program.has_classes:
             yield from program.lifetimes.of_node(file, node, is_object=node in objects)
         if node.kind == "call" and not (is_kept and node is tree):

@@ -71,6 +71,8 @@ FUNCTION = Type("()")
 """A function, or a pointer to one."""
 UNKNOWN = Answer[Type](is_open=True)
 _NUMBERS = FUNDAMENTAL - {"void"} | {"number"}
+_MEMBER_TYPES = ("iterator", "value_type", "reference", "pointer")
+"""A class may inherit them from a library's container of the program's types."""
 _PROMOTED = ("int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long", "float", "double")
 _BOOLEAN = frozenset("== != < > <= >= && || ! and or not".split())
 
@@ -206,7 +208,7 @@ class Types:
         if self._is_in_class(file, parts) or is_pasted(tokens, index):
             return UNKNOWN
         name, has_arguments = "::".join(tokens.text[part] for part in parts), tokens.at(index + 1) == "<"
-        if has_arguments and name.endswith("_t"):
+        if (has_arguments and name.endswith("_t")) or name.endswith(_MEMBER_TYPES):
             return UNKNOWN
         return _one(Type(INTEGER_ALIASES.get(name.removeprefix("std::"), name), has_arguments=has_arguments))
 
@@ -309,6 +311,9 @@ class Types:
     def _objects(self, file: SourceFile, member: Expression) -> Answer[Type]:
         """What is before the `.`, or what the `->` points to."""
         found = self.of_node(file, member.children[0])
+        if arrow := self._program.calls.arrow(file, member):
+            results = (self.result(each) for each in arrow.callees.candidates if isinstance(each, Function))
+            found = any_of([*results, found] if arrow.callees.is_open else results)
         return with_pointers(found, -1) if file.tokens.at(member.children[0].span[1]) == "->" else found
 
     def members(self, objects: Answer[Type], name: str, place: Place) -> Answer[Entity]:

@@ -3,6 +3,7 @@
 It reads tokens as they are written. Directives may stand between them, and macros count by their roles.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -105,8 +106,13 @@ class Declaration:
     """Where `#else` branches start that hold another head for the same body."""
 
 
-def parse_declaration(tokens: Tokens, span: Span, roles: Roles, context: Context) -> Declaration | None:
-    """The declaration with which `span` starts, if it starts with one."""
+def parse_declaration(
+    tokens: Tokens, span: Span, roles: Roles, context: Context, values: Container[str] = ()
+) -> Declaration | None:
+    """The declaration with which `span` starts, if it starts with one.
+
+    `values` are names that are known to be no types. They tell `T x(a * b);` from the declaration of a function.
+    """
     first, stop = span
     if (
         context == "local"
@@ -115,7 +121,7 @@ def parse_declaration(tokens: Tokens, span: Span, roles: Roles, context: Context
         and tokens.text[first] not in roles
     ):
         return None
-    return _Parser(tokens, stop, roles, context).declaration(first)
+    return _Parser(tokens, stop, roles, context, values).declaration(first)
 
 
 def parse_signature(tokens: Tokens, span: Span, roles: Roles) -> Signature | None:
@@ -135,9 +141,9 @@ class _Specifiers:
 
 
 class _Parser:
-    def __init__(self, tokens: Tokens, stop: int, roles: Roles, context: Context) -> None:
+    def __init__(self, tokens: Tokens, stop: int, roles: Roles, context: Context, values: Container[str] = ()) -> None:
         self._tokens, self._stop, self._roles, self._context = tokens, stop, roles, context
-        self._text = tokens.text
+        self._text, self._values = tokens.text, values
         self._other_branches: list[int] = []
 
     def _at(self, place: int) -> str:
@@ -396,10 +402,13 @@ class _Parser:
             parameter = parse_declaration(self._tokens, item, self._roles, "parameter")
             if parameter is None or parameter.stop < item[1]:
                 return self._at(item[0]) in ("...", "__VA_ARGS__") and self._context == "outer"
-            # In a function, `T x(a * b)` and `T x(a)` declare variables.
+            if self._at(item[0]) in self._values and self._at(item[0] + 1) in ("*", "&", ",", ")", "["):
+                return False
+            # In a function or as a constant, `T x(a * b)` and `T x(a)` declare variables.
             named = parameter.declarators[0]
             plain = named.name != UNNAMED and not (named.pointers or named.is_reference)
-            if self._context == "local" and not (plain or (parameter.words and not named.points_to_function)):
+            is_likelier = self._context == "local" or "constexpr" in found.words
+            if is_likelier and not (plain or (parameter.words and not named.points_to_function)):
                 return False
         return True
 

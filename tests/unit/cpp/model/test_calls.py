@@ -105,6 +105,26 @@ def test_operators_of_classes(check):
     """)
 
 
+def test_an_arrow_operator_leads_to_its_result(check):
+    check("""
+        struct A { void /*1*/go() {} }; struct B { void go() {} };
+        struct Handle { A */*2*/operator->() {} };
+        void f(Handle h, Handle *p) { h/*>2*/->/*>1*/go(); (*p)->/*>1*/go(); }
+    """)
+
+
+def test_a_base_from_a_library_may_have_the_operator(check):
+    check("""
+        struct Row { int /*1*/operator[](int) {} };
+        struct List : std::vector<int> {};
+        int f(List list) { return list/*>1|?*/[0]; }
+    """)
+
+
+def test_a_friend_is_found_before_its_declaration(check):
+    check("struct A { void f() { /*>1|?*/meet(*this); } friend void meet(A &); }; void /*1*/meet(A &) {}")
+
+
 def test_operators_of_cudas_vectors(check):
     check("""
         float2 /*1*/operator+(float2 a, float2 b) { return make_float2(a.x /*>*/+ b.x, a.y + b.y); }

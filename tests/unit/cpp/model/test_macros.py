@@ -70,6 +70,14 @@ def test_calls_and_launches_through_macros(check):
     """)
 
 
+def test_a_pasted_name_may_call_each_function_that_it_builds(check):
+    check("""
+        void /*1*/step2() {} void /*2*/step3() {} void step4() {}
+        #define STEP(n) step##/*>1|2|?*/n()
+        void f() { STEP(2); STEP(3); }
+    """)
+
+
 def test_dispatch_on_types_inside_a_macro(check):
     check("""
         struct A { void /*1*/go() {} }; struct B { void /*2*/go() {} }; struct C { void go() {} };

@@ -91,6 +91,15 @@ def test_a_member_of_an_unknown_object_may_be_any_of_its_name(check):
     """)
 
 
+def test_a_global_with_parentheses_declares_no_parameters(check):
+    check("""
+        int /*1*/a, /*2*/b;
+        int product(/*=1*/a * /*=2*/b);
+        constexpr int other(ELSEWHERE * /*=2*/b);
+        int function(Tile * /*3*//*=3*/b);
+    """)
+
+
 def test_enumerators(check):
     check("""
         struct /*1*/Empty {};
