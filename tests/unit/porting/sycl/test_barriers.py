@@ -158,6 +158,76 @@ CHANGES = {
         }
         """,
     ),
+    "lambdas that share a caller": Change(
+        """
+        template <class F> __device__ void call(F f) { f(); }
+        template <class F> __device__ void pass_on(F f) { call(f); }
+        __global__ void k(int *p) {
+          if (threadIdx.x) pass_on([&] { p[0] = 1; });
+          if (threadIdx.y) return;
+          pass_on([&] { p[1] = 1; __syncthreads(); });
+        }
+        """,
+        """
+        template <class F> void call(F f, bool is_active = true) { XLATE_TAKE_PART(is_active); f(); }
+        template <class F> void pass_on(F f, bool is_active = true) { call(f, is_active); }
+        void k(int *p) {
+          xlate::all_take_part();
+          if (xlate::local_id().x) pass_on([&] { p[0] = 1; });
+          bool is_active = true;
+          if (xlate::local_id().y) XLATE_LEAVE(return, is_active);
+          pass_on([&] { const bool is_active = xlate::takes_part(); if (is_active) p[1] = 1; WAIT; }, is_active);
+        }
+        """,
+    ),
+    "caller with a branch of its own": Change(
+        """
+        template <class F> __device__ void some(F f) {
+          if (threadIdx.x) {
+            f();
+          }
+        }
+        __global__ void k(int *p) {
+          some([&] { __syncthreads(); });
+          if (threadIdx.y) return;
+          some([&] { p[0] = 1; });
+        }
+        """,
+        """
+        template <class F> void some(F f, bool is_active = true) {
+          const bool in_branch = is_active && (xlate::local_id().x);
+          if (xlate::group_enters(is_active && in_branch)) {
+            XLATE_TAKE_PART(is_active && in_branch);
+            f();
+          }
+        }
+        void k(int *p) {
+          xlate::all_take_part();
+          some([&] { WAIT; });
+          bool is_active = true;
+          if (xlate::local_id().y) XLATE_LEAVE(return, is_active);
+          some([&] { if (!xlate::takes_part()) return; p[0] = 1; }, is_active);
+        }
+        """,
+    ),
+    "lambda from the host": Change(
+        """
+        template <class F> __global__ void k(F f) { f(blockIdx.x); }
+        void host(int *p, int n) {
+          auto body = [=] __device__(int block) { if (block < n) __syncthreads(); };
+          k<<<1, 1>>>(body);
+        }
+        template <class F> __device__ void each(F f) { if (threadIdx.x) f(threadIdx.x); }
+        """,
+        """
+        template <class F> void k(F f) { f(xlate::group_id().x); }
+        void host(int *p, int n) {
+          auto body = [=] (int block) { if (block < n) WAIT; };
+          xlate::launch(XLATE_KERNEL(k), 1, 1)(body);
+        }
+        template <class F> void each(F f) { if (xlate::local_id().x) f(xlate::local_id().x); }
+        """,
+    ),
     "operator": Change(
         """
         struct Pipe { int *p; };

@@ -63,6 +63,18 @@ DETOURS = {
     ),
     "capture": ("", "int m = 0; auto f = [&] { m = SOURCE; }; f();"),
     "lambda in a branch": ("", "int m = 0; auto f = [&] { m = 1; }; if (SOURCE) f();"),
+    "converted argument": (
+        "struct S { int a; __device__ S(int b) : a(b) {} }; __device__ int f(S s) { return s.a; }",
+        "int m = f(SOURCE);",
+    ),
+    "lambda that is passed on in a branch": (
+        "template <class F> __device__ void g(F f) { f(); } template <class F> __device__ void h(F f) { g(f); }",
+        "int m = 0; if (t) h([&] { p[0] = 1; }); if (SOURCE) h([&] { m = 1; });",
+    ),
+    "stored lambda": (
+        "template <class F> struct S { F f; __device__ void g() { if (SOURCE) f(); } };",
+        "int m = 0; auto f = [&] { m = 1; }; S<decltype(f)> s{f}; s.g();",
+    ),
     "callback": (
         "template <class F> __device__ void call(F f) { f(SOURCE); }",
         "int m = 0; call([&](int a) { m = a; });",

@@ -3,11 +3,11 @@
 import functools
 
 from xlate.porting.draft import Draft
-from xlate.porting.sycl.barriers.code import Code, DeviceCode
+from xlate.porting.sycl.barriers.code import DeviceCode
 from xlate.porting.sycl.barriers.harmless import Harmless
 from xlate.porting.sycl.barriers.passing import Passing
 from xlate.porting.sycl.barriers.sites import Sites
-from xlate.porting.sycl.barriers.uniformity import Uniformity
+from xlate.porting.sycl.barriers.uniformity.facts import Uniformity
 
 
 class Analysis:
@@ -16,23 +16,8 @@ class Analysis:
         self.sites = Sites(self.device)
         self.harmless = Harmless(self.device)
         self.passing = Passing(draft, self.device)
-        self.branching = dict.fromkeys(each for each in self.sites.waiting if self._may_skip(self.device.of(each)))
+        self.branching = dict.fromkeys(each for each in self.sites.waiting if self.sites.may_skip(self.device.of(each)))
         """The routines in which a thread might miss a barrier, if the conditions there vary."""
-
-    def _may_skip(self, code: Code) -> bool:
-        sites = self.sites.of(code)
-        last = max(site.end for site in sites)
-        if any(jump.statement.last < last for jump in code.jumps(code.block)):
-            return True
-        for statement in code.block.children:
-            if statement.kind == "unknown" or statement in code.body.inner_blocks:
-                return True
-            words = code.tokens.text[slice(*statement.span)] if self.sites.find(code, statement.span) else None
-            if words and (statement.kind != "simple" or not {"&&", "||", "?", "and", "or"}.isdisjoint(words)):
-                return True
-            if words and not code.program.files.macros.keys().isdisjoint(words):
-                return True
-        return "goto" in code.body.words
 
     @functools.cached_property
     def uniformity(self) -> Uniformity:

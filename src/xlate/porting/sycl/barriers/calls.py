@@ -10,12 +10,12 @@ from xlate.cpp.model.types import classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.porting.sycl.barriers.analysis import Analysis
-from xlate.porting.sycl.barriers.code import Code
+from xlate.porting.sycl.barriers.code import Code, called_value
 from xlate.porting.sycl.barriers.guards import Flags, Guards, NotUniformError
 from xlate.porting.sycl.barriers.harmless import IMPLICIT
 from xlate.porting.sycl.barriers.passing import ACTIVE
-from xlate.porting.sycl.barriers.places import is_private
 from xlate.porting.sycl.barriers.sites import Site
+from xlate.porting.sycl.barriers.uniformity.places import is_private
 
 _LARGER = "it is part of a larger expression"
 
@@ -144,19 +144,33 @@ class Expressions:
 
     def _enter(self, call: Call) -> bool:
         """Note that all work-items make a call. Returns whether the flag is its last argument."""
-        passing, callees = self._analysis.passing, self._analysis.device.callees(call)
-        functions = [each for each in callees if isinstance(each, Function)]
-        by_parameter = bool(functions) and all(map(passing.takes_parameter, functions))
+        device, called = self._analysis.device, called_value(call)
+        functions = [each for each in device.callees(call) if isinstance(each, Function)]
+        by_parameter = bool(functions) and all(map(self._analysis.passing.takes_parameter, functions))
+        if called and self._sites.only_passes_on(self._code, called):  # who passes a lambda sees to it
+            functions = [each for each in functions if device.closures.escapes(each)]
+            self._reads_memory = True
         for function in functions:
-            waits = function in self._sites.waiting
-            if not (by_parameter or waits) and self._harmless.routine(function):
-                continue
-            if not (by_parameter or passing.can_read_memory(function, waits=waits)):
-                why = "a function on the way to it may also run outside this program's kernels"
-                raise NotUniformError(why, call.token if waits else None)
-            self.entered[function] = None
-            self._reads_memory |= not by_parameter
+            if by_parameter:
+                self.entered[function] = None
+            else:
+                self._reads_memory |= self._enter_by_memory(function, call)
+        for argument in call.arguments if any(each in self._sites.waiting for each in device.callees(call)) else ():
+            if not self._sites.only_passes_on(self._code, argument):
+                for function in device.closures.given(call.file, argument):
+                    self._enter_by_memory(function, call)
         return by_parameter
+
+    def _enter_by_memory(self, function: Function, call: Call) -> bool:
+        """Returns whether the function has any use for the flag."""
+        waits = function in self._sites.waiting
+        if not waits and self._harmless.routine(function):
+            return False
+        if not self._analysis.passing.can_read_memory(function, waits=waits):
+            why = "a function on the way to it may also run outside this program's kernels"
+            raise NotUniformError(why, call.token if waits else None)
+        self.entered[function] = None
+        return True
 
     def enter_implicit(self, calls: Iterable[Call]) -> None:
         """The constructors, destructors and conversions that all work-items now run."""

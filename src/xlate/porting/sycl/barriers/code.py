@@ -12,6 +12,7 @@ from xlate.cpp.model.program import Program
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import LOOPS, Statement, header_parts
 from xlate.cpp.tokens import Span
+from xlate.porting.sycl.barriers.closures import Closures
 
 JUMPS = ("return", "break", "continue")
 _DECLARES_NO_VARIABLE = ("typedef", "using", "static_assert", "struct", "class", "union", "enum", "namespace")
@@ -25,11 +26,19 @@ class Jump(NamedTuple):
     macro: Call | None = None
 
 
+def called_value(call: Call) -> Expression | None:
+    """The `f` of `f(x)`, where that is an object and no function's name."""
+    is_object = call.kind == "function" and call.node is not None and call.node.children[0] is call.receiver
+    return call.receiver if is_object else None
+
+
 class DeviceCode:
     def __init__(self, program: Program) -> None:
         self.program, self.graph = program, program.spaces.device_code
+        self.closures = Closures(program)
         self._codes: dict[Routine, Code] = {}
         self._jumps: dict[Routine, tuple[str, ...]] = {}
+        self._callees: dict[Call, Sequence[Routine]] = {}
         self._declares: dict[Routine, bool] = {}
 
     def of(self, routine: Routine) -> "Code":
@@ -39,14 +48,23 @@ class DeviceCode:
 
     def callees(self, call: Call) -> Sequence[Routine]:
         """What a call may run on the device. Through a pointer, that is any function whose address is taken."""
-        if call.kind in ("reference", "launch"):
-            return ()
+        if call not in self._callees:
+            self._callees[call] = () if call.kind in ("reference", "launch") else self._candidates(call)
+        return self._callees[call]
+
+    def _candidates(self, call: Call) -> Sequence[Routine]:
         found: Sequence[Routine] = call.callees.candidates
         if call.kind == "pointer":
             fitting = (each for each in self._pointed_to if self.program.overloads.takes(each, len(call.arguments)))
             found = [*found, *fitting]
         if call.callees.resolved:
             return found
+        if called := called_value(call):
+            found = [
+                each
+                for each in found
+                if not isinstance(each, Function) or self.closures.may_be(call.file, called, each)
+            ]
         return [each for each in found if isinstance(each, MacroDefinition) or self._may_run_here(each)]
 
     def _may_run_here(self, function: Function) -> bool:

@@ -10,7 +10,7 @@ from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span
 from xlate.porting.sycl.barriers.code import Code, DeviceCode
-from xlate.porting.sycl.barriers.places import is_private
+from xlate.porting.sycl.barriers.uniformity.places import is_private
 
 IMPLICIT = ("construct", "destroy", "convert")
 _PURE = frozenset(

@@ -81,7 +81,12 @@ class Passing:
         A launch copies a kernel's arguments before that, and a library has kernels of its own. Neither has barriers.
         """
         home = self._program.names.home(function)
-        given = [each.entity for p in function.parameters[:1] for each in self._program.types.of(p).candidates]
+        given = [
+            each.entity
+            for p in function.parameters[:1]
+            if p.declarator.is_reference
+            for each in self._program.types.of(p).candidates
+        ]
         copies = function.is_constructor and home in given
         in_library = not self._draft.names.families.isdisjoint(("thrust", "cub"))
         return self.is_only_ours(function.file) and (

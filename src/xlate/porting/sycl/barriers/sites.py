@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import MacroDefinition, Routine, Variable
+from xlate.cpp.model.entities import Function, MacroDefinition, Routine, Variable
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span
-from xlate.porting.sycl.barriers.code import Code, DeviceCode
+from xlate.porting.sycl.barriers.code import Code, DeviceCode, called_value
 
 VOTES = frozenset({"__syncthreads_or", "__syncthreads_and", "__syncthreads_count"})
 INTRINSICS = VOTES | {"__syncthreads"}
@@ -29,6 +29,7 @@ _COLLECTIVES = frozenset(
 )
 """CUB's classes whose members have barriers."""
 _FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})
+_CONDITIONAL = frozenset({"&&", "||", "?", "and", "or"})
 _SIGNS = INTRINSICS | _COLLECTIVES | {"cooperative_groups"}
 
 
@@ -68,12 +69,15 @@ class Sites:
         self._has_groups = bool(files.mentioning("cooperative_groups"))
         self._has_collectives = any(map(files.mentioning, _COLLECTIVES))
         own = {routine: list(self._own(routine)) for routine in device.graph.calls}
-        self.waiting = dict.fromkeys(device.reaching([routine for routine, sites in own.items() if sites]))
+        self.waiting: dict[Routine, None] = {}
         """The routines that may reach a barrier."""
-        self._sites = {
-            routine: sorted([*own[routine], *self._calls(device.of(routine))], key=lambda site: site.token)
-            for routine in self.waiting
-        }
+        self._always: set[Routine] = set()
+        """Those that do so whatever they are given. The others only call a lambda, which need not have one."""
+        self._sites: dict[Routine, list[Site]] = {}
+        suspects = device.reaching([routine for routine, sites in own.items() if sites])
+        changes = [True]
+        while any(changes):  # callees come before their callers, so a few rounds do
+            changes = [self._update(device.of(routine), own[routine]) for routine in suspects]
         self._bare: dict[Routine, bool] = {}
 
     def of(self, code: Code) -> list[Site]:
@@ -84,12 +88,69 @@ class Sites:
         first, stop = (bisect_left(sites, index, key=lambda site: site.token) for index in span)
         return sites[first:stop]
 
-    def _calls(self, code: Code) -> Iterator[Site]:
+    def only_passes_on(self, code: Code, value: Expression) -> bool:
+        """Whether a value is a parameter of a routine that has no flags but those which come with that parameter."""
+        variables = self._device.closures.variables(code.file, value)
+        is_given = bool(variables) and all(
+            each.kind == "parameter" and each.scope.routine is code.routine for each in variables
+        )
+        return is_given and code.routine in self.waiting and code.routine not in self._always
+
+    def may_skip(self, code: Code) -> bool:
+        """Whether a thread might miss one of a routine's sites, if the conditions there vary."""
+        last = max(site.end for site in self.of(code))
+        if "goto" in code.body.words or any(jump.statement.last < last for jump in code.jumps(code.block)):
+            return True
+        for statement in code.block.children:
+            if statement.kind == "unknown" or statement in code.body.inner_blocks:
+                return True
+            words = code.tokens.text[slice(*statement.span)] if self.find(code, statement.span) else None
+            if words and (statement.kind != "simple" or not _CONDITIONAL.isdisjoint(words)):
+                return True
+            if words and not self._program.files.macros.keys().isdisjoint(words):
+                return True
+        return False
+
+    def _update(self, code: Code, own: list[Site]) -> bool:
+        """Find a routine's sites in the light of what is known so far. Returns whether that has told more."""
+        routine, sites, is_always = code.routine, list(own), bool(own)
         for call in code.calls:
-            is_listed = call in code.calls_of(call.node or call.variable)
-            if is_listed and any(callee in self.waiting for callee in self._device.callees(call)):
+            callees = [each for each in self._device.callees(call) if each in self.waiting]
+            if callees and call in code.calls_of(call.node or call.variable):
+                verdicts = list(self._waits_through(call, callees))
                 node = self._with_parentheses(code, call.node) if call.kind == "macro" and call.node else call.node
-                yield Site("call", call.token, node, call)
+                sites += [Site("call", call.token, node, call)] if verdicts else []
+                is_always |= any(verdicts)
+        if not sites:
+            return False
+        before = routine in self.waiting, routine in self._always
+        self._sites[routine] = sorted(sites, key=lambda site: site.token)
+        self.waiting[routine] = None
+        # A branch of its own may be made one that the whole group takes, and then all its calls have to be sites.
+        if is_always or not isinstance(routine, Function) or self.may_skip(code):
+            self._always.add(routine)
+        return before != (True, routine in self._always)
+
+    def _waits_through(self, call: Call, callees: list[Routine]) -> Iterator[bool]:
+        """For each way in which a call leads to a barrier, whether it does so whatever its caller was given."""
+        closures, called = self._device.closures, called_value(call)
+        for callee in callees:
+            if not isinstance(callee, Function):
+                yield True
+            elif called and callee.is_lambda:
+                yield self._waits_always(call, called, callee)
+            elif callee in self._always:
+                yield True
+        for argument in call.arguments:
+            for each in closures.given(call.file, argument):
+                if each in self.waiting:
+                    yield self._waits_always(call, argument, each)
+
+    def _waits_always(self, call: Call, value: Expression, function: Function) -> bool:
+        closures = self._device.closures
+        variables = closures.variables(call.file, value)
+        is_given = bool(variables) and all(each.kind == "parameter" for each in variables)
+        return closures.escapes(function) or (function in self._always and not is_given)
 
     def _with_parentheses(self, code: Code, name: Expression) -> Expression:
         """The call of which a node is the callee, or else the node."""

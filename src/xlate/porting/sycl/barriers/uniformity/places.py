@@ -103,6 +103,7 @@ class Places:
     def __init__(self, code: Code) -> None:
         self._code, self._program, self._file = code, code.program, code.file
         self._objects: list[Function] | None = None
+        self._known: dict[Expression, list[Place]] = {}
 
     def this(self) -> list[Place]:
         """The object of the member function."""
@@ -111,6 +112,12 @@ class Places:
         return [Place(each, 1) for each in self._objects]
 
     def of(self, node: Expression) -> list[Place]:
+        if node not in self._known:
+            self._known[node] = []  # the constructor that converts an argument has that same node for its own
+            self._known[node] = list(dict.fromkeys(self._of(node)))
+        return self._known[node]
+
+    def _of(self, node: Expression) -> list[Place]:
         kind, symbol, children = node.kind, self._code.tokens.at(node.token), node.children
         calls = [call for call in self._code.calls_of(node) if call.kind in ("function", "operator", "construct")]
         found = [place for call in calls for place in self.of_result(call)]

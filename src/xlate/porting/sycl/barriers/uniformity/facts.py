@@ -26,10 +26,11 @@ from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, M
 from xlate.cpp.model.types import classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement, header_parts
-from xlate.porting.sycl.barriers import sources
-from xlate.porting.sycl.barriers.code import Code, DeviceCode, Jump
-from xlate.porting.sycl.barriers.flow import ALWAYS, CAPTURED, INTO_CALLEE, OUT_OF_CALLEE, Fact, Flow
-from xlate.porting.sycl.barriers.places import (
+from xlate.porting.sycl.barriers.code import Code, DeviceCode, Jump, called_value
+from xlate.porting.sycl.barriers.sites import VOTES
+from xlate.porting.sycl.barriers.uniformity import sources
+from xlate.porting.sycl.barriers.uniformity.flow import ALWAYS, CAPTURED, INTO_CALLEE, OUT_OF_CALLEE, Fact, Flow
+from xlate.porting.sycl.barriers.uniformity.places import (
     DEEPEST,
     Place,
     Places,
@@ -39,7 +40,6 @@ from xlate.porting.sycl.barriers.places import (
     operands,
     shifted,
 )
-from xlate.porting.sycl.barriers.sites import VOTES
 
 
 class Uniformity:
@@ -59,7 +59,9 @@ class Uniformity:
                 self._readers[routine].read()
 
     def need(self, routine: Routine) -> None:
-        self._pending.append(routine)
+        """The host gives all threads the same values, so its code is not read."""
+        if self.device.program.spaces.may_run_on_device(routine):
+            self._pending.append(routine)
 
     def varies(self, code: Code, node: Expression) -> bool:
         return any(map(self.flow.holds, self._readers[code.routine].reads(node)))
@@ -103,7 +105,7 @@ class _Reader:
         flow, code, whole = self._flow, self._code, self._whole
         has_callers = function in whole.device.callers and function not in whole.is_exported
         if not (has_callers or self._program.spaces.is_kernel(function)):
-            for fact in [("value", function), ("enters", function), *(("value", p) for p in function.parameters)]:
+            for fact in [("value", function), *(("value", each) for each in function.parameters)]:
                 flow.add(fact, [ALWAYS], INTO_CALLEE)
         for declaration in self._program.overloads.declarations(function):
             for own, declared in zip(function.parameters, declaration.parameters, strict=False):
@@ -319,17 +321,30 @@ class _Reader:
             return
         given = [*filter(None, [call.receiver]), *call.arguments]
         flow.add(("skips", call), conditions)
-        flow.add(("inputs", call), [*conditions, *(fact for node in given for fact in self.reads(node))])
+        values = {node: list(dict.fromkeys(self.reads(node))) for node in given}
+        flow.add(("inputs", call), [*conditions, *(fact for facts in values.values() for fact in facts)])
+        for argument in call.arguments:
+            for function in self._code.device.closures.given(call.file, argument):
+                self._enter(function, control, argument)
         for callee in callees:
             self._whole.need(callee)
-            flow.add(("enters", callee), [*control, ("enters", self._routine), ("jumps", self._routine)], INTO_CALLEE)
+            self._enter(callee, control, called_value(call))
             receiver, arguments = operands(call, callee)
             for parameter, argument in _paired(callee, arguments):
-                flow.add(("value", parameter), self.reads(argument), INTO_CALLEE)
+                flow.add(("value", parameter), values[argument], INTO_CALLEE)
                 held = shifted(self._places.of(argument), -int(is_reference(parameter)))
                 self._hand_over(call, statement, parameter, held)
             if isinstance(callee, Function) and isinstance(self._program.names.home(callee), Class):
                 self._give_object(call, statement, callee, receiver)
+
+    def _enter(self, callee: Routine, control: list[Fact], value: Expression | None) -> None:
+        """Who calls a lambda that this routine was given also depends on the caller, which accounts for that itself."""
+        closures, routine = self._code.device.closures, self._routine
+        variables = closures.variables(self._code.file, value) if value else []
+        is_given = bool(variables) and all(each.kind == "parameter" and self._is_own(each) for each in variables)
+        is_followed = is_given and isinstance(callee, Function) and not closures.escapes(callee)
+        outside = [] if is_followed else [("enters", routine)]
+        self._flow.add(("enters", callee), [*control, ("jumps", routine), *outside], INTO_CALLEE)
 
     def _give_object(self, call: Call, statement: Statement, callee: Function, receiver: Expression | None) -> None:
         if call.variable:

@@ -1,0 +1,1 @@
+"""Which values may differ between the threads of a block."""
