@@ -15,7 +15,7 @@ from xlate.porting.sycl.barriers.guards import Flags, Guards, NotUniformError
 from xlate.porting.sycl.barriers.harmless import IMPLICIT
 from xlate.porting.sycl.barriers.passing import ACTIVE
 from xlate.porting.sycl.barriers.sites import Site
-from xlate.porting.sycl.barriers.uniformity.places import is_private
+from xlate.porting.sycl.barriers.uniformity.places import is_private, operands, paired
 
 _LARGER = "it is part of a larger expression"
 
@@ -148,18 +148,27 @@ class Expressions:
         functions = [each for each in device.callees(call) if isinstance(each, Function)]
         by_parameter = bool(functions) and all(map(self._analysis.passing.takes_parameter, functions))
         if called and self._sites.only_passes_on(self._code, called):  # who passes a lambda sees to it
-            functions = [each for each in functions if device.closures.escapes(each)]
             self._reads_memory = True
-        for function in functions:
-            if by_parameter:
-                self.entered[function] = None
-            else:
+        elif by_parameter:
+            self.entered |= dict.fromkeys(functions)
+        else:
+            for function in functions:
                 self._reads_memory |= self._enter_by_memory(function, call)
-        for argument in call.arguments if any(each in self._sites.waiting for each in device.callees(call)) else ():
-            if not self._sites.only_passes_on(self._code, argument):
-                for function in device.closures.given(call.file, argument):
-                    self._enter_by_memory(function, call)
+        for function in self._passed(call, functions):
+            self._enter_by_memory(function, call)
         return by_parameter
+
+    def _passed(self, call: Call, callees: list[Function]) -> Iterator[Function]:
+        """What the arguments may be for those parameters whose calls all work-items make."""
+        device, sites = self._analysis.device, self._sites
+        closures = device.closures
+        for callee in (each for each in callees if sites.depends_on_lambdas(each)):
+            for parameter, argument in paired(callee, operands(call, callee)[1]):
+                held = closures.held_by(parameter) if isinstance(parameter, Variable) else []
+                if any(each in sites.waiting for each in held) and not sites.only_passes_on(self._code, argument):
+                    yield from closures.given(call.file, argument)
+                    if not closures.is_followed(call.file, argument):
+                        yield from filter(closures.escapes, device.callables)
 
     def _enter_by_memory(self, function: Function, call: Call) -> bool:
         """Returns whether the function has any use for the flag."""

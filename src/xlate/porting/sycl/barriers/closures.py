@@ -35,7 +35,20 @@ class Closures:
             own = self._program.files.outline(file).declared_at(node.token)
             return [own] if isinstance(own, Function) and not self.escapes(own) else []
         variables = self.variables(file, node) if self._held else ()
-        return [function for variable in variables for function in self._held.get(variable, ())]
+        return [function for variable in variables for function in self.held_by(variable)]
+
+    def is_followed(self, file: SourceFile, node: Expression) -> bool:
+        """Whether an expression can be nothing but a lambda that `given` has."""
+        return bool(self.given(file, node)) and all(
+            each.kind == "local" and self._starts_as_lambda(each) for each in self.variables(file, node)
+        )
+
+    @staticmethod
+    def _starts_as_lambda(variable: Variable) -> bool:
+        return variable.initializer is not None and variable.file.tokens.text[variable.initializer[0]] == "["
+
+    def held_by(self, variable: Variable) -> list[Function]:
+        return self._held.get(variable, [])
 
     @functools.cached_property
     def _held(self) -> dict[Variable, list[Function]]:

@@ -76,6 +76,12 @@ class DeviceCode:
         named = (each for each in self.graph.calls if isinstance(each, Function) and not each.is_kernel)
         return [each for each in named if self.is_value(each)]
 
+    @functools.cached_property
+    def callables(self) -> list[Function]:
+        """All lambdas and call operators."""
+        functions = (each for each in self.graph.calls if isinstance(each, Function))
+        return [each for each in functions if each.is_lambda or each.name == "operator()"]
+
     def is_value(self, function: Function) -> bool:
         """Whether the program names a function without calling it."""
         for file, index in self.program.templates.mentions(function) if function.name.isidentifier() else ():

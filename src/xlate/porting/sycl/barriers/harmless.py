@@ -98,8 +98,10 @@ class Harmless:
     def routine(self, routine: Routine) -> bool:
         """Whether it does no more than work out values, and give them to its own variables or to a new object."""
         if routine not in self._known:
-            self._known[routine] = False
-            if self._depth < _MAX_DEPTH:
+            # A constant that is made from nothing has no way to any memory.
+            is_constant = isinstance(routine, Function) and routine.is_constructor and "constexpr" in routine.words
+            self._known[routine] = is_constant and isinstance(routine, Function) and not routine.parameters
+            if not self._known[routine] and self._depth < _MAX_DEPTH:
                 self._depth += 1
                 self._known[routine] = self._body(self._device.of(routine))
                 self._depth -= 1

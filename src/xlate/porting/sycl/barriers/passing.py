@@ -87,7 +87,7 @@ class Passing:
             if p.declarator.is_reference
             for each in self._program.types.of(p).candidates
         ]
-        copies = function.is_constructor and home in given
+        copies = function.is_constructor and home in given and not function.template
         in_library = not self._draft.names.families.isdisjoint(("thrust", "cub"))
         return self.is_only_ours(function.file) and (
             waits or not (copies or in_library or "constexpr" in function.words)

@@ -94,7 +94,11 @@ class Sites:
         is_given = bool(variables) and all(
             each.kind == "parameter" and each.scope.routine is code.routine for each in variables
         )
-        return is_given and code.routine in self.waiting and code.routine not in self._always
+        return is_given and self.depends_on_lambdas(code.routine)
+
+    def depends_on_lambdas(self, routine: Routine) -> bool:
+        """Whether a routine has a barrier only if a lambda that it is given has one."""
+        return routine in self.waiting and routine not in self._always
 
     def may_skip(self, code: Code) -> bool:
         """Whether a thread might miss one of a routine's sites, if the conditions there vary."""

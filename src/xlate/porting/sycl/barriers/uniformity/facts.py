@@ -22,7 +22,7 @@ These are the facts in the graph. Each is a tuple of one of these words and its 
 from collections.abc import Iterable, Iterator, Sequence
 
 from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, MacroParameter, Routine, Variable
+from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, Routine, Variable
 from xlate.cpp.model.types import classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement, header_parts
@@ -38,6 +38,7 @@ from xlate.porting.sycl.barriers.uniformity.places import (
     is_reference,
     leads_further,
     operands,
+    paired,
     shifted,
 )
 
@@ -330,7 +331,7 @@ class _Reader:
             self._whole.need(callee)
             self._enter(callee, control, called_value(call))
             receiver, arguments = operands(call, callee)
-            for parameter, argument in _paired(callee, arguments):
+            for parameter, argument in paired(callee, arguments):
                 flow.add(("value", parameter), values[argument], INTO_CALLEE)
                 held = shifted(self._places.of(argument), -int(is_reference(parameter)))
                 self._hand_over(call, statement, parameter, held)
@@ -454,16 +455,3 @@ def _levels(holder: Place, held: Place) -> Iterator[tuple[Place, Place]]:
     """The places that are the same once `holder` has the value of `held`, at each depth."""
     for depth in range(1, DEEPEST + 2):
         yield shifted([holder], depth)[0], shifted([held], depth)[0]
-
-
-def _paired(callee: Routine, arguments: Sequence[Expression]) -> Iterator[tuple[Entity, Expression]]:
-    """Each argument with its parameter. A pack takes all that are left."""
-    parameters: Sequence[Entity]
-    if isinstance(callee, Function):
-        parameters = callee.parameters
-    else:
-        parameters = [each for each in callee.scope.entities() if isinstance(each, MacroParameter)]
-    for position, argument in enumerate(arguments if parameters else ()):
-        spreads = argument.kind == "postfix" and position == len(arguments) - 1
-        start = min(position, len(parameters) - 1)
-        yield from ((each, argument) for each in (parameters[start:] if spreads else parameters[start : start + 1]))

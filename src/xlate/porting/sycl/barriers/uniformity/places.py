@@ -1,6 +1,6 @@
 """Which of a thread's own variables an expression may be, or lead to. An object counts as one, with all its members."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from xlate.cpp.model.calls import Call
@@ -97,6 +97,19 @@ def operands(call: Call, callee: Routine) -> tuple[Expression | None, Sequence[E
         if len(callee.parameters) - int(takes_dummy) < len(call.arguments):
             return call.arguments[0], call.arguments[1:]
     return call.receiver, call.arguments
+
+
+def paired(callee: Routine, arguments: Sequence[Expression]) -> Iterator[tuple[Entity, Expression]]:
+    """Each argument with its parameter. A pack takes all that are left."""
+    parameters: Sequence[Entity]
+    if isinstance(callee, Function):
+        parameters = callee.parameters
+    else:
+        parameters = [each for each in callee.scope.entities() if isinstance(each, MacroParameter)]
+    for position, argument in enumerate(arguments if parameters else ()):
+        spreads = argument.kind == "postfix" and position == len(arguments) - 1
+        start = min(position, len(parameters) - 1)
+        yield from ((each, argument) for each in (parameters[start:] if spreads else parameters[start : start + 1]))
 
 
 class Places:
