@@ -24,8 +24,9 @@ from xlate.cpp.model.files import Place
 from xlate.cpp.model.lookup import spelling
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, Type, classes_of, is_plain
-from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.expressions import Expression, lambda_at
 from xlate.cpp.syntax.names import KEYWORDS, is_pasted, operator_name
+from xlate.cpp.tokens import Tokens
 
 if TYPE_CHECKING:
     from xlate.cpp.model.program import Program
@@ -99,7 +100,10 @@ class Calls:
     def may_name_routine(self, file: SourceFile, word: str) -> bool:
         """Whether a function or a macro has this name. Most words are ruled out so, without a look-up."""
         if word not in self._routine_names:
-            named = [*self._names.outer(word), *(made.entity for made in self._program.macros.made(word))]
+            named = [made.entity for made in self._program.macros.made(word)]
+            # An outline is not read for a word that nothing calls or declares with parentheses.
+            if any(_has_parentheses(each.tokens, word) for each in self._files.mentioning(word)):
+                named += self._names.outer(word)
             is_routine = word == "operator" or word in self._files.macros or bool(_only(Function, named))
             self._routine_names[word] = is_routine
         return self._routine_names[word] or self._files.outline(file).has_function(word)
@@ -265,7 +269,12 @@ class Calls:
 
     @functools.cached_property
     def _lambdas(self) -> list[Function]:
-        return [each for each in self._program.functions() if each.is_lambda]
+        found = []
+        for file in self._files:
+            tokens, outline = file.tokens, self._files.outline(file)
+            openers = (index for index in tokens.find_all("[") if lambda_at(tokens, index, len(tokens), outline.roles))
+            found += _only(Function, map(outline.declared_at, openers))
+        return [each for each in found if each.is_lambda and not each.is_dead]
 
     def _operator(self, file: SourceFile, node: Expression) -> Call | None:
         name = operator_name(file.tokens.at(node.token))
@@ -353,6 +362,12 @@ class Calls:
         is_own = not types.is_open and len(classes_of(types)) == len(types.candidates)
         is_own &= all(self._overloads.constructors(cls) for cls in classes_of(types))
         return self.choose(file, found, arguments, is_open=may_copy or not is_own)
+
+
+def _has_parentheses(tokens: Tokens, word: str) -> bool:
+    """Whether the word stands as in `word(` or `(word)(`."""
+    after = (tokens.text[index + 1 : index + 3] for index in tokens.find_all(word))
+    return any(each[:1] == ["("] or each == [")", "("] for each in after)
 
 
 def _is_built_in(types: Answer[Type]) -> bool:

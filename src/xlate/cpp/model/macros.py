@@ -181,7 +181,7 @@ class Macros:
         macro = self._files.outline(file).definition(written)
         if is_rename:  # as in `#define ENTRY run` and `void ENTRY() {}`
             for use in self.uses(macro):
-                if may_declare(use.file.tokens, use.token):
+                if use.file.tokens.at(use.stop) == "(" and may_declare(use.file.tokens, use.token):
                     entity = self._files.outline(use.file).declared_at(use.token)
                     if entity and entity.name == macro.name:
                         yield written.body[0], Made(entity, use.place, entity.scope)
