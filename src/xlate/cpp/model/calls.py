@@ -257,9 +257,8 @@ class Calls:
     def _functors(self, file: SourceFile, objects: Answer[Type], node: Expression) -> Answer[Routine]:
         """What a call of an object runs. For one of an unknown type, that is any lambda or `operator()` that fits."""
         arguments = node.children[1:]
-        others = Answer(
-            tuple(each for each in objects.candidates if not isinstance(each.entity, Function)), objects.is_open
-        )
+        no_lambdas = tuple(each for each in objects.candidates if not isinstance(each.entity, Function))
+        others = Answer(no_lambdas, objects.is_open)
         found = _only(Function, self._types.members(others, "operator()", Place(file, node.token)).candidates)
         found += _only(Function, (each.entity for each in objects.candidates))
         is_open = objects.is_open or any(each.entity is None for each in objects.candidates)

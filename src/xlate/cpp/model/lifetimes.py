@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer, any_of
 from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Class, Function, Routine, Variable
+from xlate.cpp.model.entities import Alias, Class, Function, Routine, Typed, Variable
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.model.types import Type, classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
@@ -28,7 +28,8 @@ class Lifetimes:
         """What makes a variable and what destroys it."""
         if variable.declarator.is_reference or variable.declarator.pointers or "extern" in variable.words:
             return
-        file, types = variable.file, with_pointers(self._types.of(variable), -variable.declarator.dimensions)
+        file, dimensions = variable.file, self._dimensions(variable)
+        types = with_pointers(self._types.of(variable), -dimensions)
         if not classes_of(types):
             return
         value = self._program.files.outline(file).initializer(variable)
@@ -36,12 +37,22 @@ class Lifetimes:
         in_place = value is not None and value.kind == "call" and self._types.of_node(file, value) == types
         if not in_place and not self._is_uninitialized(variable):
             arguments = _arguments(file, value)
-            callees = self._making(file, types, () if variable.declarator.dimensions else arguments)
+            callees = self._making(file, types, () if dimensions else arguments)
             if callees.candidates:
                 yield Call("construct", file, variable.token, callees, None, arguments, variable=variable)
         callees = self.destroying(types)
         if callees.candidates and not self._is_uninitialized(variable):
             yield Call("destroy", file, variable.token, callees, variable=variable)
+
+    def _dimensions(self, variable: Variable) -> int:
+        """Those of an array, with those that aliases of its type add."""
+        chain: list[Typed] = [variable]
+        for each in chain:
+            if each.declaration.type and not each.declarator.pointers:
+                named = self._names.meaning(each.file, each.declaration.type[1] - 1).resolved
+                if isinstance(named, Alias) and named not in chain:
+                    chain.append(named)
+        return sum(each.declarator.dimensions for each in chain)
 
     @staticmethod
     def _is_uninitialized(variable: Variable) -> bool:
@@ -183,7 +194,7 @@ class Lifetimes:
         found = [base for base in self._types.bases(cls).candidates if base.name not in skipping]
         for member in self.data_members(cls):
             if member.name not in skipping and not member.declarator.is_reference:
-                found += classes_of(with_pointers(self._types.of(member), -member.declarator.dimensions))
+                found += classes_of(with_pointers(self._types.of(member), -self._dimensions(member)))
         return found
 
     @staticmethod

@@ -67,9 +67,8 @@ class Names:
             return Answer(tuple(self._macros.definitions(file.tokens.text[index])), is_open=True)
         macros = self._macros.expanding(file, index)
         if macros and self._is_certain(macros, place):
-            return Answer(
-                tuple(macros), self._program.is_outer_macro(macros[0].name) and any(map(_has_default, macros))
-            )
+            gives_way = self._program.is_outer_macro(macros[0].name) and any(map(_has_default, macros))
+            return Answer(tuple(macros), gives_way)
         found = self.unexpanded(file, index)
         if not macros:
             return found
@@ -235,10 +234,8 @@ class Names:
             return
         if not opened and not self._directives:
             for depth in range(len(path), -1, -1):
-                yield (
-                    [each for each, at in members.get(path[:depth], ()) if self._is_visible(each, at, place)],
-                    depth == 0,
-                )
+                named = members.get(path[:depth], ())
+                yield [each for each, at in named if self._is_visible(each, at, place)], depth == 0
             return
         used = [(path, target) for target in self._with_opened(opened, place)]
         for depth in range(len(path), -1, -1):
@@ -431,11 +428,11 @@ def _common(one: NamespacePath, other: NamespacePath) -> NamespacePath:
 
 
 def _can_both_be_read(entity: Entity, place: Place) -> bool:
-    if entity.file is place.file:
-        return not entity.file.are_exclusive(entity.token, place.token) and (
-            not entity.is_dead or place.file.is_dead(place.token)
-        )
-    return not entity.is_dead
+    if entity.file is not place.file:
+        return not entity.is_dead
+    if entity.is_dead and not place.file.is_dead(place.token):
+        return False
+    return not entity.file.are_exclusive(entity.token, place.token)
 
 
 def _has_default(macro: MacroDefinition) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from xlate.cpp.model.bodies import Body
@@ -21,7 +22,7 @@ from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.names import KEYWORDS, QUALIFIERS
 from xlate.cpp.syntax.shapes import may_declare
 from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS, STANDARD_MACROS
-from xlate.cpp.tokens import END, Tokens
+from xlate.cpp.tokens import END, Tokens, is_identifier
 
 
 class Program:
@@ -136,10 +137,12 @@ class Program:
 
 
 def _may_have_special_members(tokens: Tokens) -> bool:
-    names = tokens.find_any(tokens.class_names - {"{"})
-    return bool(tokens.class_names) and (
-        "operator" in tokens.words or any(tokens.at(each + 1) == "(" for each in names)
-    )
+    """Whether the word `operator` occurs, or a class's name before `(`. A macro may stand before that name."""
+    keywords = tokens.find_any(("struct", "class", "union"))
+    if keywords and "operator" in tokens.words:
+        return True
+    names = {word for index in keywords for word in takewhile(is_identifier, tokens.text[index + 1 : index + 4])}
+    return any(tokens.at(index + 1) == "(" for index in tokens.find_any(names))
 
 
 def program_of(source: str, library_names: Container[str] = (), name: str = "main.cu") -> tuple[Program, SourceFile]:

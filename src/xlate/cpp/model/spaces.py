@@ -73,9 +73,8 @@ class Spaces:
     @functools.cached_property
     def device_code(self) -> CallGraph:
         """All that may run on the device: `device_functions`, and the functions and macros that they use."""
-        return CallGraph(
-            self._program, (each for each in self.device_functions if each.is_defined), self.may_run_on_device
-        )
+        defined = (each for each in self.device_functions if each.is_defined)
+        return CallGraph(self._program, defined, self.may_run_on_device)
 
     def may_run_on_device(self, routine: Routine) -> bool:
         """Device code can use any macro. It can call a `constexpr` function of the host's, but no other."""

@@ -7,6 +7,14 @@ def test_a_variable_is_made_and_destroyed(check):
     check(GUARD + "void f(Guard g) { Guard /*>1|3*/a, /*>2|3*/b(1), /*>1|3*/c[2], */*>*/p, &/*>*/r = g; }")
 
 
+def test_an_alias_may_make_it_an_array(check):
+    check(GUARD + "typedef Guard Row[2]; typedef Guard *Pointers[2]; void f() { Row /*>1|3*/a[2]; Pointers /*>*/b; }")
+
+
+def test_a_macro_may_stand_before_the_name_of_the_class(check):
+    check("struct EXPORT Guard { /*1*/Guard() {} }; void f() { Guard /*>1*/g; }")
+
+
 def test_shared_memory_is_not_constructed(check):
     check(GUARD + "__global__ void k() { __shared__ Guard /*>*/g; }")
 
