@@ -22,10 +22,10 @@ with atheris.instrument_imports(include=["xlate"], enable_loader_override=False)
     from xlate.cpp.model.entities import Function, Typed
     from xlate.cpp.model.graph import calls_of
     from xlate.cpp.model.program import program_of
+    from xlate.cpp.model.semantic import KernelCalls
     from xlate.cpp.syntax.names import is_name
-    from xlate.cpp.syntax.semantic import KernelCalls
     from xlate.cpp.tokens import END, Tokens
-    from xlate.porting.sycl import calls
+    from xlate.porting.sycl.calls import forbidden
     from xlate.porting.tree.translation import translate
     from xlate.rules.rules import RuleSet
     from xlate.suite.discover import describe
@@ -125,7 +125,7 @@ if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
         sys.exit(__doc__)
     # libclang would take a second for each input that reaches it.
-    mock.patch.object(calls, "kernel_calls", lambda *given: KernelCalls()).start()
+    mock.patch.object(forbidden, "kernel_calls", lambda *given: KernelCalls()).start()
     only_model, arguments = "--model" in sys.argv, [each for each in sys.argv[1:] if each != "--model"]
     seed(Path(arguments[0]), NAMES[:1] if only_model else NAMES)
     sys.setrecursionlimit(10 * limits.MAX_NESTING)  # as a translation does

@@ -40,12 +40,13 @@ def test_a_port_prints_what_the_gpu_printed(name, command, tmp_path):
     assert (done.returncode, done.raw) == (0, (MODEL / name / "expected.txt").read_bytes()), done.stderr[-3000:]
 
 
-def test_a_hip_port_keeps_the_order_of_arguments_with_clang(tmp_path):
+@pytest.mark.parametrize("name", [name for name in WITH_OUTPUT if name.startswith("argument-order")])
+def test_a_hip_port_keeps_the_order_of_arguments_with_clang(name, tmp_path):
     """hipcc is clang. The emulator's g++ takes the original's order whatever the port says."""
-    port("hipify", "argument-order", tmp_path)
+    port("hipify", name, tmp_path)
     clang = shlex.join(find.toolchain("cuda-clang").compiler)
     done = xlate("run", tmp_path, "--toolchain", "hip-emu", env={"XLATE_CXX": clang})
-    assert (done.returncode, done.raw) == (0, (MODEL / "argument-order/expected.txt").read_bytes()), done.stderr[-3000:]
+    assert (done.returncode, done.raw) == (0, (MODEL / name / "expected.txt").read_bytes()), done.stderr[-3000:]
 
 
 @pytest.mark.parametrize("name", ["atomic-in-namespace", "statement-macros", "vendor-prefix-macro"])

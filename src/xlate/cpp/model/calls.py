@@ -176,7 +176,7 @@ class Calls:
         if not functions and any(isinstance(each, Class | Alias | TemplateParameter) for each in targets.candidates):
             return call("construct", self.constructing(file, self._types.named(file, callee.token), arguments))
         is_open = targets.is_open or bool(values)
-        if callee.kind == "name" and callee.span[0] == callee.token and not any(map(self._is_member, functions)):
+        if callee.kind == "name" and callee.span[0] == callee.token and not any(map(self.is_member, functions)):
             more, from_library = self._by_arguments(file, spelling(file, token), arguments)
             functions, is_open = functions + more, is_open or from_library
         if callee.kind == "member" or callee.span[0] == callee.token:
@@ -191,14 +191,14 @@ class Calls:
         found = self._overloads.fitting(functions, file, arguments)
         if (len(found) > 1 or (found and is_open)) and self._overloads.can_count(file, arguments):
             found, is_exact = self._overloads.best(found, [self._types.of_node(file, each) for each in arguments])
-            if is_exact and arguments and not any(each.is_lambda or self._is_member(each) for each in found):
+            if is_exact and arguments and not any(each.is_lambda or self.is_member(each) for each in found):
                 is_open = False
         if found or is_open:
             return Answer(tuple(found), is_open)
         # The program compiles, so the model has missed something.
         return Answer(tuple(defined for each in functions for defined in self._overloads.definitions(each)), True)
 
-    def _is_member(self, function: Function) -> bool:
+    def is_member(self, function: Function) -> bool:
         return isinstance(self._names.home(function), Class)
 
     def _by_arguments(
@@ -206,7 +206,7 @@ class Calls:
     ) -> tuple[list[Function], bool]:
         """The functions in the namespaces of the arguments' types, and whether a library's may be among them."""
         live = (each for each in _only(Function, self._names.outer(name)) if not each.is_dead) if arguments else ()
-        named = [each for each in live if not self._is_member(each) and self._files.are_together(each.file, file)]
+        named = [each for each in live if not self.is_member(each) and self._files.are_together(each.file, file)]
         if not named:
             return [], False
         place = Place(file, arguments[0].span[0])
@@ -336,7 +336,7 @@ class Calls:
     def _free(self, file: SourceFile, name: str, count: int) -> list[Function]:
         """The operators that are no members, and that a file may see."""
         if (file, name, count) not in self._free_operators:
-            free = (each for each in self._operators_named(name) if not self._is_member(each))
+            free = (each for each in self._operators_named(name) if not self.is_member(each))
             near = (each for each in free if self._files.are_together(each.file, file))
             self._free_operators[file, name, count] = self._taking(near, count)
         return self._free_operators[file, name, count]

@@ -217,6 +217,10 @@ class Function(Entity):
         return self.declaration is not None and any(first == stop for first, stop in self.declaration.templates)
 
     @property
+    def returns_reference(self) -> bool:
+        return self.declarator is not None and self.declarator.is_reference
+
+    @property
     def is_defined(self) -> bool:
         return self.signature.body is not None
 

@@ -36,7 +36,7 @@ class Lifetimes:
         # `T x = f()` and `T x = T(a)` make the variable in place.
         in_place = value is not None and value.kind == "call" and self._types.of_node(file, value) == types
         if not in_place and not self._is_uninitialized(variable):
-            arguments = _arguments(file, value)
+            arguments = initializer_arguments(file, value)
             callees = self._making(file, types, () if dimensions else arguments)
             if callees.candidates:
                 yield Call("construct", file, variable.token, callees, None, arguments, variable=variable)
@@ -204,7 +204,7 @@ class Lifetimes:
         return [each for each in members if isinstance(each, Variable) and "static" not in each.words]
 
 
-def _arguments(file: SourceFile, value: Expression | None) -> Sequence[Expression]:
+def initializer_arguments(file: SourceFile, value: Expression | None) -> Sequence[Expression]:
     """The arguments in the initializer of a variable: `(a, b)`, `{a, b}` or `= a`."""
     if value is None or value.kind == "list":
         return value.children if value else ()
@@ -217,4 +217,4 @@ def _arguments(file: SourceFile, value: Expression | None) -> Sequence[Expressio
 
 
 def _returns_reference(routine: Routine) -> bool:
-    return isinstance(routine, Function) and routine.declarator is not None and routine.declarator.is_reference
+    return isinstance(routine, Function) and routine.returns_reference

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xlate.cpp.model.bodies import Body
 from xlate.cpp.model.calls import Calls
+from xlate.cpp.model.effects import Effects
 from xlate.cpp.model.entities import Entity, Function, Routine, Typed
 from xlate.cpp.model.files import Files, Includes, Sources
 from xlate.cpp.model.lifetimes import Lifetimes
@@ -53,6 +54,7 @@ class Program:
         self.calls = Calls(self)
         self.lifetimes = Lifetimes(self)
         self.spaces = Spaces(self)
+        self.effects = Effects(self)
 
     def is_library_name(self, name: str) -> bool:
         """Whether the global namespace has this name without the program."""

@@ -62,6 +62,20 @@ class Type(msgspec.Struct, frozen=True):
         """Whether it is one of CUDA's, such as `float4`."""
         return not self.pointers and self.entity is None and self.name in VECTOR_ELEMENTS
 
+    @property
+    def is_scalar(self) -> bool:
+        """Whether it is known to be a number or a pointer."""
+        return bool(self.pointers) or self.is_number or (self.name.endswith("_t") and self.entity is None)
+
+    @property
+    def is_class(self) -> bool:
+        """Whether it is known to be a class, of the program's or of a library's."""
+        if isinstance(self.entity, Class):
+            return not self.pointers and self.entity.keyword != "enum"
+        return not self.is_scalar and (
+            self.is_vector or self.has_arguments or "::" in self.name or self.name == "string"
+        )
+
 
 PLAIN = Type("")
 """Some number, pointer or library type that has nothing of the program's in it."""

@@ -1,15 +1,21 @@
 """What the model knows of the headers of C, C++ and CUDA, which it never reads."""
 
+import re
+
 _MATH = (
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi erf erfc erfinv exp exp10 exp2 expm1 "
     "fabs fdim floor fma fmax fmin fmod frexp hypot ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround "
     "modf nan nearbyint nextafter norm pow remainder rint round rsqrt scalbn sin sincos sinh sinpi sqrt tan tanh "
     "tgamma trunc"
 ).split()
-STANDARD_FUNCTIONS = frozenset(
+MATH_FUNCTIONS = frozenset(
     [
         *(name + suffix for name in _MATH for suffix in ("", "f", "l")),
         *"abs labs llabs div min max umin umax isnan isinf isfinite signbit real imag conj arg polar".split(),
+    ]
+)
+STANDARD_FUNCTIONS = MATH_FUNCTIONS.union(
+    [
         *"malloc calloc realloc free memcpy memset memcmp strlen strcmp strcpy printf exit rand random time".split(),
         *"read write open close index select remove rename link clock signal wait sleep getline to_string".split(),
         *"swap move copy fill find sort count reverse transform accumulate reduce merge partition search".split(),
@@ -57,3 +63,28 @@ BUILT_IN_VARIABLES = {
     "gridDim": "dim3",
     "warpSize": "int",
 }
+
+HIDDEN_STATE = {
+    **dict.fromkeys("rand random srand srandom random_shuffle".split(), "rand"),
+    **dict.fromkeys("drand48 lrand48 mrand48 srand48".split(), "drand48"),
+    **dict.fromkeys("getchar scanf cin".split(), "stdin"),
+    **dict.fromkeys("printf puts putchar cout".split(), "stdout"),
+    "strtok": "strtok",
+    "getopt": "getopt",
+    "cudaGetLastError": "CUDA's last error",
+}
+"""Functions and streams that change something which no argument names, with a name for that thing."""
+GENERATOR = re.compile(r"(?i)(?<!ope)rand|uniform|gauss|^next")
+"""The names of functions that are taken to draw a number, where the program has no definition that shows it."""
+CHANGING_FUNCTIONS = frozenset(
+    "fgetc getc fgets fread fscanf ftell fseek fputc fputs fwrite getline gzgetc gzread read strsep strtok_r rand_r "
+    "erand48 nrand48 jrand48 generate_canonical exchange va_arg gsl_rng_get gsl_rng_uniform gsl_ran_gaussian".split()
+)
+"""Functions that change a stream or a state which they are given."""
+GIVING_UP = frozenset({"exit", "abort", "throw", "longjmp"})
+STREAM_MEMBERS = frozenset("get getline read ignore put write seekg tellg".split())
+CHANGING_MEMBERS = frozenset(
+    "push pop push_back pop_back push_front pop_front emplace emplace_back "
+    "insert erase append clear resize release reset exchange fetch_add fetch_sub".split()
+)
+"""Member functions of the library's classes that change their object."""

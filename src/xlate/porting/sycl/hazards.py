@@ -1,20 +1,15 @@
 """Code that needs no translation, but that DPC++ rejects or runs differently."""
 
 import re
-from bisect import bisect_left
 
 from xlate.base.diagnostics import Code
-from xlate.base.ranges import Ranges
 from xlate.cpp.model.entities import Entity, Variable
 from xlate.cpp.syntax.names import QUALIFIERS
-from xlate.cpp.tokens import Span, Tokens, is_identifier
 from xlate.porting.draft import Draft, each_file
-from xlate.porting.sycl.expressions import calls
 from xlate.porting.sycl.memory.redeclaration import MemoryDeclarations
 from xlate.rules.unit import Unit
 
 _STARRED_FORMAT = re.compile(r"%[-+ #\d.]*\*")
-_GENERATOR = re.compile(r"(?i)rand|distr|uniform|gauss|^dist?$")
 
 
 @each_file
@@ -22,7 +17,6 @@ def check_hazards(draft: Draft, unit: Unit) -> None:
     _check_storage(unit)
     _check_permutations(draft, unit)
     _check_formats(unit)
-    _check_argument_order(unit)
 
 
 def _check_storage(unit: Unit) -> None:
@@ -73,25 +67,3 @@ def _check_formats(unit: Unit) -> None:
         if _STARRED_FORMAT.search(written) and unit.is_device_code(index):
             reason = "`printf` on CPUs and Intel GPUs misreads a `*` for a width or precision"
             unit.report(index, Code.API_DIFFERS, reason, "Write the number into the format.")
-
-
-def _statement_around(tokens: Tokens, index: int) -> Span:
-    first, stop = index, index
-    while tokens.at(first - 1) not in ("", ";"):
-        first -= 1
-    while tokens.at(stop) not in ("", ";"):
-        stop += 1
-    return first, stop
-
-
-def _check_argument_order(unit: Unit) -> None:
-    """g++, which compiles nvcc's host code, evaluates a call's arguments from the last, and icpx from the first."""
-    tokens = unit.tokens
-    generators = filter(is_identifier, filter(_GENERATOR.search, tokens.words))
-    draws = [index for index in tokens.find_any(list(generators)) if tokens.at(index + 1) == "("]
-    around = Ranges(_statement_around(tokens, index) for index in draws)
-    for name, arguments, _ in (call for span in around.spans() for call in calls(tokens, span)):
-        drawing = sum(bisect_left(draws, first) < bisect_left(draws, stop) for first, stop in arguments)
-        if drawing > 1 and not unit.is_device_code(name):
-            reason = "these arguments seem to draw random numbers, and icpx evaluates them in another order than g++"
-            unit.report(name, Code.ARGUMENT_ORDER, reason, "Draw them in separate statements to get the same data.")

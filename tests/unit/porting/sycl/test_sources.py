@@ -68,7 +68,10 @@ def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, w
             [],
         ),
         ("__device__ int unused(int n) { return unused(n); }\n#define f(n) n", []),
-        ("__device__ int g(int n) { return n; }\n__device__ int f(int n) { auto h = g; return h(n); }", ["X107"]),
+        (
+            "__device__ int g(int n) { return n; }\n__device__ int f(int n) { auto h = n ? g : 0; return h(n); }",
+            ["X107"],
+        ),
         ("#include <absent.h>\n__device__ int f(Absent a) { return a ? f(a.x) : 0; }", ["X209"]),
         ("#include <absent.h>\n__device__ int f(Absent a) { return f(a.x); }", []),
         ("#include <absent.h>\n__device__ int f(Absent a) { return a ? f(a.x, 1) : 0; }", []),
@@ -94,10 +97,6 @@ def test_a_permutation_in_place_is_reported(syclify):
 
 def test_a_starred_format_is_reported_in_kernels_alone(syclify):
     assert syclify(kernel('printf("%%*d"); printf("%.*f", n, 1.0);') + 'int n = printf("%*d", 1, 2);').codes == ["X201"]
-
-
-def test_arguments_that_draw_random_numbers_are_reported(syclify):
-    assert syclify("void f() { a = make_int2(rand(), rand() % 2); b = make_int2(rand(), 0); }").codes == ["X211"]
 
 
 def test_a_namesake_in_another_file_is_no_device_variable(syclify):

@@ -1,0 +1,145 @@
+"""The places where the order of evaluation may matter, going by tokens and names. Only those are worth their types."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from xlate.cpp.model.program import Program
+from xlate.cpp.syntax.directives import Macro
+from xlate.cpp.syntax.expressions import ASSIGNMENTS
+from xlate.cpp.syntax.names import closes_angles, ends_operand, is_name
+from xlate.cpp.tokens import Span, Tokens
+from xlate.porting.passes.argument_order.footprints import STEPS, Footprints
+
+_ARITHMETIC = frozenset("+ - * / % & | ^ == !=".split())
+_SEQUENCING = frozenset("&& || ? : << >> , ; return else".split()) | ASSIGNMENTS
+_BEFORE_STATEMENT = frozenset({"void", "define", "else", ";", "{", "}"})
+_HEADS = frozenset("if while for switch".split())
+
+
+class Suspects:
+    def __init__(self, program: Program) -> None:
+        self._program, self._footprints = program, Footprints(program)
+
+    def of(self, tokens: Tokens) -> Iterator[int]:
+        """The tokens that may write something, and that have an operand beside them which may care."""
+        texts, macros, is_harmless = tokens.text, self._program.files.macros, self._footprints.is_harmless
+        # Only what is inside an expression counts. The commonest statement is one call.
+        calls = (index - 1 for index in tokens.find_all("(") if texts[index - 2] not in _BEFORE_STATEMENT)
+        found = {index for index in calls if not is_harmless(texts[index])}
+        bare = (name for name in macros.keys() & tokens.words if any(_has_call(each) for _, each in macros[name]))
+        found.update(tokens.find_any(bare))
+        found.update(index for index in tokens.find_any(STEPS) if texts[index - 2] != ";" != texts[index - 1])
+        found.update(index for index in tokens.find_any(ASSIGNMENTS) if _is_in_argument(tokens, index))
+        writers, semicolons, stop = sorted(found), tokens.find_all(";"), 0
+        for index in (each for each in writers if each >= stop):
+            first, stop = _statement_around(tokens, semicolons, index)
+            inside = _between(writers, (first, stop))
+            before = texts[first : max(inside, default=first)]
+            if "(" in before or not _ARITHMETIC.isdisjoint(before):
+                for operands in _unordered(tokens, (first, stop)):
+                    if self._may_be_contested(tokens, operands):
+                        yield from self._rivals(tokens, operands, writers)
+
+    def _rivals(self, tokens: Tokens, operands: list[Span], writers: list[int]) -> Iterator[int]:
+        """A writer in one of the operands, if another uses a name that it writes."""
+        inside, is_list = [_between(writers, span) for span in operands], tokens.text[operands[0][1]] == ","
+        if not any(inside):
+            return
+        spelled = Counter(text for each in inside for text in {_call_text(tokens, index) for index in each})
+        footprints = {
+            index: self._footprints.of(tokens, index, is_repeated=spelled[_call_text(tokens, index)] > 1)
+            for each in inside
+            for index in each
+        }
+        for place, found in enumerate(inside):
+            for index in (each for each in found if footprints[each].writes):
+                others = [other for other in range(len(operands)) if other != place]
+                used = [footprints[each].uses for other in others for each in inside[other]]
+                if is_list or (place and operands[0][1] == operands[0][0] + 1):
+                    used += [frozenset(tokens.text[slice(*operands[other])]) for other in others]
+                if not all(map(footprints[index].writes.isdisjoint, used)):
+                    yield index
+                    return
+
+    def _may_be_contested(self, tokens: Tokens, operands: list[Span]) -> bool:
+        """Whether compilers may differ on some operands. They agree on most arithmetic with built-in operators."""
+        first, stop = operands[0]
+        if tokens.text[stop] == ",":
+            macros = self._program.files.macros.get(tokens.text[first - 2], ())
+            return not macros or any({";", "if"}.isdisjoint(macro.body) for _, macro in macros)
+        if tokens.text[first] == "-" or (stop == first + 1 and len(operands) == 2):
+            return True
+        return self._program.calls.has_operators or "string" in tokens.words or "complex" in tokens.words
+
+
+def _has_call(macro: Macro) -> bool:
+    """Whether a macro without parameters makes a call or a step."""
+    pairs = pairwise(macro.body) if macro.parameters is None else ()
+    return any((after == "(" and is_name(before)) or before in STEPS or after in STEPS for before, after in pairs)
+
+
+def _is_in_argument(tokens: Tokens, assignment: int) -> bool:
+    """Whether an assignment is like that in `f(x = 1, y)` or `f(y, x = 1)`."""
+    before = tokens.text[assignment - 2]
+    return (before == "(" and tokens.text[assignment - 3] != "for") or (
+        before == "," and tokens.at(assignment + 2) == ")"
+    )
+
+
+def _statement_around(tokens: Tokens, semicolons: list[int], index: int) -> Span:
+    """From the last `;` or `) {` to the next, or a directive."""
+    if directive := tokens.directive_of(index):
+        return directive.first, directive.last
+    place = bisect_right(semicolons, index)
+    first, stop = (
+        semicolons[place - 1] + 1 if place else 0,
+        semicolons[place] if place < len(semicolons) else len(tokens),
+    )
+    if "{" in tokens.text[first:stop]:
+        bodies = [each for each in range(first + 1, stop) if tokens.text[each] == "{" and tokens.text[each - 1] == ")"]
+        first = max([first, *(each for each in bodies if each < index)])
+        stop = min([stop, *(each for each in bodies if each > index)])
+    return first, stop
+
+
+def _call_text(tokens: Tokens, index: int) -> tuple[str, ...]:
+    """The tokens of a call, from its object on."""
+    first = index - 2 if tokens.text[index - 1] in (".", "->") else index
+    return tuple(tokens.text[first : (tokens.closer(index + 1) or index) + 1])
+
+
+def _between(indices: list[int], span: Span) -> list[int]:
+    return indices[bisect_left(indices, span[0]) : bisect_left(indices, span[1])]
+
+
+def _unordered(tokens: Tokens, statement: Span) -> Iterator[list[Span]]:
+    """Each list of arguments in a statement, and each run of operands with only arithmetic between them."""
+    texts, pending = tokens.text, [statement]
+    while pending:
+        first, stop = pending.pop()
+        arguments, operands, place = list[Span](), list[Span](), first
+        argument = operand = first
+        while place <= stop:
+            text = texts[place] if place < stop else ","
+            closer = tokens.closer(place) if text in ("(", "[", "{") else None
+            if closer is not None and closer < stop:
+                pending += [(place + 1, closer)] if closer > place + 2 else []
+                text, place = ";" if texts[place - 1] in _HEADS else "", closer
+            if text in _SEQUENCING or (text in _ARITHMETIC and ends_operand(texts[place - 1])):
+                operands.append((operand, place))
+                operand = place + 1
+            if text in _SEQUENCING:
+                yield from [operands] if len(operands) > 1 else []
+                operands = []
+            if text == ",":
+                arguments.append((argument, place))
+                argument = place + 1
+            place += 1
+        if (
+            len(arguments) > 1
+            and tokens.at(first - 1) == "("
+            and (ends_operand(texts[first - 2]) or closes_angles(texts[first - 2]))
+        ):
+            yield arguments
