@@ -1,11 +1,8 @@
 """One source file while it is rewritten."""
 
-import functools
-
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp.edits import Edit, Part
 from xlate.cpp.model.source import SourceFile
-from xlate.cpp.syntax.structure import Structure
 from xlate.cpp.tokens import Span
 from xlate.rules.ownership import Ownership
 from xlate.rules.rules import Rule, Status, as_text
@@ -39,14 +36,6 @@ class Unit:
         """The offset at which includes are added, if not at the top of the file."""
         self.has_runtime = False
         """Whether the file includes the target's runtime."""
-
-    @functools.cached_property
-    def structure(self) -> Structure:
-        return Structure(self.tokens)
-
-    @property
-    def dead(self) -> list[Span]:
-        return self.file.dead
 
     def replace(self, span: Span, rule: str, *parts: Part) -> None:
         self.edits.append(Edit(*self.tokens.extent(span), parts, rule))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlate.cpp import limits
+from xlate.cpp.model.entities import NamespacePath
 from xlate.cpp.model.outline import Outline
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
@@ -44,11 +45,11 @@ class Sources:
         """Those that could be read."""
         return {file.path: file for file in self._files.values() if isinstance(file, SourceFile)}
 
-    def outline(self, file: SourceFile, roles: Roles) -> Outline:
+    def outline(self, file: SourceFile, roles: Roles, path: NamespacePath) -> Outline:
         kept = self._outlines[file] if self._keeps_all or file.path in self._shared else []
-        found = next((outline for outline in kept if outline.roles == roles), None)
+        found = next((outline for outline in kept if outline.roles == roles and outline.path == path), None)
         if found is None:
-            kept.append(found := Outline(file, roles))
+            kept.append(found := Outline(file, roles, path))
         return found
 
 
@@ -76,6 +77,7 @@ class Files:
         self._by_path = {file.path: file for file in files}
         self._included, self._sources = included, sources
         self._outlines: dict[SourceFile, Outline] = {}
+        self._namespaces: dict[SourceFile, NamespacePath | None] = {}
         self._mentioning: dict[str, list[SourceFile]] = {}
         self._orders: dict[tuple[SourceFile, SourceFile], _Order | None] = {}
 
@@ -115,8 +117,35 @@ class Files:
 
     def outline(self, file: SourceFile) -> Outline:
         if file not in self._outlines:
-            self._outlines[file] = self._sources.outline(file, self._roles.among(file.tokens.words))
+            roles, path = self._roles.among(file.tokens.words), self.namespace_of(file) or ()
+            self._outlines.setdefault(file, self._sources.outline(file, roles, path))
         return self._outlines[file]
+
+    def namespace_of(self, file: SourceFile) -> NamespacePath | None:
+        """The one in which a file is included. None if it is included in several, or in a class or a function."""
+        if file not in self._namespaces:
+            self._namespaces[file] = ()  # for files that include each other
+            found = {self._namespace_at(place) for place in self._includers.get(file, ())}
+            self._namespaces[file] = None if len(found) > 1 else next(iter(found), ())
+        return self._namespaces[file]
+
+    def _namespace_at(self, place: Place) -> NamespacePath | None:
+        file, index = place
+        around = self.namespace_of(file)
+        before = set(file.tokens.text[:index])
+        may_be_inside = "{" in before or any(role.kind == "opens" for role in self._roles.among(before).values())
+        if around is None or not may_be_inside:
+            return around
+        scope = self.outline(file).scope_at(index)
+        return scope.path if scope.kind == "namespace" else None
+
+    @functools.cached_property
+    def _includers(self) -> dict[SourceFile, list[Place]]:
+        found: dict[SourceFile, list[Place]] = defaultdict(list)
+        for file in self:
+            for token, target in self._includes(file):
+                found[target].append(Place(file, token))
+        return found
 
     def precedes(self, earlier: Place, later: Place) -> bool:
         """Whether some translation unit can have both tokens, in this order."""

@@ -142,6 +142,8 @@ class Names:
             level = self._through_using([each for each in entities if isinstance(each, kinds)], place)
             found += level.candidates
             is_open |= level.is_open or (is_global and (not found or self._is_shared(name, entities, place)))
+            if is_global:  # other scopes may lie between, if the file is included in one
+                is_open |= None in map(self._files.namespace_of, {place.file, *(each.file for each in entities)})
             if is_global or ((level.candidates or level.is_open) and self._is_certain(entities, place)):
                 return Answer(tuple(dict.fromkeys(found)), is_open)
         macro = self._macros.around(*place)

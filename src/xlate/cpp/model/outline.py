@@ -7,7 +7,16 @@ from operator import attrgetter
 
 from xlate.cpp.model.bodies import Body
 from xlate.cpp.model.declaring import Declarer
-from xlate.cpp.model.entities import Entity, Function, MacroDefinition, MacroParameter, Routine, Scope, Typed
+from xlate.cpp.model.entities import (
+    Entity,
+    Function,
+    MacroDefinition,
+    MacroParameter,
+    NamespacePath,
+    Routine,
+    Scope,
+    Typed,
+)
 from xlate.cpp.model.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import Expression, parse_expression
@@ -20,8 +29,9 @@ _SPAN = attrgetter("span")
 class Outline:
     """Programs share it, as long as the macros that the file uses have the same roles in them."""
 
-    def __init__(self, file: SourceFile, roles: Roles) -> None:
-        self.file, self.roles = file, roles
+    def __init__(self, file: SourceFile, roles: Roles, path: NamespacePath = ()) -> None:
+        """`path` is the namespace in which the file is included."""
+        self.file, self.roles, self.path = file, roles, path
         self._declarer = Declarer(file, roles)
         self._macros: dict[int, MacroDefinition] = {}
         self._bodies: dict[Routine, Body] = {}
@@ -32,7 +42,7 @@ class Outline:
 
     @functools.cached_property
     def root(self) -> Scope:
-        root = Scope("namespace", None, (0, len(self.file.tokens)))
+        root = Scope("namespace", None, (0, len(self.file.tokens)), self.path)
         self._declarer.outer(root.span, root)
         return root
 

@@ -133,3 +133,13 @@ def test_a_file_sees_what_its_translation_unit_has_read(check):
         "a.cu": 'int /*1*/before; int early = /*=?*/shared;\n#include "a.h"\nint after = /*=2*/shared;',
         "b.cu": "static int /*3*/before; int g() { return /*=3*/before; }",
     })  # fmt: skip
+
+
+def test_a_file_belongs_to_the_namespace_that_includes_it(check):
+    main = 'int /*1*/n;\nnamespace app {\n#include "part.h"\n}\nint f() { return /*=1*/n + app::/*=2*/n; }'
+    check({"main.cu": main, "part.h": "int /*2*/n;\nint g() { return /*=2*/n; }"})
+
+
+def test_names_in_a_file_that_a_class_includes_are_open(check):
+    main = 'int /*1*/n;\nstruct A {\nint n;\n#include "part.h"\n};'
+    check({"main.cu": main, "part.h": "int g() { return /*=1|?*/n; }"})
