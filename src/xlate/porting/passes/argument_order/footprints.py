@@ -1,22 +1,25 @@
 """The names that a call seems to write and to use, going by tokens. The model then has the last word."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from xlate.cpp.model.program import Program
 from xlate.cpp.syntax import standard
 from xlate.cpp.syntax.expressions import ASSIGNMENTS
-from xlate.cpp.syntax.names import FUNDAMENTAL, is_name
+from xlate.cpp.syntax.names import ARITHMETIC, FUNDAMENTAL, is_name
 from xlate.cpp.tokens import Span, Tokens
 
 STEPS = frozenset({"++", "--"})
 _WRITES = STEPS | ASSIGNMENTS
 _CHANGING = frozenset({*standard.CHANGING_FUNCTIONS, *standard.CHANGING_MEMBERS, *standard.STREAM_MEMBERS})
-_READING = frozenset("defined begin end cbegin cend size length empty data c_str front back move to_string".split())
+_READING = frozenset("defined begin end cbegin cend size length empty data c_str str front back move to_string".split())
 _GIVEN = "what it is given"
 _NEAR, _SHORT = 6, 150
-"""So many definitions are read for a call, each of so many tokens at most, unless it is repeated or named `rand`."""
+"""So many definitions are read for a call, each of so many tokens at most."""
+_FAR = 12
+"""So many of any length are read for a call that is repeated, or that is named like a generator."""
 
 
 class Footprint(NamedTuple):
@@ -34,8 +37,10 @@ class Footprints:
 
     def _is_harmless(self, word: str) -> bool:
         """Whether a word before `(` is known to write nothing, without a look at the program's functions."""
-        if word in standard.HIDDEN_STATE or word in (">", "]") or word in self._program.files.macros:
+        if word in standard.HIDDEN_STATE or word in (">", "]"):
             return False
+        if macros := self._program.files.macros.get(word):
+            return all(_is_arithmetic(macro.body, self._program.files.macros) for _, macro in macros)
         if word in standard.MATH_FUNCTIONS or word in _READING or not is_name(word):
             return True
         return self._program.is_library_name(word) and word not in standard.STANDARD_FUNCTIONS
@@ -48,8 +53,16 @@ class Footprints:
         if is_repeated and not self._code(name) and self._has_functors and not _is_like_type(name):
             own.add(name)
         writes, uses = self._of_name(name, is_repeated or bool(standard.GENERATOR.search(name)))
-        writes = (writes - {_GIVEN}).union(own, _given(tokens, index) if _GIVEN in writes else ())
+        writes = (writes - {_GIVEN}).union(own, _given(tokens, index, self._by_value(name)) if _GIVEN in writes else ())
         return Footprint(writes, uses | writes)
+
+    def _by_value(self, name: str) -> set[int]:
+        """The positions of the parameters that all functions of a name have as plain values."""
+        found = []
+        for tokens, (first, _) in (each for each in self._code(name) if each[1][1] > each[1][0] + 1):
+            parameters = (tokens.arguments(first) or ([], 0))[0] if tokens.at(first - 1) == name else []
+            found.append({place for place, span in enumerate(parameters) if _is_value(tokens.text[slice(*span)])})
+        return set.intersection(*found) if found else set()
 
     def _at(self, tokens: Tokens, index: int) -> set[str]:
         """The names that an operator or a call writes, as far as the place itself shows."""
@@ -81,7 +94,7 @@ class Footprints:
         names, count, writes, uses = [name], 0, set[str](), set[str]()
         for each in names:
             code = self._code(each)
-            for tokens, span in code if is_thorough or count + len(code) <= _NEAR else ():
+            for tokens, span in code if count + len(code) <= (_FAR if is_thorough else _NEAR) else ():
                 if is_thorough or span[1] - span[0] <= _SHORT:
                     count += 1
                     found, called = self._of_code(tokens, span)
@@ -112,7 +125,7 @@ class Footprints:
         words = set(filter(is_name, texts[first:stop]))
         is_macro = tokens.directive_of(first) is not None and tokens.at(stop) != "}"
         body = first if is_macro else tokens.closer(first) or first
-        declared = {texts[index] for index in range(body, stop) if _is_declared(tokens, index)}
+        declared = _locals(tokens, (body, stop))
         own = set() if "static" in texts[first:stop] else declared
         parameters = set(texts[first - 8 if is_macro else first : body])
         values = {texts[index] for index in range(first, body) if _is_declared(tokens, index) and not is_macro}
@@ -133,6 +146,20 @@ class Footprints:
         return Footprint(frozenset(writes), frozenset(words - own - parameters - called)), called
 
 
+def _is_arithmetic(body: Sequence[str], macros: Container[str]) -> bool:
+    """Whether a macro's body neither writes nor calls, nor is another name for something that might."""
+    calls = any(
+        after == "(" and is_name(before) and before not in standard.MATH_FUNCTIONS for before, after in pairwise(body)
+    )
+    return len(body) > 1 and not calls and _WRITES.isdisjoint(body) and not any(word in macros for word in body)
+
+
+def _is_value(parameter: list[str]) -> bool:
+    """Whether a parameter is like `int n` or `const T &x`, through which nothing is written."""
+    is_number = not ARITHMETIC.isdisjoint(parameter) and "&" not in parameter
+    return (is_number or parameter[:1] == ["const"]) and "*" not in parameter and "[" not in parameter
+
+
 def _is_like_type(name: str) -> bool:
     return name[:1].isupper() or name.endswith(("_t", "_type"))
 
@@ -142,6 +169,19 @@ def _is_declared(tokens: Tokens, index: int) -> bool:
     before = tokens.at(index - 1)
     is_plain = is_name(before) or before in FUNDAMENTAL or before in ("auto", ">")
     return is_plain and is_name(tokens.text[index])
+
+
+def _locals(tokens: Tokens, span: Span) -> set[str]:
+    """The names that are declared like those in `int i, j = 0`."""
+    found, (place, stop) = set[str](), span
+    while place < stop:
+        if _is_declared(tokens, place):
+            found.add(tokens.text[place])
+            while place < stop and tokens.text[place] not in (";", ")", "{"):
+                found.update(tokens.text[place + 1 : place + 2] if tokens.text[place] == "," else ())
+                place = (tokens.closer(place) or place) + 1
+        place += 1
+    return found
 
 
 def _target(tokens: Tokens, last: int) -> set[str]:
@@ -156,10 +196,11 @@ def _target(tokens: Tokens, last: int) -> set[str]:
     return found
 
 
-def _given(tokens: Tokens, index: int) -> set[str]:
+def _given(tokens: Tokens, index: int, skipped: Collection[int] = ()) -> set[str]:
     """The object of a call, and the variables that are whole arguments of it, with or without `&`."""
-    texts, closer = tokens.text, tokens.closer(index + 1) or index
-    whole = (place for place in range(index + 2, closer) if texts[place - 1] in ("(", ",", "&"))
+    texts, arguments = tokens.text, (tokens.arguments(index + 1) or ([], 0))[0]
+    places = (place for position, span in enumerate(arguments) if position not in skipped for place in range(*span))
+    whole = (place for place in places if texts[place - 1] in ("(", ",", "&"))
     found = {texts[place] for place in whole if is_name(texts[place]) and texts[place + 1] in (",", ")", ".", "->")}
     return found | (_target(tokens, index - 2) if texts[index - 1] in (".", "->") else set())
 

@@ -91,7 +91,9 @@ def _is_in_argument(tokens: Tokens, assignment: int) -> bool:
 def _statement_around(tokens: Tokens, semicolons: list[int], index: int) -> Span:
     """From the last `;` or `) {` to the next, or a directive."""
     if directive := tokens.directive_of(index):
-        return directive.first, directive.last
+        has_parameters = tokens.source.startswith("(", tokens.end(directive.first + 2))
+        closer = tokens.closer(directive.first + 3) if has_parameters and directive.name == "define" else None
+        return (closer or directive.first + 2) + 1, directive.last
     place = bisect_right(semicolons, index)
     first, stop = (
         semicolons[place - 1] + 1 if place else 0,
@@ -106,7 +108,9 @@ def _statement_around(tokens: Tokens, semicolons: list[int], index: int) -> Span
 
 def _call_text(tokens: Tokens, index: int) -> tuple[str, ...]:
     """The tokens of a call, from its object on."""
-    first = index - 2 if tokens.text[index - 1] in (".", "->") else index
+    first = index
+    while tokens.at(first - 1) in (".", "->"):
+        first -= 2
     return tuple(tokens.text[first : (tokens.closer(index + 1) or index) + 1])
 
 
@@ -139,6 +143,7 @@ def _unordered(tokens: Tokens, statement: Span) -> Iterator[list[Span]]:
             place += 1
         if (
             len(arguments) > 1
+            and first - 2 >= statement[0]
             and tokens.at(first - 1) == "("
             and (ends_operand(texts[first - 2]) or closes_angles(texts[first - 2]))
         ):
