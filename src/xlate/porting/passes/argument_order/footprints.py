@@ -114,7 +114,8 @@ class Footprints:
                 if not is_call and (closer := tokens.closer(index + 1)):
                     while tokens.at(closer + 1) in ("const", "noexcept", "override", "final"):
                         closer += 1
-                    if tokens.at(closer + 1) in (":", "->") and "{" in tokens.text[closer : closer + _SHORT]:
+                    has_more = tokens.at(closer + 1) == (":" if name in tokens.class_names else "->")
+                    if has_more and "{" in tokens.text[closer : closer + _SHORT]:
                         closer = tokens.text.index("{", closer) - 1
                     if tokens.at(closer + 1) == "{" and (last := tokens.closer(closer + 1)):
                         yield tokens, (index + 1, last)

@@ -38,9 +38,9 @@ class Suspects:
             inside = _between(writers, (first, stop))
             before = texts[first : max(inside, default=first)]
             if "(" in before or not _ARITHMETIC.isdisjoint(before):
-                for operands in _unordered(tokens, (first, stop)):
+                for operands in _unordered(tokens, (first, stop), inside):
                     if self._may_be_contested(tokens, operands):
-                        yield from self._rivals(tokens, operands, writers)
+                        yield from self._rivals(tokens, operands, inside)
 
     def _rivals(self, tokens: Tokens, operands: list[Span], writers: list[int]) -> Iterator[int]:
         """A writer in one of the operands, if another uses a name that it writes."""
@@ -118,8 +118,8 @@ def _between(indices: list[int], span: Span) -> list[int]:
     return indices[bisect_left(indices, span[0]) : bisect_left(indices, span[1])]
 
 
-def _unordered(tokens: Tokens, statement: Span) -> Iterator[list[Span]]:
-    """Each list of arguments in a statement, and each run of operands with only arithmetic between them."""
+def _unordered(tokens: Tokens, statement: Span, writers: list[int]) -> Iterator[list[Span]]:
+    """The lists of arguments around some writers, and the runs of operands with only arithmetic between them."""
     texts, pending = tokens.text, [statement]
     while pending:
         first, stop = pending.pop()
@@ -129,7 +129,7 @@ def _unordered(tokens: Tokens, statement: Span) -> Iterator[list[Span]]:
             text = texts[place] if place < stop else ","
             closer = tokens.closer(place) if text in ("(", "[", "{") else None
             if closer is not None and closer < stop:
-                pending += [(place + 1, closer)] if closer > place + 2 else []
+                pending += [(place + 1, closer)] if _between(writers, (place + 1, closer)) else []
                 text, place = ";" if texts[place - 1] in _HEADS else "", closer
             if text in _SEQUENCING or (text in _ARITHMETIC and ends_operand(texts[place - 1])):
                 operands.append((operand, place))
