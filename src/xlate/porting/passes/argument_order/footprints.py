@@ -32,7 +32,7 @@ class Footprints:
         self._program = program
         self.is_harmless = functools.cache(self._is_harmless)
         self._code = functools.cache(lambda name: list(self._definitions(name)))
-        self._lambdas = functools.cache(_in_lambdas)
+        self._lambdas, self._is_class = functools.cache(_in_lambdas), functools.cache(_names_class)
         self._of_name, self._of_code = functools.cache(self._follow), functools.cache(self._read)
 
     def _is_harmless(self, word: str) -> bool:
@@ -98,7 +98,7 @@ class Footprints:
                 if is_thorough or span[1] - span[0] <= _SHORT:
                     count += 1
                     found, called = self._of_code(tokens, span)
-                    is_constructor = each in tokens.class_names and STEPS.isdisjoint(tokens.text[slice(*span)])
+                    is_constructor = self._is_class(tokens, each) and STEPS.isdisjoint(tokens.text[slice(*span)])
                     writes |= set() if is_constructor else found.writes
                     uses |= found.uses
                     names += sorted(called.difference(names))
@@ -114,7 +114,7 @@ class Footprints:
                 if not is_call and (closer := tokens.closer(index + 1)):
                     while tokens.at(closer + 1) in ("const", "noexcept", "override", "final"):
                         closer += 1
-                    has_more = tokens.at(closer + 1) == (":" if name in tokens.class_names else "->")
+                    has_more = tokens.at(closer + 1) == (":" if self._is_class(tokens, name) else "->")
                     if has_more and "{" in tokens.text[closer : closer + _SHORT]:
                         closer = tokens.text.index("{", closer) - 1
                     if tokens.at(closer + 1) == "{" and (last := tokens.closer(closer + 1)):
@@ -159,6 +159,12 @@ def _is_value(parameter: list[str]) -> bool:
     """Whether a parameter is like `int n` or `const T &x`, through which nothing is written."""
     is_number = not ARITHMETIC.isdisjoint(parameter) and "&" not in parameter
     return (is_number or parameter[:1] == ["const"]) and "*" not in parameter and "[" not in parameter
+
+
+def _names_class(tokens: Tokens, name: str) -> bool:
+    """Whether a file has `struct name`, with or without a macro between the two."""
+    places = (index for index in tokens.find_all(name) if tokens.at(index + 1) in ("{", ":"))
+    return name in tokens.class_names or any(tokens.at(index - 2) in ("struct", "class") for index in places)
 
 
 def _is_like_type(name: str) -> bool:
