@@ -19,9 +19,9 @@ import atheris
 with atheris.instrument_imports(include=["xlate"], enable_loader_override=False):
     from xlate.base.errors import InputError
     from xlate.cpp import limits
-    from xlate.cpp.model.entities import Function, Typed
-    from xlate.cpp.model.graph import calls_of
+    from xlate.cpp.model.calling.graph import calls_of
     from xlate.cpp.model.program import program_of
+    from xlate.cpp.model.reading.entities import Function, Typed
     from xlate.cpp.model.semantic import KernelCalls
     from xlate.cpp.syntax.names import is_name
     from xlate.cpp.tokens import END, Tokens

@@ -17,7 +17,7 @@ from judge import Judge, Score
 from xlate.base.catalogue import names as api
 from xlate.cpp.model.files import Sources
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.project import projects
 from xlate.project.references import ProjectFiles
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from clang_facts import FOREIGN, Defined, Facts, Spot, Target
 
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, Namespace, Routine
+from xlate.cpp.model.calling.graph import calls_of
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.graph import calls_of
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Class, Entity, Function, MacroDefinition, Namespace, Routine
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import is_name, operator_name
 

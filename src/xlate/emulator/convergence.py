@@ -6,8 +6,8 @@ step around writes to volatile memory, which old reductions and scans rely on.
 """
 
 from xlate.cpp.edits import Edit, insertion
-from xlate.cpp.model.bodies import Body
-from xlate.cpp.model.entities import Function
+from xlate.cpp.model.reading.bodies import Body
+from xlate.cpp.model.reading.entities import Function
 from xlate.cpp.syntax.statements import LOOPS, Statement
 from xlate.emulator.meetings import Meetings
 from xlate.emulator.unit import Unit

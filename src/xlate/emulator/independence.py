@@ -3,7 +3,7 @@
 import functools
 import re
 
-from xlate.cpp.model.entities import Class, Function
+from xlate.cpp.model.reading.entities import Class, Function
 from xlate.cpp.syntax.expressions import Expression
 from xlate.emulator.unit import Unit, body_of, runs_unwritten
 

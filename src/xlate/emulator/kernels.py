@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, insertion
-from xlate.cpp.model.entities import Function, Typed
+from xlate.cpp.model.reading.entities import Function, Typed
 from xlate.cpp.syntax.names import name_end
 from xlate.emulator.independence import INDICES, Independence
 from xlate.emulator.meetings import Meetings

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, Part, apply_edits, insertion
-from xlate.cpp.model.entities import Function, NamespacePath, Scope, Variable
+from xlate.cpp.model.reading.entities import Function, NamespacePath, Scope, Variable
 from xlate.cpp.syntax.asm import asm_statements
 from xlate.cpp.syntax.launches import configuration_of, launches
 from xlate.cpp.syntax.names import name_start

@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, TemplateParameter, Variable
-from xlate.cpp.model.graph import calls_in, calls_of
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.graph import calls_in, calls_of
+from xlate.cpp.model.reading.entities import Function, TemplateParameter, Variable
 from xlate.cpp.model.types import classes_of
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import KEYWORDS, name_end

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xlate.cpp.edits import Edit, apply_edits, insertion
-from xlate.cpp.model.entities import Entity, Function, Namespace, TemplateParameter
+from xlate.cpp.model.reading.entities import Entity, Function, Namespace, TemplateParameter
 from xlate.cpp.tokens import Span
 from xlate.emulator.unit import Unit, body_of, parameter_words
 

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from xlate.cpp.model.entities import Entity, Function, Routine, Variable
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Entity, Function, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.tokens import Span, Tokens
 

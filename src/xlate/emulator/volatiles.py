@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from xlate.cpp.model.entities import Alias, Entity, Function, Typed
+from xlate.cpp.model.reading.entities import Alias, Entity, Function, Typed
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import is_name
 from xlate.cpp.tokens import Span

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from xlate.base.diagnostics import Code
 from xlate.cpp import limits
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.porting.port import shown_path
 from xlate.project.references import ProjectFiles
 from xlate.rules.ownership import Ownership

@@ -10,7 +10,7 @@ from xlate.cpp import limits
 from xlate.cpp.edits import Edit, EditConflictError, apply_edits
 from xlate.cpp.model.files import Sources
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax import directives
 from xlate.porting.draft import Draft, Pass, ProjectJob, run_passes
 from xlate.porting.port import shown_path

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from xlate.base.locations import SUPPORT
 from xlate.cpp.edits import Edit, apply_edits
-from xlate.cpp.model.entities import Entity
 from xlate.cpp.model.program import Program, program_of
+from xlate.cpp.model.reading.entities import Entity
 from xlate.cpp.syntax import directives
 from xlate.porting.port import PortFile
 from xlate.porting.tree.layout import Layout

@@ -4,7 +4,7 @@ import re
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.model.entities import Function, Namespace
+from xlate.cpp.model.reading.entities import Function, Namespace
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.cpp.tokens import Span, Tokens
 from xlate.rules.rules import PLACEHOLDER, Rule

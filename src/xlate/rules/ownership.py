@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from xlate.cpp.model.entities import Entity, Function, MacroDefinition, Namespace, UsingDeclaration, Variable
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Entity, Function, MacroDefinition, Namespace, UsingDeclaration, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.rules.libraries import included_families, ported_api_pattern
 from xlate.rules.rules import RuleSet

@@ -2,7 +2,7 @@
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.tokens import Span
 from xlate.rules.ownership import Ownership
 from xlate.rules.rules import Rule, Status, as_text

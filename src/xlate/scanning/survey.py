@@ -8,7 +8,7 @@ from pathlib import Path
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp.model.files import Sources
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.asm import asm_statements
 from xlate.cpp.syntax.launches import launches
 from xlate.cpp.syntax.names import is_pasted

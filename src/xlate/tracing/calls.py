@@ -9,9 +9,9 @@ from xlate.base.catalogue import names as catalogue
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.entities import MacroDefinition
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import MacroDefinition
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import is_pasted, name_ending_at
 from xlate.cpp.tokens import END, Span, Tokens
 from xlate.rules.libraries import library_call_pattern

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from xlate.cpp.edits import Edit, insertion
-from xlate.cpp.model.entities import Function, Routine, Variable
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.tracing.calls import RULE, crosses_directive
 
 _STORAGE = frozenset("__device__ __constant__ __managed__".split())

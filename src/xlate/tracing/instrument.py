@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xlate.cpp.edits import Edit, EditConflictError, apply_edits
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.tokens import BOM, Tokens, read_source
 from xlate.project import projects
 from xlate.project.references import ProjectFiles

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from xlate.cpp.edits import Edit, Part
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.launches import callee_start, configuration_of, launches
 from xlate.cpp.tokens import Span, Tokens
 from xlate.tracing.calls import RULE, crosses_directive, is_librarys, spelled

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from xlate.cpp.edits import Edit, insertion
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 

@@ -1,6 +1,6 @@
 """What the model takes for a call."""
 
-from xlate.cpp.model.graph import calls_of
+from xlate.cpp.model.calling.graph import calls_of
 from xlate.cpp.model.program import program_of
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xlate.cpp import limits
-from xlate.cpp.model.entities import NamespacePath
-from xlate.cpp.model.outline import Outline
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import NamespacePath
+from xlate.cpp.model.reading.outline import Outline
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.macro_roles import RoleFinder, Roles
 from xlate.cpp.tokens import Tokens, read_source

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer, Memo, any_of
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.reading.entities import (
     Alias,
     Class,
     Entity,
@@ -25,8 +26,7 @@ from xlate.cpp.model.entities import (
     UsingDeclaration,
     Variable,
 )
-from xlate.cpp.model.files import Place
-from xlate.cpp.model.source import Branches, SourceFile
+from xlate.cpp.model.reading.source import Branches, SourceFile
 from xlate.cpp.syntax.names import TAGS, is_pasted, last_part, name_end, name_ending_at, operator_name
 from xlate.cpp.syntax.standard import INTEGER_ALIASES, STANDARD_FUNCTIONS
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from xlate.cpp.model.entities import Entity, Function, MacroDefinition, MacroParameter, Scope
 from xlate.cpp.model.files import Files, Place
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Entity, Function, MacroDefinition, MacroParameter, Scope
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.names import is_name, is_pasted
 from xlate.cpp.syntax.shapes import may_declare

@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from xlate.cpp.model.bodies import Body
-from xlate.cpp.model.calls import Calls
-from xlate.cpp.model.effects import Effects
-from xlate.cpp.model.entities import Entity, Function, Routine, Typed
+from xlate.cpp.model.calling.calls import Calls
+from xlate.cpp.model.calling.effects import Effects
+from xlate.cpp.model.calling.lifetimes import Lifetimes
+from xlate.cpp.model.calling.overloads import Overloads
 from xlate.cpp.model.files import Files, Includes, Sources
-from xlate.cpp.model.lifetimes import Lifetimes
 from xlate.cpp.model.lookup import Names
 from xlate.cpp.model.macros import Macros
-from xlate.cpp.model.overloads import Overloads
 from xlate.cpp.model.pasting import Pastes, find_pastes
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.bodies import Body
+from xlate.cpp.model.reading.entities import Entity, Function, Routine, Typed
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.spaces import Spaces
 from xlate.cpp.model.templates import Templates
 from xlate.cpp.model.types import Types

@@ -6,9 +6,9 @@ import functools
 from typing import TYPE_CHECKING, Literal
 
 from xlate.base.ranges import Ranges
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine
-from xlate.cpp.model.graph import CallGraph
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.calling.graph import CallGraph
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.shapes import device_bodies
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer, any_of
-from xlate.cpp.model.entities import Entity, Function, TemplateParameter, Variable
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Entity, Function, TemplateParameter, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import UNKNOWN, Type, with_pointers
 from xlate.cpp.syntax.names import name_end
 from xlate.cpp.tokens import Span

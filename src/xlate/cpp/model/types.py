@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from xlate.cpp.model.answers import Answer, Memo, any_of
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.lookup import spelling
+from xlate.cpp.model.reading.entities import (
     Alias,
     Class,
     Entity,
@@ -28,9 +30,7 @@ from xlate.cpp.model.entities import (
     Typed,
     Variable,
 )
-from xlate.cpp.model.files import Place
-from xlate.cpp.model.lookup import spelling
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, parse_declaration
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import FUNDAMENTAL, TYPE_OF, is_pasted, last_part, name_ending_at
@@ -38,7 +38,7 @@ from xlate.cpp.syntax.standard import BUILT_IN_VARIABLES, INTEGER_ALIASES, NUMBE
 from xlate.cpp.tokens import Span
 
 if TYPE_CHECKING:
-    from xlate.cpp.model.calls import Call
+    from xlate.cpp.model.calling.calls import Call
     from xlate.cpp.model.program import Program
 
 

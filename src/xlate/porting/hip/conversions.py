@@ -2,7 +2,7 @@
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.entities import Entity, Variable
+from xlate.cpp.model.reading.entities import Entity, Variable
 from xlate.cpp.syntax.names import QUALIFIERS, is_name
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.hip.vector_types import generic_parameter

@@ -4,7 +4,7 @@ Those other branches were never compiled in the original, and code written for 6
 32-lane warps of the port.
 """
 
-from xlate.cpp.model.source import HIP_COMPILER_MACROS
+from xlate.cpp.model.reading.source import HIP_COMPILER_MACROS
 from xlate.porting.draft import Draft, each_file
 from xlate.project import projects
 from xlate.rules.unit import Unit

@@ -1,7 +1,7 @@
 """Constructs that AMD GPUs do not run as NVIDIA's do, and the spelling of launches."""
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.model.entities import Variable
+from xlate.cpp.model.reading.entities import Variable
 from xlate.cpp.syntax.launches import launches
 from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit

@@ -9,7 +9,7 @@ from pathlib import Path
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.locations import SUPPORT
 from xlate.cpp.edits import Edit, Part, apply_edits, line_end
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.launches import launches
 from xlate.cpp.tokens import Tokens
 from xlate.porting import support

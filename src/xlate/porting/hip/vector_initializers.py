@@ -3,7 +3,7 @@
 import re
 
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.entities import Variable
+from xlate.cpp.model.reading.entities import Variable
 from xlate.cpp.model.types import with_pointers
 from xlate.cpp.syntax.names import TAGS, is_name, last_part, name_start
 from xlate.cpp.tokens import Span

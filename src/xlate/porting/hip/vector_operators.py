@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import line_end
-from xlate.cpp.model.entities import Class, Entity, Function, MacroParameter, TemplateParameter, Variable
+from xlate.cpp.model.reading.entities import Class, Entity, Function, MacroParameter, TemplateParameter, Variable
 from xlate.cpp.tokens import Tokens
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.hip.vector_types import HEADER, Shape, generic_parameter, uses_vectors, vector_shapes

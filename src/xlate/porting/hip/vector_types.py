@@ -3,8 +3,8 @@
 import re
 
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.entities import Entity, MacroParameter, TemplateParameter
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Entity, MacroParameter, TemplateParameter
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import Type
 from xlate.porting.draft import Draft
 

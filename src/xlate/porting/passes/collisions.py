@@ -1,7 +1,7 @@
 """The program's own names that the target has too."""
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.model.entities import MacroDefinition
+from xlate.cpp.model.reading.entities import MacroDefinition
 from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.model.entities import Function, Routine
-from xlate.cpp.model.graph import CallGraph
+from xlate.cpp.model.calling.graph import CallGraph
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, Routine
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.asm import KEYWORDS, Asm, aliases, asm_statements
 from xlate.porting.draft import Draft
 from xlate.rules import ptx

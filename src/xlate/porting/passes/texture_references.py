@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part, line_end
-from xlate.cpp.model.entities import Class, Variable
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Class, Variable
 from xlate.cpp.tokens import Span, is_identifier
 from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.entities import Class, Function
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Class, Function
 from xlate.cpp.model.types import Type, with_pointers
 
 _OWNING = frozenset({"vector", "string", "shared_ptr", "unique_ptr", "function"})

@@ -3,7 +3,7 @@
 import re
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.model.entities import Entity, Variable
+from xlate.cpp.model.reading.entities import Entity, Variable
 from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.sycl.memory.redeclaration import MemoryDeclarations

@@ -6,7 +6,7 @@ is, and a stand-in under that name passes on the calls that were CUDA's.
 
 from typing import NamedTuple
 
-from xlate.cpp.model.entities import MacroDefinition, Variable
+from xlate.cpp.model.reading.entities import MacroDefinition, Variable
 from xlate.porting.draft import Draft
 from xlate.rules.ownership import Ownership
 from xlate.rules.rules import Rule

@@ -1,8 +1,8 @@
 """Where CUDA's qualifiers stand, in person or as macros."""
 
-from xlate.cpp.model.entities import Function
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.macro_roles import Role
 from xlate.cpp.syntax.names import QUALIFIERS
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xlate.base.locations import SUPPORT
 from xlate.base.workers import parallel_map
 from xlate.cpp.edits import line_end
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.porting import support
 from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.draft import Draft, ProjectJob

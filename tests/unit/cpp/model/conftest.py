@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from xlate.cpp.model.answers import Answer, any_of
+from xlate.cpp.model.calling.graph import calls_of
 from xlate.cpp.model.files import Sources
-from xlate.cpp.model.graph import calls_of
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.tokens import Tokens
 
 LIBRARY = {"atomicAdd", "dim3", "float2", "float4", "__syncthreads", "cudaMalloc"}

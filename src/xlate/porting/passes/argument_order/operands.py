@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import MacroDefinition
-from xlate.cpp.model.lifetimes import initializer_arguments
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.lifetimes import initializer_arguments
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import MacroDefinition
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 
 _SEQUENCED = frozenset("&& || and or".split())

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.effects import NO_EFFECT, Effect, together
-from xlate.cpp.model.entities import Class, Function, MacroDefinition, Variable
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.effects import NO_EFFECT, Effect, together
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Class, Function, MacroDefinition, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import Type
 from xlate.cpp.syntax.expressions import Expression
 from xlate.porting.passes.argument_order.operands import Operands, operands_of

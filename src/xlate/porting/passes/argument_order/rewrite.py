@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Inside, Part
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.porting.draft import Draft, each_file

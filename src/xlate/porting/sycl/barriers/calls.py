@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from xlate.cpp.edits import Part
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, Routine, Variable
+from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.model.files import Place
+from xlate.cpp.model.reading.entities import Function, Routine, Variable
 from xlate.cpp.model.types import classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement

@@ -2,9 +2,9 @@
 
 import functools
 
-from xlate.cpp.model.entities import Function, Variable
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 
 _FORWARDERS = ("forward", "move")

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine, Variable
-from xlate.cpp.model.graph import calls_in, calls_of
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.graph import calls_in, calls_of
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine, Variable
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import LOOPS, Statement, header_parts
 from xlate.cpp.tokens import Span

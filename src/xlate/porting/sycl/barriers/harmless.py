@@ -3,9 +3,9 @@
 A division by zero does not trap on a device.
 """
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Class, Function, MacroParameter, Routine, Variable
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Class, Function, MacroParameter, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span

@@ -6,9 +6,9 @@ Anything else reads it from local memory: see support/sycl/participation.h.
 
 from collections.abc import Iterable, Mapping
 
-from xlate.cpp.model.entities import Class, Function, MacroDefinition
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Class, Function, MacroDefinition
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.barriers.code import JUMPS, DeviceCode
 

@@ -8,8 +8,8 @@ support/sycl/barriers.h has the helpers.
 from collections.abc import Sequence
 
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Function
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import LOOPS, Statement, conditional_depth, header_parts
 from xlate.cpp.tokens import Span

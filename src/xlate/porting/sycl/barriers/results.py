@@ -1,6 +1,6 @@
 """The type that a function returns, for a variable that keeps an early result."""
 
-from xlate.cpp.model.entities import Function
+from xlate.cpp.model.reading.entities import Function
 from xlate.cpp.model.types import classes_of
 from xlate.cpp.syntax.names import MODIFIERS
 from xlate.porting.sycl.barriers.code import Code

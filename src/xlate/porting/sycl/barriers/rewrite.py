@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from xlate.base import diagnostics
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.barriers.analysis import Analysis
 from xlate.porting.sycl.barriers.doubts import Doubt, doubts

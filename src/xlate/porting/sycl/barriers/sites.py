@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine, Variable
+from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span

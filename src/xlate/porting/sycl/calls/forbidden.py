@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.model.answers import any_of
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, MacroDefinition, Routine
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.graph import CallGraph
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.graph import CallGraph
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine
 from xlate.cpp.model.semantic import Hazard, kernel_calls
 from xlate.cpp.model.types import FUNCTION
 from xlate.porting.draft import Draft

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from xlate.cpp.edits import Edit, Inside, Part
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, TemplateParameter, Variable
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.calling.graph import CallGraph
 from xlate.cpp.model.files import Place
-from xlate.cpp.model.graph import CallGraph
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, TemplateParameter, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import FUNCTION
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import name_ending_at

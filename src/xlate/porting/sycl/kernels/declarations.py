@@ -1,7 +1,7 @@
 """What the declarations of a program's kernels say about launching them."""
 
-from xlate.cpp.model.entities import Function
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import name_end
 from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS
 from xlate.porting.draft import Draft

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.entities import Function, Variable
+from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.launches import Launch, callee_start, launches
 from xlate.cpp.syntax.names import last_part, name_end

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from xlate.cpp.edits import Edit
-from xlate.cpp.model.entities import Function, TemplateParameter, Variable
 from xlate.cpp.model.lookup import Home
+from xlate.cpp.model.reading.entities import Function, TemplateParameter, Variable
 from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.names import last_part
 from xlate.porting.draft import Draft, each_file

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from xlate.cpp.model.entities import MacroParameter
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import MacroParameter
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.launches import launches
 from xlate.cpp.syntax.names import enclosing_calls, name_end, name_start
 from xlate.cpp.tokens import Span

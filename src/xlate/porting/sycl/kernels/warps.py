@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from xlate.cpp.model.entities import Function, Routine, Typed
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Function, Routine, Typed
 from xlate.porting.draft import Draft
 
 _HEADER = "sycl/warp.h"

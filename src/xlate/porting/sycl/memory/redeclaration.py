@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Part
-from xlate.cpp.model.entities import Function, Variable
 from xlate.cpp.model.program import Program
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import Declarator
 from xlate.cpp.syntax.macro_roles import use_end
 from xlate.cpp.syntax.names import ATTRIBUTES, QUALIFIERS

@@ -1,8 +1,8 @@
 """`__shared__` variables become references into local memory, or at file scope functions that return those."""
 
 from xlate.cpp.edits import Part
-from xlate.cpp.model.entities import Function, Variable
 from xlate.cpp.model.files import Place
+from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.porting.sycl.memory.redeclaration import RULE, MemoryDeclaration, Redeclaration
 from xlate.rules.unit import Unit
 

@@ -4,8 +4,8 @@ import functools
 from typing import Literal
 
 from xlate.base.diagnostics import Code
-from xlate.cpp.model.entities import Function, Variable
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Function, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import enclosing_calls, is_pasted, name_end, name_start
 from xlate.cpp.tokens import Span, Tokens
 from xlate.porting.draft import Draft

@@ -1,6 +1,6 @@
 """The declarations of shared, device, constant and managed variables, and then their uses."""
 
-from xlate.cpp.model.entities import Function, Variable
+from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.model.types import with_pointers
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.classes import is_constructed

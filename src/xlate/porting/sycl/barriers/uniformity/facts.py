@@ -21,8 +21,8 @@ These are the facts in the graph. Each is a tuple of one of these words and its 
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Class, Entity, Function, MacroDefinition, Routine, Variable
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Class, Entity, Function, MacroDefinition, Routine, Variable
 from xlate.cpp.model.types import classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement, header_parts

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import (
     Alias,
     Class,
     Entity,

@@ -1,6 +1,6 @@
 """Which of CUDA's and the libraries' names give each thread a value of its own."""
 
-from xlate.cpp.model.calls import Call
+from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.porting.sycl.barriers.code import Code

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.entities import Class, Function, Variable
 from xlate.cpp.model.lookup import Home
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.entities import Class, Function, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, NUMBER, PLAIN, Type, classes_of
 from xlate.cpp.syntax.expressions import Expression
 

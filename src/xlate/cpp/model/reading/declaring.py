@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.reading.entities import (
     Alias,
     Class,
     Entity,
@@ -18,7 +18,7 @@ from xlate.cpp.model.entities import (
     UsingDeclaration,
     Variable,
 )
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, Signature, Tag, parse_declaration
 from xlate.cpp.syntax.expressions import lambda_at
 from xlate.cpp.syntax.macro_roles import Roles, use_end

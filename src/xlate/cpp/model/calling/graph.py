@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, Routine
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Function, Routine
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import is_name
 from xlate.cpp.syntax.statements import Statement

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, Signature, Tag
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.names import name_ending_at

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from xlate.cpp.model.declaring import Declarer
-from xlate.cpp.model.entities import Function, Routine, Scope, Variable
+from xlate.cpp.model.reading.declaring import Declarer
+from xlate.cpp.model.reading.entities import Function, Routine, Scope, Variable
 from xlate.cpp.syntax.declarations import Declaration, parse_declaration
 from xlate.cpp.syntax.expressions import Expression, parse_expression
 from xlate.cpp.syntax.statements import Statement, header_parts, parse_block, parse_statements

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer, any_of
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Alias, Class, Function, Routine, Typed, Variable
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Alias, Class, Function, Routine, Typed, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import Type, classes_of, with_pointers
 from xlate.cpp.syntax.expressions import Expression
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from xlate.cpp.model.answers import Answer, Memo, any_of
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.lookup import spelling
+from xlate.cpp.model.reading.entities import (
     Alias,
     Class,
     Entity,
@@ -20,9 +22,7 @@ from xlate.cpp.model.entities import (
     TemplateParameter,
     Variable,
 )
-from xlate.cpp.model.files import Place
-from xlate.cpp.model.lookup import spelling
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.types import FUNCTION, Type, classes_of, is_plain
 from xlate.cpp.syntax.expressions import Expression, lambda_at
 from xlate.cpp.syntax.names import KEYWORDS, is_pasted, operator_name

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
-from xlate.cpp.model.bodies import Body
-from xlate.cpp.model.declaring import Declarer
-from xlate.cpp.model.entities import (
+from xlate.cpp.model.reading.bodies import Body
+from xlate.cpp.model.reading.declaring import Declarer
+from xlate.cpp.model.reading.entities import (
     Entity,
     Function,
     MacroDefinition,
@@ -17,7 +17,7 @@ from xlate.cpp.model.entities import (
     Scope,
     Typed,
 )
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import Expression, parse_expression
 from xlate.cpp.syntax.macro_roles import Roles

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from xlate.base.ranges import Ranges
-from xlate.cpp.model.calls import Call
-from xlate.cpp.model.entities import Function, MacroDefinition, MacroParameter, Routine, Variable
-from xlate.cpp.model.source import SourceFile
+from xlate.cpp.model.calling.calls import Call
+from xlate.cpp.model.reading.entities import Function, MacroDefinition, MacroParameter, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax import standard
 from xlate.cpp.syntax.expressions import Expression
 

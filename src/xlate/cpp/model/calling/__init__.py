@@ -1,0 +1,1 @@
+"""What code calls, in writing or not."""

@@ -1,0 +1,1 @@
+"""What one file declares, read as far as it is asked for."""
