@@ -105,3 +105,12 @@ def test_statements(source, tree):
 def test_the_roles_of_macros(body, kind):
     role = roles_of(Tokens(f"#define INNER {body}\n#define M INNER")).get("M")
     assert (role and role.kind) == kind
+
+
+@pytest.mark.parametrize(
+    "source", ["struct __align__(8) ::a::template b<int> : c { using ::d::e; int x; } y; namespace n = ::m::k;"]
+)
+def test_a_source_that_ends_anywhere_is_read(source):
+    for end in range(1, len(source)):
+        program, file = program_of(source[:end])
+        assert all(each.token < len(file.tokens) for each in program.entities(file, bool))

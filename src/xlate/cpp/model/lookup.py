@@ -376,7 +376,7 @@ class Names:
         for file, index in self._files.occurrences("using"):
             tokens = file.tokens
             if tokens.at(index + 1) == "namespace":
-                parts = name_ending_at(tokens, min(last_part(tokens, index + 2), len(tokens) - 1)).parts
+                parts = name_ending_at(tokens, last_part(tokens, index + 2)).parts
                 found.add("::".join(tokens.text[part] for part in parts))
         return found
 

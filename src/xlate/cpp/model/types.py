@@ -199,7 +199,7 @@ class Types:
         if tokens.text[first] in TYPE_OF:
             closer = tokens.closer(first + 1)
             return self.of_span(file, (first + 2, closer)) if closer == declaration.type[1] - 1 else UNKNOWN
-        return self.named(file, min(last_part(tokens, first), len(tokens) - 1))
+        return self.named(file, last_part(tokens, first))
 
     def named(self, file: SourceFile, index: int) -> Answer[Type]:
         """The type whose name ends at a token."""

@@ -118,7 +118,7 @@ def last_part(tokens: Tokens, first: int) -> int:
         if tokens.at(joint) not in ("::", "##") or not (
             following == "~" or following[:1].isalnum() or is_name(following)
         ):
-            return place
+            return min(place, len(tokens) - 1)
         place = joint + 1
 
 

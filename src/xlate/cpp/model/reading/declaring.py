@@ -148,7 +148,7 @@ class Declarer:
                 names.append(place)
             place = (tokens.closer(place) or place) + 1
         if tokens.at(place) == "=" and names:
-            target = min(last_part(tokens, place + 1), len(tokens) - 1)
+            target = last_part(tokens, place + 1)
             self.add(NamespaceAlias(tokens.text[names[0]], self.file, names[0], scope, target))
             return target + 1
         if tokens.at(place) != "{":

@@ -217,7 +217,7 @@ class Places:
             tokens, first = typed.file.tokens, typed.declaration.type[0]
             if tokens.text[first] in KEYWORDS:
                 break
-            named = self._program.names.meaning(typed.file, min(last_part(tokens, first), len(tokens) - 1)).candidates
+            named = self._program.names.meaning(typed.file, last_part(tokens, first)).candidates
             alias = next((each for each in named if isinstance(each, Alias) and each not in seen), None)
             if alias is None:
                 break
