@@ -2,6 +2,7 @@
 
 import pytest
 
+from xlate.cpp.model.program import program_of
 from xlate.cpp.syntax.declarations import parse_declaration
 from xlate.cpp.syntax.directives import macros
 from xlate.cpp.syntax.expressions import parse_expression
