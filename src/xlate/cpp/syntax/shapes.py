@@ -33,6 +33,13 @@ def may_declare(tokens: Tokens, index: int) -> bool:
     return before in ("{", "}", END, "[") or not _in_expression(tokens, index)
 
 
+def may_define(tokens: Tokens, name: str) -> bool:
+    """Whether a file can have the body of a function of this name."""
+    openers = (index + 1 for index in tokens.find_all(name) if tokens.at(index - 1) not in ("(", ",", ".", "->", "="))
+    after = (tokens.at((tokens.closer(opener) or opener) + 1) for opener in openers if tokens.at(opener) == "(")
+    return any(text in ("{", ":", "->", "#") or is_identifier(text) for text in after)
+
+
 def _in_expression(tokens: Tokens, index: int) -> bool:
     """Whether what leads up to the name makes it an operand or an argument."""
     place, in_item = index - 1, tokens.text[index - 1] != ","

@@ -8,8 +8,9 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.model.calling.calls import Call
@@ -31,12 +32,13 @@ _THIS = "this"
 _MAX_STEPS = 5
 
 
-@dataclass(frozen=True)
-class Effect:
+class Effect(msgspec.Struct, frozen=True):
     reads: frozenset[Location] = frozenset()
     writes: frozenset[Location] = frozenset()
 
     def __or__(self, other: Effect) -> Effect:
+        if not (other.reads or other.writes):
+            return self
         return Effect(self.reads | other.reads, self.writes | other.writes)
 
     def changes(self, locations: Iterable[Location]) -> bool:
@@ -106,7 +108,12 @@ class Effects:
         if node.kind != "call":
             return found
         is_seen = any(not isinstance(each, Function) or each.is_defined for each in callees)
-        if not is_seen and call.kind == "function" and standard.GENERATOR.search(file.tokens.at(call.token)):
+        name = file.tokens.at(call.token)
+        if (
+            not (is_seen or name in standard.HIDDEN_STATE)
+            and call.kind == "function"
+            and standard.GENERATOR.search(name)
+        ):
             found |= _writing([("a generator",)])
         return found | self._of_library(call) if call.callees.is_open or not is_seen else found
 

@@ -135,7 +135,7 @@ class Declarer:
             signature = Signature((place, place), body=(place, closer + 1))
             first = max(head, scope.children[-1].span[1] if scope.children else head)
             inner = self.open("function", scope, (first, closer + 1))
-            inner.owner = self.add(Function("", self.file, first, scope, signature, words, inner, is_variadic=True))
+            inner.owner = self.add(Function("", self.file, first, scope, signature, words, inner))
         return closer + 1
 
     def namespace(self, first: int, stop: int, scope: Scope) -> int | None:
@@ -297,7 +297,7 @@ class Declarer:
         )
         inner.owner, function.template = self.add(function), template
         self._adopt(template, function)
-        self._parameters(function)
+        function.read_parameters = self._parameters
         for start in declaration.other_branches if declarator.signature.body else ():
             self._other_head(function, start)
         return function
@@ -310,21 +310,24 @@ class Declarer:
             signature = replace(named.signature, body=None)
             head = Function(named.text, self.file, named.name, function.scope, signature, other.words, function.inner)
             head.declaration, head.declarator, head.other_head = other, named, function
-            self._parameters(self.add(head))
+            head.read_parameters = self._parameters
+            function.declare_parameters()
+            self.add(head).declare_parameters()
 
-    def _parameters(self, function: Function) -> None:
+    def _parameters(self, function: Function) -> tuple[tuple[Variable, ...], bool]:
+        """Those of a function, and whether it is variadic."""
         tokens, (first, stop) = self.tokens, function.signature.parameters
-        parameters = []
+        parameters, is_variadic = [], False
         for item in tokens.split(first - 1, stop, templates=True):
             words = tokens.text[slice(*item)]
             declared = parse_declaration(tokens, item, self.roles, "parameter")
-            function.is_variadic |= declared is None or "..." in words or "#" in words
+            is_variadic |= declared is None or "..." in words or "#" in words
             if declared and words != ["void"]:
                 named = declared.declarators[0]
                 token = item[0] if named.name == UNNAMED else named.name
                 parameter = Variable(named.text, self.file, token, function.inner, declared, named, "parameter")
                 parameters.append(self.add(parameter) if named.name != UNNAMED else parameter)
-        function.parameters = tuple(parameters)
+        return tuple(parameters), is_variadic
 
     def lambdas(self, span: Span, scope: Scope) -> list[Span]:
         """Declare the outermost lambdas in an expression. Returns its blocks of statements, as macros may take."""
@@ -359,7 +362,7 @@ class Declarer:
                 named = Declarator((first, name + 1), name, name, end, tokens.text[name], is_reference=name > first)
                 capture = Declaration(first, end, (), (first, first), frozenset({"auto"}), None, None, (named,))
                 self.add(Variable(named.text, self.file, name, inner, capture, named, "local"))
-        self._parameters(function)
+        function.read_parameters = self._parameters
 
 
 def _is_macro_call(declaration: Declaration, scope: Scope) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -180,12 +180,28 @@ class Function(Entity):
     declaration: Declaration | None = None
     """None for a lambda, and for a body whose head is a macro or could not be read."""
     declarator: Declarator | None = None
-    parameters: tuple[Variable, ...] = ()
-    is_variadic: bool = False
-    """Whether it ends in `...` or a pack, or has parameters that could not be read."""
+    read_parameters: Callable[[Function], tuple[tuple[Variable, ...], bool]] | None = None
+    """Declares them, when they are first asked for. None where the head could not be read."""
     template: tuple[TemplateParameter, ...] = ()
     other_head: Function | None = None
     """The function in an earlier `#if` branch whose body this one shares."""
+
+    @functools.cached_property
+    def _listed(self) -> tuple[tuple[Variable, ...], bool]:
+        return self.read_parameters(self) if self.read_parameters else ((), True)
+
+    @property
+    def parameters(self) -> tuple[Variable, ...]:
+        return self._listed[0]
+
+    @property
+    def is_variadic(self) -> bool:
+        """Whether it ends in `...` or a pack, or has parameters that could not be read."""
+        return self._listed[1]
+
+    def declare_parameters(self) -> None:
+        """Make sure that `inner` has them."""
+        _ = self._listed
 
     @property
     def is_kernel(self) -> bool:

@@ -60,6 +60,8 @@ class Outline:
 
     def body(self, routine: Routine) -> Body:
         if routine not in self._bodies:
+            if isinstance(routine, Function):
+                routine.declare_parameters()
             self._bodies[routine] = Body(routine, self._declarer)
         return self._bodies[routine]
 
@@ -76,7 +78,10 @@ class Outline:
         first, stop = scope.span
         while True:
             owner, children = scope.owner, scope.children
-            if isinstance(owner, Function) and index < owner.signature.parameters[1]:
+            if isinstance(owner, Function) and index < owner.signature.parameters[0] and not owner.is_lambda:
+                stop = min(stop, owner.signature.parameters[0])
+            elif isinstance(owner, Function) and index < owner.signature.parameters[1]:
+                owner.declare_parameters()
                 stop = min(stop, owner.signature.parameters[1])
             elif isinstance(owner, Routine):
                 self.body(owner)

@@ -1,14 +1,16 @@
-"""The names that a call seems to write and to use, going by tokens. The model then has the last word."""
+"""The names that a call seems to write and to use, going by names. `effects` then has the last word."""
 
 import functools
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.entities import Function, Routine, Variable
 from xlate.cpp.syntax import standard
 from xlate.cpp.syntax.expressions import ASSIGNMENTS
-from xlate.cpp.syntax.names import ARITHMETIC, FUNDAMENTAL, is_name
+from xlate.cpp.syntax.names import ARITHMETIC, is_name
+from xlate.cpp.syntax.shapes import may_define
 from xlate.cpp.tokens import Span, Tokens
 
 STEPS = frozenset({"++", "--"})
@@ -31,8 +33,8 @@ class Footprints:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.is_harmless = functools.cache(self._is_harmless)
-        self._code = functools.cache(lambda name: list(self._definitions(name)))
-        self._lambdas, self._is_class = functools.cache(_in_lambdas), functools.cache(_names_class)
+        self._code = functools.cache(self._definitions)
+        self._lambdas = functools.cache(self._in_lambdas)
         self._of_name, self._of_code = functools.cache(self._follow), functools.cache(self._read)
 
     def _is_harmless(self, word: str) -> bool:
@@ -58,10 +60,8 @@ class Footprints:
 
     def _by_value(self, name: str) -> set[int]:
         """The positions of the parameters that all functions of a name have as plain values."""
-        found = []
-        for tokens, (first, _) in (each for each in self._code(name) if each[1][1] > each[1][0] + 1):
-            parameters = (tokens.arguments(first) or ([], 0))[0] if tokens.at(first - 1) == name else []
-            found.append({place for place, span in enumerate(parameters) if _is_value(tokens.text[slice(*span)])})
+        lists = (each.parameters if isinstance(each, Function) else () for each in self._code(name))
+        found = [{place for place, each in enumerate(parameters) if _is_value(each)} for parameters in lists]
         return set.intersection(*found) if found else set()
 
     def _at(self, tokens: Tokens, index: int) -> set[str]:
@@ -81,6 +81,15 @@ class Footprints:
             return {name, *_given(tokens, index)}
         return {"a generator"} if standard.GENERATOR.search(name) else set()
 
+    def _in_lambdas(self, tokens: Tokens, name: str) -> set[str]:
+        """The names in the lambdas that a file's variables of a name are given."""
+        found = set[str]()
+        for file in (file for file in self._program.files.mentioning(name) if file.tokens is tokens):
+            for index in (index for index in tokens.find_all(name) if tokens.text[index + 1 : index + 3] == ["=", "["]):
+                if isinstance(given := self._program.files.outline(file).declared_at(index + 2), Function):
+                    found.update(filter(is_name, tokens.text[slice(*_span(given))]))
+        return found
+
     @functools.cached_property
     def _has_generators(self) -> bool:
         return any("random" in each.name for file in self._program.files for each in file.includes)
@@ -94,57 +103,61 @@ class Footprints:
         names, count, writes, uses = [name], 0, set[str](), set[str]()
         for each in names:
             code = self._code(each)
-            for tokens, span in code if count + len(code) <= (_FAR if is_thorough else _NEAR) else ():
-                if is_thorough or span[1] - span[0] <= _SHORT:
+            for routine in code if count + len(code) <= (_FAR if is_thorough else _NEAR) else ():
+                first, stop = _span(routine)
+                if is_thorough or stop - first <= _SHORT:
                     count += 1
-                    found, called = self._of_code(tokens, span)
-                    is_constructor = self._is_class(tokens, each) and STEPS.isdisjoint(tokens.text[slice(*span)])
-                    writes |= set() if is_constructor else found.writes
+                    found, called = self._of_code(routine)
+                    is_constructor = isinstance(routine, Function) and routine.is_constructor
+                    if not (is_constructor and STEPS.isdisjoint(routine.file.tokens.text[first:stop])):
+                        writes |= found.writes
                     uses |= found.uses
                     names += sorted(called.difference(names))
         return Footprint(frozenset(writes), frozenset(uses))
 
-    def _definitions(self, name: str) -> Iterator[tuple[Tokens, Span]]:
-        """The body of each macro of a name, and each `name(...) {...}` from its parameters on."""
-        files = self._program.files
-        yield from ((file.tokens, macro.body_span) for file, macro in files.macros.get(name, ()))
-        for tokens in (file.tokens for file in files.mentioning(name) if is_name(name)):
-            for index in tokens.find_all(name):
-                is_call = tokens.at(index - 1) in ("(", ",", ".", "->", "=", "define") or tokens.at(index + 1) != "("
-                if not is_call and (closer := tokens.closer(index + 1)):
-                    while tokens.at(closer + 1) in ("const", "noexcept", "override", "final"):
-                        closer += 1
-                    has_more = tokens.at(closer + 1) == (":" if self._is_class(tokens, name) else "->")
-                    if has_more and "{" in tokens.text[closer : closer + _SHORT]:
-                        closer = tokens.text.index("{", closer) - 1
-                    if tokens.at(closer + 1) == "{" and (last := tokens.closer(closer + 1)):
-                        yield tokens, (index + 1, last)
+    def _definitions(self, name: str) -> list[Routine]:
+        """The macros and the functions of a name, in any scope."""
+        files = self._program.files.mentioning(name) if is_name(name) else []
+        outlines = (self._program.files.outline(file) for file in files if may_define(file.tokens, name))
+        declared = (each for outline in outlines for each in outline.outer(name) if not each.is_dead)
+        functions = (each for each in declared if isinstance(each, Function) and each.is_defined)
+        return [*self._program.macros.definitions(name), *functions]
 
-    def _read(self, tokens: Tokens, span: Span) -> tuple[Footprint, set[str]]:
+    def _read(self, routine: Routine) -> tuple[Footprint, set[str]]:
         """That of one definition, without its local variables, and the names that it calls."""
-        texts, macros, (first, stop) = tokens.text, self._program.files.macros, span
+        tokens, macros, (first, stop) = routine.file.tokens, self._program.files.macros, _span(routine)
+        texts = tokens.text
         words = set(filter(is_name, texts[first:stop]))
-        is_macro = tokens.directive_of(first) is not None and tokens.at(stop) != "}"
-        body = first if is_macro else tokens.closer(first) or first
-        declared = _locals(tokens, (body, stop))
-        own = set() if "static" in texts[first:stop] else declared
-        parameters = set(texts[first - 8 if is_macro else first : body])
-        values = {texts[index] for index in range(first, body) if _is_declared(tokens, index) and not is_macro}
+        variables = self._program.body(routine).variables
+        own = {each.name for each in variables if "static" not in each.words and not _is_indirect(each)}
+        starts = {each.token for each in variables}
+        if isinstance(routine, Function):
+            parameters = {each.name for each in routine.parameters}
+            values = {each.name for each in routine.parameters if not _is_indirect(each)}
+        else:
+            parameters, values = set(routine.macro.parameters or ()), set()
         called, writes = words & macros.keys() if stop > first + 1 else set(words), set[str]()
-        for index in range(body, stop):
+        for index in range(first, stop):
             if texts[index] in standard.HIDDEN_STATE:
                 writes.add(standard.HIDDEN_STATE[texts[index]])
-            elif texts[index] == ">>" and any("stream" in word for word in words):
+            elif texts[index] == ">>" and any("stream" in word for word in texts[routine.token : stop]):
                 writes |= _target(tokens, index - 1)
-            elif texts[index] in _WRITES and not _is_declared(tokens, index - 1):
+            elif texts[index] in _WRITES and index - 1 not in starts:
                 writes |= self._at(tokens, index) - own - values
-            elif texts[index + 1] == "(" and not self.is_harmless(texts[index]):
+            elif tokens.at(index + 1) == "(" and not self.is_harmless(texts[index]):
                 writes |= self._at(tokens, index) - own
                 called.add(_callee(tokens, index))
-        if not standard.GIVING_UP.isdisjoint(texts[body:stop]):
+        if not standard.GIVING_UP.isdisjoint(words):
             writes.discard("stdout")
-        writes = {_GIVEN if each in parameters or each == _GIVEN else each for each in writes}
+        writes = {_GIVEN if each in parameters else each for each in writes}
         return Footprint(frozenset(writes), frozenset(words - own - parameters - called)), called
+
+
+def _span(routine: Routine) -> Span:
+    """The code of a macro, or that of a function from its parameters' `)` on."""
+    if isinstance(routine, Function):
+        return routine.signature.parameters[1], routine.inner.span[1]
+    return routine.macro.body_span
 
 
 def _is_arithmetic(body: Sequence[str], macros: Container[str]) -> bool:
@@ -155,40 +168,22 @@ def _is_arithmetic(body: Sequence[str], macros: Container[str]) -> bool:
     return len(body) > 1 and not calls and _WRITES.isdisjoint(body) and not any(word in macros for word in body)
 
 
-def _is_value(parameter: list[str]) -> bool:
+def _is_indirect(variable: Variable) -> bool:
+    declarator = variable.declarator
+    return bool(declarator.is_reference or declarator.pointers or (declarator.dimensions and variable.kind != "local"))
+
+
+def _is_value(parameter: Variable) -> bool:
     """Whether a parameter is like `int n` or `const T &x`, through which nothing is written."""
-    is_number = not ARITHMETIC.isdisjoint(parameter) and "&" not in parameter
-    return (is_number or parameter[:1] == ["const"]) and "*" not in parameter and "[" not in parameter
-
-
-def _names_class(tokens: Tokens, name: str) -> bool:
-    """Whether a file has `struct name`, with or without a macro between the two."""
-    places = (index for index in tokens.find_all(name) if tokens.at(index + 1) in ("{", ":"))
-    return name in tokens.class_names or any(tokens.at(index - 2) in ("struct", "class") for index in places)
+    if parameter.declarator.pointers or parameter.declarator.dimensions:
+        return False
+    return "const" in parameter.words or not (
+        parameter.declarator.is_reference or ARITHMETIC.isdisjoint(parameter.words)
+    )
 
 
 def _is_like_type(name: str) -> bool:
     return name[:1].isupper() or name.endswith(("_t", "_type"))
-
-
-def _is_declared(tokens: Tokens, index: int) -> bool:
-    """Whether a name is like that in `int x`. That of a pointer or a reference is not."""
-    before = tokens.at(index - 1)
-    is_plain = is_name(before) or before in FUNDAMENTAL or before in ("auto", ">")
-    return is_plain and is_name(tokens.text[index])
-
-
-def _locals(tokens: Tokens, span: Span) -> set[str]:
-    """The names that are declared like those in `int i, j = 0`."""
-    found, (place, stop) = set[str](), span
-    while place < stop:
-        if _is_declared(tokens, place):
-            found.add(tokens.text[place])
-            while place < stop and tokens.text[place] not in (";", ")", "{"):
-                found.update(tokens.text[place + 1 : place + 2] if tokens.text[place] == "," else ())
-                place = (tokens.closer(place) or place) + 1
-        place += 1
-    return found
 
 
 def _target(tokens: Tokens, last: int) -> set[str]:
@@ -210,16 +205,6 @@ def _given(tokens: Tokens, index: int, skipped: Collection[int] = ()) -> set[str
     whole = (place for place in places if texts[place - 1] in ("(", ",", "&"))
     found = {texts[place] for place in whole if is_name(texts[place]) and texts[place + 1] in (",", ")", ".", "->")}
     return found | (_target(tokens, index - 2) if texts[index - 1] in (".", "->") else set())
-
-
-def _in_lambdas(tokens: Tokens, name: str) -> set[str]:
-    """The names in the lambdas that variables of a name are given."""
-    found = set[str]()
-    for place in tokens.find_all(name):
-        if tokens.text[place + 1 : place + 3] == ["=", "["] and "{" in tokens.text[place : place + _SHORT]:
-            opener = tokens.text.index("{", place)
-            found.update(filter(is_name, tokens.text[opener : tokens.closer(opener) or opener]))
-    return found
 
 
 def _callee(tokens: Tokens, index: int) -> str:

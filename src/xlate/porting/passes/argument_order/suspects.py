@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from xlate.base.ranges import Ranges
 from xlate.cpp.model.program import Program
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import ASSIGNMENTS
 from xlate.cpp.syntax.names import closes_angles, ends_operand, is_name
-from xlate.cpp.tokens import Span, Tokens
+from xlate.cpp.syntax.shapes import device_bodies
+from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 from xlate.porting.passes.argument_order.footprints import STEPS, Footprints
 
 _ARITHMETIC = frozenset("+ - * / % & | ^ == !=".split())
@@ -27,12 +29,13 @@ class Suspects:
         texts, macros, is_harmless = tokens.text, self._program.files.macros, self._footprints.is_harmless
         # Only what is inside an expression counts. The commonest statement is one call.
         calls = (index - 1 for index in tokens.find_all("(") if texts[index - 2] not in _BEFORE_STATEMENT)
-        found = {index for index in calls if not is_harmless(texts[index])}
+        found = {index for index in calls if not is_harmless(texts[index]) and not _follows_type(tokens, index)}
         bare = (name for name in macros.keys() & tokens.words if any(_has_call(each) for _, each in macros[name]))
         found.update(tokens.find_any(bare))
         found.update(index for index in tokens.find_any(STEPS) if texts[index - 2] != ";" != texts[index - 1])
         found.update(index for index in tokens.find_any(ASSIGNMENTS) if _is_in_argument(tokens, index))
-        writers, semicolons, stop = sorted(found), tokens.find_all(";"), 0
+        on_device = _only_on_device(tokens)
+        writers, semicolons, stop = sorted(each for each in found if not on_device.holds(each)), tokens.find_all(";"), 0
         for index in (each for each in writers if each >= stop):
             first, stop = _statement_around(tokens, semicolons, index)
             inside = _between(writers, (first, stop))
@@ -74,10 +77,24 @@ class Suspects:
         return self._program.calls.has_operators or "string" in tokens.words or "complex" in tokens.words
 
 
+def _only_on_device(tokens: Tokens) -> Ranges:
+    """The functions that say `__global__`, or `__device__` with nothing near it that might be `__host__`."""
+    heads = ((span, tokens.text[max(span[0] - 3, 0) : span[0] + 4]) for span in device_bodies(tokens))
+    return Ranges(span for span, head in heads if not any("host" in word.lower() for word in head))
+
+
 def _has_call(macro: Macro) -> bool:
     """Whether a macro without parameters makes a call or a step."""
     pairs = pairwise(macro.body) if macro.parameters is None else ()
     return any((after == "(" and is_name(before)) or before in STEPS or after in STEPS for before, after in pairs)
+
+
+def _follows_type(tokens: Tokens, index: int) -> bool:
+    """Whether a name is like that in `const node *find(` at the start of a statement, which is no call."""
+    place = index - 1
+    while tokens.at(place) in ("*", "&", "::") or (is_identifier(tokens.at(place)) and tokens.text[place] != "return"):
+        place -= 1
+    return tokens.at(index - 1) in ("*", "&") and tokens.at(place) in ("", ";", "}", END)
 
 
 def _is_in_argument(tokens: Tokens, assignment: int) -> bool:
