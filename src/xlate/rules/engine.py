@@ -128,9 +128,8 @@ def _may_mean_own(unit: Unit, index: int) -> bool:
         return True
     if not all(isinstance(each, Function) for each in unit.names.shared(unit.tokens.text[index])):
         return True
-    nodes = program.files.outline(file).nodes_at(index)
-    call = program.calls.at(file, nodes[1]) if len(nodes) > 1 and nodes[1].kind == "call" else None
-    return call is None or call.token != index or bool(call.callees.candidates)
+    call = program.calls.named_at(file, index)
+    return call is None or bool(call.callees.candidates)
 
 
 def _arguments(tokens: Tokens, index: int, rule: Rule) -> tuple[list[Span], int] | None:

@@ -158,12 +158,10 @@ class Ownership:
             found += self._redeclarations(declared)
         if len(written.parts) > 1:
             found += self._brought_in(place, written.parts[-2])
-        elif self._has_namespace_function(file.tokens.text[index]):
-            nodes = program.files.outline(file).nodes_at(index) if file.is_code(index) else []
-            call = program.calls.at(file, nodes[1]) if len(nodes) > 1 and nodes[1].kind == "call" else None
-            if call and call.token == index:  # the types of the arguments add namespaces to look in
-                found += (each for each in call.callees.candidates if each.name == file.tokens.text[index])
-                may_be_cudas |= call.callees.is_open and not any(map(_is_local, found))
+        elif self._has_namespace_function(file.tokens.text[index]) and (call := program.calls.named_at(file, index)):
+            # The types of the arguments add namespaces to look in.
+            found += (each for each in call.callees.candidates if each.name == file.tokens.text[index])
+            may_be_cudas |= call.callees.is_open and not any(map(_is_local, found))
         return found, may_be_cudas
 
     def _redeclarations(self, entity: Entity) -> Iterator[Entity]:

@@ -87,7 +87,7 @@ def _make_run(lines: list[makefile.Line], variables: makefile.Variables) -> Iter
 def _includes(files: ProjectFiles) -> Iterator[str]:
     """The headers from outside the project, except those under a condition that nothing turns on."""
     tokens = {path: Tokens(read_source(path), files.charset) for path in files.sources}
-    defined = {word[2:].partition("=")[0] for word in files.defines}
+    defined = files.defined_macros
     defined |= {macro.name for each in tokens.values() for macro in directives.macros(each)}
     for path, each in tokens.items():
         tested = {text for d in each.directives if "if" in d.name for text in each.text[d.first + 2 : d.last]}

@@ -345,10 +345,6 @@ class Names:
             self._in_namespaces[name] = members
         return self._in_namespaces[name]
 
-    def in_namespace(self, path: NamespacePath, name: str) -> list[Entity]:
-        """The live members of a name, wherever they are declared."""
-        return [each for each, _ in self._namespace_members(name).get(path, ()) if not each.is_dead]
-
     def _with_opened(self, paths: Iterable[NamespacePath], place: Place) -> list[NamespacePath]:
         """`paths`, and the namespaces that `using namespace` in them has opened before a place."""
         found = list(paths)

@@ -113,8 +113,7 @@ class Program:
     def functions(self, *, marked: bool = False) -> Iterator[Function]:
         """All live functions and lambdas. With `marked`, only those that CUDA's qualifiers may put on the device."""
         for file in self.files:
-            roles = self.files.outline(file).roles
-            marks = QUALIFIERS.union(name for name, role in roles.items() if not QUALIFIERS.isdisjoint(role.words))
+            marks = QUALIFIERS.union(self.files.outline(file).qualifier_macros)
             if marked and marks.isdisjoint(file.tokens.words):
                 continue
             for entity in self.entities(file, functools.partial(self._mentions, marks if marked else marks | {"{"})):

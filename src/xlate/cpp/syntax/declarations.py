@@ -17,6 +17,7 @@ from xlate.cpp.syntax.names import (
     STATEMENT_WORDS,
     TAGS,
     TYPE_OF,
+    VARIABLE_QUALIFIERS,
     closes_angles,
     is_name,
     last_part,
@@ -30,7 +31,6 @@ Context = Literal["outer", "local", "parameter"]
 UNNAMED = -1
 """The `name` of a declarator that has none."""
 _AFTER_PARAMETERS = frozenset("const volatile noexcept throw override final mutable try requires asm __asm__".split())
-_ONLY_VARIABLES = frozenset({"__shared__", "__constant__", "__managed__"})
 _NEVER_SECOND = frozenset("= += -= *= /= |= &= ^= . -> ++ -- << <<< + - /".split())
 """They show at once that a statement is no declaration."""
 _SPELLINGS = {"__const__": "const", "__const": "const"}
@@ -392,7 +392,7 @@ class _Parser:
         closed = self._after(opener)
         if not found.typed or self._context == "parameter" or self._at(opener + 1) == ")":
             return True
-        if declarator.points_to_function or not _ONLY_VARIABLES.isdisjoint(found.words):
+        if declarator.points_to_function or not VARIABLE_QUALIFIERS.isdisjoint(found.words):
             return False
         if self._at(self._next(closed)) not in (";", ",", "") or "__global__" in found.words:
             return self._context == "outer"

@@ -7,6 +7,8 @@ from xlate.cpp.tokens import END, Tokens, is_identifier
 
 QUALIFIERS = frozenset({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})
 """CUDA's words that put a function or a variable on the device."""
+VARIABLE_QUALIFIERS = frozenset({"__shared__", "__constant__", "__managed__"})
+"""Those of them that no function has."""
 ATTRIBUTES = frozenset(
     "__attribute__ __attribute __align__ __builtin_align__ alignas __launch_bounds__ __declspec _Pragma __pragma "
     "__cluster_dims__ __maxnreg__".split()

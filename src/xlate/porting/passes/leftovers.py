@@ -80,7 +80,7 @@ class _Gone:
 
 def _unknown(draft: Draft, unit: Unit) -> Iterator[int]:
     """The first use of each name that looks like CUDA's, and that no rule, declaration or `-D` explains."""
-    tokens, defined = unit.tokens, {word[2:].partition("=")[0] for word in draft.project.defines}
+    tokens, defined = unit.tokens, draft.project.defined_macros
     for name in sorted(word for word in tokens.words if word[:2] in ("cu", "CU") and word not in draft.rules.names):
         looks_so = ported_api_pattern().fullmatch(name) or ported_constant_pattern().fullmatch(name)
         if looks_so and name not in defined and not draft.names.declared(name) and not _may_vanish(draft, name):

@@ -19,7 +19,6 @@ from xlate.porting.sycl import file_names, includes
 from xlate.porting.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
 from xlate.porting.sycl.own_names import stand_ins
 from xlate.porting.sycl.passes import PASSES
-from xlate.porting.sycl.qualifiers import qualifier_macros
 from xlate.porting.target import Target
 from xlate.porting.tree.layout import Layout
 from xlate.project import projects
@@ -55,7 +54,7 @@ def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Suppo
 
 
 def _has_qualifier_macro(draft: Draft, file: SourceFile) -> bool:
-    return any(map(file.is_code, file.tokens.find_any(qualifier_macros(draft.program, file))))
+    return any(map(file.is_code, file.tokens.find_any(draft.program.files.outline(file).qualifier_macros)))
 
 
 class SyclTarget(Target):
@@ -121,7 +120,7 @@ class SyclTarget(Target):
         home, program = self.layout.place(project.directory), self._programs[project]
         directory = home / support.DIRECTORY
         if directory / includes.RUNTIME not in self.port.files:
-            macros = {word[2:].partition("=")[0] for word in project.defines}
+            macros = project.defined_macros
             macros |= program.macros if self._host_users(project) else set()
             hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
             own = program.headers & self.rules.user.headers.keys()

@@ -113,7 +113,7 @@ class _Translation:
         as_cuda = {path for project in layout.projects for path in project.reachable(project.sources & units)}
         for project in layout.projects:
             self._port.included |= project.included
-            self._port.defines.update(word[2:].partition("=")[0] for word in project.defines)
+            self._port.defines.update(project.defined_macros)
             self._port.diagnostics += (
                 d for path, why in project.unreadable.items() for d in refuse(path, why).diagnostics
             )

@@ -70,6 +70,11 @@ class BuildFacts:
     def build_files(self) -> set[Path]:
         return {*self.make_files, *self.cmake_files, *self.configure_scripts}
 
+    @property
+    def defined_macros(self) -> set[str]:
+        """The names in `defines`."""
+        return {word[2:].partition("=")[0] for word in self.defines}
+
 
 def _written_lines(path: Path) -> Sequence[makefile.Line]:
     """The lines of a Makefile that a person wrote. Of a Makefile.in, those are the few that its Makefile.am has too."""

@@ -80,6 +80,12 @@ class Calls:
             self._at[node] = self._call(file, node)
         return self._at[node]
 
+    def named_at(self, file: SourceFile, index: int) -> Call | None:
+        """The written call whose callee is the name at a token."""
+        nodes = self._files.outline(file).nodes_at(index) if file.is_code(index) else []
+        call = self.at(file, nodes[1]) if len(nodes) > 1 and nodes[1].kind == "call" else None
+        return call if call and call.token == index else None
+
     def _call(self, file: SourceFile, node: Expression) -> Call | None:
         if node.kind in ("call", "launch"):
             return self._written(file, node)

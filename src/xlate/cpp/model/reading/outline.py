@@ -21,6 +21,7 @@ from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import Expression, parse_expression
 from xlate.cpp.syntax.macro_roles import Roles
+from xlate.cpp.syntax.names import QUALIFIERS
 from xlate.cpp.tokens import Span
 
 _SPAN = attrgetter("span")
@@ -45,6 +46,11 @@ class Outline:
         root = Scope("namespace", None, (0, len(self.file.tokens)), self.path)
         self._declarer.outer(root.span, root)
         return root
+
+    @functools.cached_property
+    def qualifier_macros(self) -> Roles:
+        """The macros in the file that stand for specifiers with one of CUDA's qualifiers among them."""
+        return {name: role for name, role in self.roles.items() if not QUALIFIERS.isdisjoint(role.words)}
 
     def definition(self, macro: Macro) -> MacroDefinition:
         """The entity of one of the file's macros."""

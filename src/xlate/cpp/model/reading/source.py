@@ -10,6 +10,7 @@ from xlate.cpp.edits import line_end
 from xlate.cpp.syntax import directives
 from xlate.cpp.syntax.conditions import Macros, dead_code
 from xlate.cpp.syntax.directives import Include, Macro
+from xlate.cpp.syntax.launches import Launch, launches
 from xlate.cpp.tokens import Span, Tokens
 
 HIP_COMPILER_MACROS = frozenset(
@@ -68,6 +69,11 @@ class SourceFile:
     @functools.cached_property
     def _macros_by_token(self) -> dict[int, Macro]:
         return {index: macro for macro in self.macros for index in range(macro.first, macro.body_span[1] + 1)}
+
+    @functools.cached_property
+    def launches(self) -> list[Launch]:
+        """Those in dead code too."""
+        return launches(self.tokens)
 
     def macro_at(self, index: int) -> Macro | None:
         """The macro whose definition a token is in."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.model.calling.graph import calls_in, calls_of
+from xlate.cpp.model.calling.lifetimes import initializer_arguments
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine, Variable
 from xlate.cpp.syntax.expressions import Expression
@@ -264,7 +265,4 @@ class Code:
         """What follows the `=` of a variable, or the items between its brackets."""
         if variable.initializer is None:
             return ()
-        value = self.body.expression(variable.initializer)
-        if value.kind == "group" and self.tokens.at(value.span[0] - 1) != "=":
-            return self.listed(value.children[0])
-        return value.children if value.kind == "list" else [value]
+        return initializer_arguments(self.file, self.body.expression(variable.initializer))

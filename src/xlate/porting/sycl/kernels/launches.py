@@ -6,7 +6,7 @@ from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit
 from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.syntax.directives import Macro
-from xlate.cpp.syntax.launches import Launch, callee_start, launches
+from xlate.cpp.syntax.launches import Launch, callee_start
 from xlate.cpp.syntax.names import last_part, name_end
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.sycl.kernels.declarations import Kernels
@@ -21,14 +21,14 @@ def _chevron_macros(draft: Draft) -> dict[str, Macro]:
     return {
         macro.name: macro
         for file in draft.program.files
-        for launch in launches(file.tokens)
+        for launch in file.launches
         if (macro := file.macro_at(launch.opening[0])) and macro.body_span == (launch.opening[0], launch.closing[1])
     }
 
 
 @each_file
 def rewrite_launches(draft: Draft, unit: Unit) -> None:
-    for launch in (*launches(unit.tokens), *_through_macros(draft, unit)):
+    for launch in (*unit.file.launches, *_through_macros(draft, unit)):
         _launch(draft, unit, launch)
 
 

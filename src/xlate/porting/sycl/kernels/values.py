@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from xlate.cpp.model.reading.entities import MacroParameter
 from xlate.cpp.model.reading.source import SourceFile
-from xlate.cpp.syntax.launches import launches
 from xlate.cpp.syntax.names import enclosing_calls, name_end, name_start
 from xlate.cpp.tokens import Span
 from xlate.porting.draft import Draft
@@ -72,7 +71,7 @@ class _KernelValues:
 
     def _address(self, unit: Unit, span: Span, index: int) -> None:
         file, tokens = unit.file, unit.tokens
-        callees = (launch.callee for launch in launches(tokens))
+        callees = (launch.callee for launch in file.launches)
         if any(first <= index < stop and "?" not in tokens.text[first:stop] for first, stop in callees):
             return
         kernels = self._kernels.at(file, index)

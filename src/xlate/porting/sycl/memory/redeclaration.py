@@ -9,15 +9,14 @@ from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import Declarator
 from xlate.cpp.syntax.macro_roles import use_end
-from xlate.cpp.syntax.names import ATTRIBUTES, QUALIFIERS
+from xlate.cpp.syntax.names import ATTRIBUTES, QUALIFIERS, VARIABLE_QUALIFIERS
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 from xlate.porting.draft import Draft
-from xlate.porting.sycl.qualifiers import qualifier_macros, qualifier_tokens
+from xlate.porting.sycl.qualifiers import qualifier_tokens
 from xlate.rules.unit import Unit
 
 RULE = "device-variable"
 _NOT_TYPE = QUALIFIERS | {"static", "extern", "inline", "constexpr"}
-_ONLY_VARIABLES = frozenset({"__shared__", "__constant__", "__managed__"})
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class MemoryDeclarations:
 
 
 def _declarations(program: Program, file: SourceFile) -> list[MemoryDeclaration]:
-    found, done, macros = list[MemoryDeclaration](), 0, qualifier_macros(program, file)
+    found, done, macros = list[MemoryDeclaration](), 0, program.files.outline(file).qualifier_macros
     for index in qualifier_tokens(program, file):
         if index < done:
             continue
@@ -59,7 +58,7 @@ def _declarations(program: Program, file: SourceFile) -> list[MemoryDeclaration]
 def _looks_like_variable(tokens: Tokens, index: int, words: tuple[str, ...]) -> bool:
     """For a declaration that is not understood. That of a function has a `(` or a body before its `;`."""
     end = next((i for i in range(index, len(tokens)) if tokens.text[i] in ("(", "{", ")", ";", "=", END)), index)
-    return not _ONLY_VARIABLES.isdisjoint(words) or ("()" not in words and tokens.text[end] in (";", "="))
+    return not VARIABLE_QUALIFIERS.isdisjoint(words) or ("()" not in words and tokens.text[end] in (";", "="))
 
 
 def refuse(unit: Unit, declaration: MemoryDeclaration, why: str) -> None:
@@ -91,7 +90,7 @@ class Redeclaration:
 
     def _read_specifiers(self, dropped: frozenset[str]) -> list[Part]:
         tokens, (place, stop) = self._tokens, self._specifiers
-        macros, words = qualifier_macros(self._unit.program, self._unit.file), list[Part]()
+        macros, words = self._unit.program.files.outline(self._unit.file).qualifier_macros, list[Part]()
         while place < stop:
             text = tokens.text[place]
             end = use_end(tokens, place, macros[text]) if text in macros else self._specifier_end(place)
