@@ -9,8 +9,9 @@ import subprocess
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 OUTPUT_LIMIT = 64 << 20
 _POLL_SECONDS = 0.05
@@ -28,8 +29,7 @@ for group in $live; do kill -s KILL -- "-$group"; done
 """
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """How a command ended. A death by signal N has status 128 + N, as in a shell."""
 
     status: int

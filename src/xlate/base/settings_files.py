@@ -1,12 +1,12 @@
 """The TOML files that users write: their version, and errors that give the place and a suggestion."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import tomli
 from msgspec import inspect
 
 from xlate.base.errors import InputError
@@ -22,7 +22,7 @@ _WHERE = re.compile(r" - at `(?:key` in `)?\$(.*)`")
 def read(path: Path, newest: int) -> dict[str, Any]:
     """A file's contents without its `version` key, which is 1 when absent and may not exceed `newest`."""
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomli.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from error
     version = table.pop("version", 1)

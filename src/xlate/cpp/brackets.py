@@ -1,14 +1,14 @@
 """Pair the brackets of a file in which `#if` branches and macros may open or close more than their share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 CLOSER = {"(": ")", "[": "]", "{": "}"}
 OPENER = {closer: opener for opener, closer in CLOSER.items()}
 
 
-@dataclass
-class _Conditional:
+class _Conditional(Struct):
     """An `#if` whose `#endif` has not come yet. Each of its branches starts from the same open brackets."""
 
     before: list[int]

@@ -2,8 +2,9 @@
 
 import re
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from xlate.porting.port import Port
 from xlate.porting.tree.translation import translate
@@ -13,8 +14,7 @@ _ADDED_INCLUDE = re.compile(r'^#include ("xlate_support/.*|<hip/hip_runtime.h>)$
 _ANY_INCLUDE = re.compile(r"^(#define \w+ 1\n)*[ \t]*#[ \t]*include\b.*", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(Struct, frozen=True):
     """Translated lines, and the port that holds them."""
 
     text: str

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from xlate.project import projects
 
@@ -14,8 +15,7 @@ HERE = (
 _UPWARD_PATH = rf"(?:(?<=-[IL])|(?<![\w./)}}-])){HERE}?(\.\.(?![\w.])(?:/[\w.+@~\x80-\xff-]*)*)"
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """`text`, at the offset `start` of a file, names `target` relative to the directory `base`."""
 
     start: int

@@ -8,7 +8,8 @@ to treat all uses of a shared name alike, so that each keeps its meaning.
 import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.program import Program
@@ -31,8 +32,7 @@ class LibraryNames:
         return any(not scope and rule.match != "member" for scope, rule in self._rules.lookup(name))
 
 
-@dataclass
-class _Claims:
+class _Claims(Struct):
     """What the program makes of one name."""
 
     shared: set[Entity] = field(default_factory=set)

@@ -3,7 +3,8 @@
 import functools
 import itertools
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
@@ -25,8 +26,7 @@ class UnsupportedPtxError(Exception):
     """The message says what cannot be translated."""
 
 
-@dataclass(frozen=True)
-class Lowered:
+class Lowered(Struct, frozen=True):
     parts: list[Part]
     uses_carry: bool
     reads_outer_carry: bool

@@ -46,6 +46,8 @@ class Macros:
         self._definitions: dict[str, list[MacroDefinition]] = {}
         self._uses: dict[str, dict[MacroDefinition, list[Use]]] = {}
         self._sites: dict[MacroDefinition, list[Place]] = {}
+        self._renamed: dict[str, list[Made]] = {}
+        self._by_scope: dict[str, dict[Scope, list[Made]]] = {}
 
     def definitions(self, name: str) -> list[MacroDefinition]:
         """All live ones."""
@@ -147,49 +149,63 @@ class Macros:
     def names_given(self, entities: Iterable[Entity]) -> set[str]:
         """The names under which the uses of macros declare some entities."""
         wanted = set(entities)
-        return {name for name, made in self._made.items() if any(e.entity in wanted for e in made)} if wanted else set()
+        written = (macro for each in wanted for _, macro in self._files.macros.get(each.name, ()))
+        names = {*self._declared, *(macro.body[0] for macro in written if _is_rename(macro))} if wanted else ()
+        return {name for name in names if any(each.entity in wanted for each in self.made(name))}
 
     def made(self, name: str) -> Sequence[Made]:
         """What the uses of macros declare under this name."""
-        return self._made.get(name, ())
+        if name not in self._renames:
+            return self._declared.get(name, ())
+        if name not in self._renamed:
+            found = (made for file, macro in self._renames[name] for made in self._renamed_by(file, macro))
+            self._renamed[name] = [*self._declared.get(name, ()), *found]
+        return self._renamed[name]
 
     def made_in(self, scope: Scope, name: str) -> Sequence[Made]:
         """Those of `made` that are in one scope."""
-        return self._made_in.get((scope, name), ()) if name in self._made else ()
+        if name not in self._by_scope:
+            if not (everywhere := self.made(name)):
+                return ()
+            self._by_scope[name] = defaultdict(list)
+            for made in everywhere:
+                self._by_scope[name][made.scope].append(made)
+        return self._by_scope[name].get(scope, ())
 
     @functools.cached_property
-    def _made_in(self) -> dict[tuple[Scope, str], list[Made]]:
+    def _renames(self) -> dict[str, list[tuple[SourceFile, Macro]]]:
+        """The macros like `#define ENTRY run`, by the name that they stand for."""
         found = defaultdict(list)
-        for name, group in self._made.items():
-            for made in group:
-                found[made.scope, name].append(made)
+        for group in self._files.macros.values():
+            for file, macro in group:
+                if _is_rename(macro):
+                    found[macro.body[0]].append((file, macro))
         return found
 
+    def _renamed_by(self, file: SourceFile, written: Macro) -> Iterator[Made]:
+        """The functions like `void ENTRY() {}`."""
+        for use in self.uses(self._files.outline(file).definition(written)):
+            if use.file.tokens.at(use.stop) == "(" and may_declare(use.file.tokens, use.token):
+                entity = self._files.outline(use.file).declared_at(use.token)
+                if entity and entity.name == written.name:
+                    yield Made(entity, use.place, entity.scope)
+
     @functools.cached_property
-    def _made(self) -> dict[str, list[Made]]:
+    def _declared(self) -> dict[str, list[Made]]:
+        """What is declared in the bodies of macros, by the name that each use gives it."""
         found: dict[str, list[Made]] = defaultdict(list)
         for group in self._files.macros.values():
             for file, macro in group:
-                for name, made in self._made_by(file, macro):
+                for name, made in self._declared_by(file, macro) if _may_declare(macro) else ():
                     found[name].append(made)
         return found
 
-    def _made_by(self, file: SourceFile, written: Macro) -> Iterator[tuple[str, Made]]:
-        is_rename = written.parameters is None and len(written.body) == 1 and is_name(written.body[0])
-        if not is_rename and not _may_declare(written):
-            return
+    def _declared_by(self, file: SourceFile, written: Macro) -> Iterator[tuple[str, Made]]:
         macro = self._files.outline(file).definition(written)
-        if is_rename:  # as in `#define ENTRY run` and `void ENTRY() {}`
-            for use in self.uses(macro):
-                if use.file.tokens.at(use.stop) == "(" and may_declare(use.file.tokens, use.token):
-                    entity = self._files.outline(use.file).declared_at(use.token)
-                    if entity and entity.name == macro.name:
-                        yield written.body[0], Made(entity, use.place, entity.scope)
-        elif self.uses(macro):
-            self._files.outline(file).body(macro)
-            for entity in macro.scope.entities():
-                if not isinstance(entity, MacroParameter):
-                    yield from self._declare(entity, _pieces(entity), macro, 0)
+        self._files.outline(file).body(macro)
+        for entity in macro.scope.entities():
+            if not isinstance(entity, MacroParameter):
+                yield from self._declare(entity, _pieces(entity), macro, 0)
 
     def _declare(
         self, entity: Entity, pieces: list[str], macro: MacroDefinition, depth: int
@@ -215,6 +231,10 @@ class Macros:
             yield "".join(words), Made(entity, use.place, scope)
             if outer and scope is outer.scope:
                 yield from self._declare(entity, words, outer, depth + 1)
+
+
+def _is_rename(macro: Macro) -> bool:
+    return macro.parameters is None and len(macro.body) == 1 and is_name(macro.body[0])
 
 
 def _may_declare(macro: Macro) -> bool:

@@ -4,8 +4,10 @@ It reads tokens as they are written. Directives may stand between them, and macr
 """
 
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from xlate.cpp.syntax.conditions import later_branches
 from xlate.cpp.syntax.macro_roles import Roles, use_end
@@ -36,8 +38,7 @@ _NEVER_SECOND = frozenset("= += -= *= /= |= &= ^= . -> ++ -- << <<< + - /".split
 _SPELLINGS = {"__const__": "const", "__const": "const"}
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(Struct, frozen=True):
     """What follows the name of a function, or the captures of a lambda."""
 
     parameters: Span
@@ -52,8 +53,7 @@ class Signature:
     """With its braces."""
 
 
-@dataclass(eq=False, slots=True)
-class Declarator:
+class Declarator(Struct, eq=False):
     """One of the names that a declaration introduces."""
 
     span: Span
@@ -78,8 +78,7 @@ class Declarator:
         return self.signature is None and self.stop > self.span[1]
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Struct, frozen=True):
     """A class or an enumeration that is named with its keyword."""
 
     keyword: int
@@ -88,8 +87,7 @@ class Tag:
     body: Span | None
 
 
-@dataclass(eq=False, slots=True)
-class Declaration:
+class Declaration(Struct, eq=False):
     first: int
     stop: int
     """The token after the last declarator: the `;`, if there is one."""
@@ -130,8 +128,7 @@ def parse_signature(tokens: Tokens, span: Span, roles: Roles) -> Signature | Non
     return signature if signature.body else None
 
 
-@dataclass
-class _Specifiers:
+class _Specifiers(Struct):
     first: int
     templates: list[Span] = field(default_factory=list)
     words: set[str] = field(default_factory=set)

@@ -1,8 +1,9 @@
 """Expressions as trees. The parser takes any tokens: what it cannot follow becomes a node of the kind `unknown`."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from xlate.cpp.syntax.declarations import Signature, parse_signature
 from xlate.cpp.syntax.launches import closing_chevrons
@@ -41,8 +42,7 @@ _ENDS_OPERAND = frozenset({"", ":", *_PRECEDENCE} - {"<"})
 _TYPE_WORDS = FUNDAMENTAL.union(MODIFIERS, TAGS)
 
 
-@dataclass(eq=False, slots=True)
-class Expression:
+class Expression(Struct, eq=False):
     """A node of the tree.
 
     | Kind | `token` | `children` |

@@ -1,8 +1,9 @@
 """The part that a macro plays in the syntax around it, so that code can be parsed without expanding its macros."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.names import ATTRIBUTES, KEYWORDS, MODIFIERS, QUALIFIERS, is_name
@@ -13,8 +14,7 @@ _MAX_DEPTH = 30
 _PRECEDENCE: tuple[Kind, ...] = ("opens", "closes", "signature", "head", "statement", "specifier", "empty")
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Struct, frozen=True):
     """What a macro stands for.
 
     - `empty`: nothing, or a pragma.

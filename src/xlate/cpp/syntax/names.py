@@ -1,7 +1,8 @@
 """Names with their scopes and template arguments, and the words that C++ and CUDA reserve."""
 
 import functools
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from xlate.cpp.tokens import END, Tokens, is_identifier
 
@@ -52,8 +53,7 @@ def ends_operand(text: str) -> bool:
     return text in (")", "]", "this") or text[:1].isdigit() or text[-1:] in ('"', "'") or is_name(text)
 
 
-@dataclass(slots=True)
-class QualifiedName:
+class QualifiedName(Struct):
     """`a::b<c>::d`, as the tokens of `a`, `b` and `d`."""
 
     first: int

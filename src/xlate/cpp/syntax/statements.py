@@ -4,8 +4,10 @@ The parser takes any tokens. What is no statement as it stands becomes one of th
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from xlate.cpp.syntax.conditions import later_branches
 from xlate.cpp.syntax.macro_roles import Role, Roles, use_end
@@ -19,8 +21,7 @@ _STARTERS = frozenset({*_HEADED, "do", "else", "return", "break", "continue", "g
 _MAX_DEPTH = 300
 
 
-@dataclass(eq=False, slots=True)
-class Statement:
+class Statement(Struct, eq=False):
     """A `macro` statement is a macro or a `try` or `catch`, with the statement that it governs.
 
     An `unknown` one may have children, which were recognised inside it.

@@ -1,7 +1,8 @@
 """Texture and surface references become objects. support/cuda/texture_references.h has the types."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part, line_end
@@ -21,8 +22,7 @@ _READS |= {"tex1DLod": 3, "tex2DLod": 4, "tex3DLod": 5}
 """With the number of arguments, which is one more where an object's value is returned through a pointer."""
 
 
-@dataclass(frozen=True)
-class _Spelling:
+class _Spelling(Struct, frozen=True):
     variable: tuple[str, str]
     """What surrounds the type of a device variable."""
     value: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from xlate.project.builds.makefile import Word
 
@@ -13,8 +14,7 @@ _TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """A command in a CMake file, and the offset at which it ends."""
 
     head: Word

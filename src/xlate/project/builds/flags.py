@@ -6,7 +6,8 @@ The translation of build files and the compiler wrappers both read this one tabl
 import functools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from xlate.base.catalogue.libraries import Link, links
 from xlate.base.locations import RULES
@@ -23,8 +24,7 @@ _CLANG_ONLY = re.compile(
 _FOR_HOST_COMPILER = re.compile(r"-(W|f|pthread|pedantic|rdynamic|march|mtune|mavx|msse|mfma|ggdb|Ofast|Os).*")
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(Struct, frozen=True):
     """A flag of nvcc, with its spellings for clang and icpx."""
 
     names: tuple[str, ...]
@@ -53,8 +53,7 @@ def _filled(spelling: str, value: str) -> list[str]:
     return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
 
 
-@dataclass(slots=True)
-class Use:
+class Use(Struct):
     """`count` words from `index` on: a flag of the table with its value, or one other word."""
 
     index: int

@@ -124,3 +124,16 @@ def test_c_has_no_auto_and_no_lambda(hipify):
         "void f(void) { __auto_type arg1 = rand(); g(rand(), arg1); "
         "if (({ __auto_type arg2 = rand(); g(rand(), arg2); })) return; }"
     )
+
+
+@pytest.mark.parametrize(
+    "callee",
+    [
+        "int d0() { return ++count; }\n" + "".join(f"int d{i + 1}() {{ return d{i}(); }}\n" for i in range(20)),
+        "int d20() { int y = 0; " + "y += 2; " * 100 + "return y + count++; }\n",
+    ],
+    ids=["deep", "long"],
+)
+def test_a_write_is_found_however_far_away(callee, hipify):
+    port = hipify(f"int count;\n{callee}void f(int, int);\nvoid test() {{ f(d20(), count); }}\n")
+    assert "auto arg1 = count; f(d20(), arg1);" in port.code

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeVar
+
+from msgspec import Struct
 
 from xlate.cpp.model.answers import Answer, Memo, any_of
 from xlate.cpp.model.files import Place
@@ -37,8 +38,7 @@ _OPERATIONS = ("index", "prefix", "postfix", "binary", "assign")
 _OPEN = Answer[Routine](is_open=True)
 
 
-@dataclass(eq=False, slots=True)
-class Call:
+class Call(Struct, eq=False):
     """One place where a routine may run.
 
     - `function`: `f(x)`, `object.f(x)`, or `object(x)` for a lambda or a class with `operator()`.

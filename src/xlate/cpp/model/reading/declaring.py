@@ -2,8 +2,9 @@
 
 from bisect import insort
 from collections import defaultdict
-from dataclasses import replace
 from typing import Literal, TypeVar
+
+from msgspec.structs import replace
 
 from xlate.cpp.model.reading.entities import (
     Alias,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.declarations import UNNAMED, Declaration, Declarator, Signature, Tag
@@ -17,8 +18,7 @@ NamespacePath = tuple[str, ...]
 """The names of a namespace from the outside in. The global namespace has none; unnamed and inline ones add none."""
 
 
-@dataclass(eq=False, repr=False)
-class Scope:
+class Scope(Struct, eq=False):
     """A stretch of one file. A namespace has a scope for each time that it is opened."""
 
     kind: Literal["namespace", "class", "template", "function", "block", "macro"]
@@ -56,8 +56,7 @@ class Scope:
         return sorted((each for group in self.names.values() for each in group), key=lambda each: each.token)
 
 
-@dataclass(eq=False, repr=False)
-class Entity:
+class Entity(Struct, eq=False, dict=True):
     """One declaration. `Names.declarations` joins those of one function or variable."""
 
     name: str
@@ -83,28 +82,23 @@ class Entity:
         return self.file.tokens.at(before) == "::"
 
 
-@dataclass(eq=False, repr=False)
 class Namespace(Entity):
     path: NamespacePath
 
 
-@dataclass(eq=False, repr=False)
 class NamespaceAlias(Entity):
     target: int
     """The last token of the name that it stands for."""
 
 
-@dataclass(eq=False, repr=False)
 class UsingDeclaration(Entity):
     """`using a::name;`. Look-ups go through it, and never return it."""
 
 
-@dataclass(eq=False, repr=False)
 class Enumerator(Entity):
     enumeration: Class
 
 
-@dataclass(eq=False, repr=False)
 class Typed(Entity):
     """What a declaration gives a type."""
 
@@ -125,14 +119,12 @@ class Typed(Entity):
         return (first + 1, stop) if self.file.tokens.text[first] == "=" else (first, stop)
 
 
-@dataclass(eq=False, repr=False)
 class Alias(Typed):
     """A `typedef`, or `using name = type`."""
 
     template: tuple[TemplateParameter, ...] = ()
 
 
-@dataclass(eq=False, repr=False)
 class TemplateParameter(Typed):
     position: int
     is_type: bool
@@ -140,7 +132,6 @@ class TemplateParameter(Typed):
     """The template."""
 
 
-@dataclass(eq=False, repr=False)
 class Variable(Typed):
     """A variable, a parameter, a lambda's capture with a value, or a class's data member."""
 
@@ -150,7 +141,6 @@ class Variable(Typed):
     """What the loop goes over, for the variable of `for (x : range)`."""
 
 
-@dataclass(eq=False, repr=False)
 class Class(Entity):
     """A class, a union or an enumeration."""
 
@@ -168,7 +158,6 @@ class Class(Entity):
         return self.tag.name != UNNAMED and self.file.tokens.at(self.token + 1) == "<"
 
 
-@dataclass(eq=False, repr=False)
 class Function(Entity):
     """A function, a member function or a lambda. The name of an operator is like `operator+`."""
 
@@ -241,14 +230,12 @@ class Function(Entity):
         return self.signature.body is not None
 
 
-@dataclass(eq=False, repr=False)
 class MacroDefinition(Entity):
     """Its `scope` is its own: it holds the parameters, and has no parent."""
 
     macro: Macro
 
 
-@dataclass(eq=False, repr=False)
 class MacroParameter(Entity):
     position: int
 

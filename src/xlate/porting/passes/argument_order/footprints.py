@@ -18,10 +18,6 @@ _WRITES = STEPS | ASSIGNMENTS
 _CHANGING = frozenset({*standard.CHANGING_FUNCTIONS, *standard.CHANGING_MEMBERS, *standard.STREAM_MEMBERS})
 _READING = frozenset("defined begin end cbegin cend size length empty data c_str str front back move to_string".split())
 _GIVEN = "what it is given"
-_NEAR, _SHORT = 6, 150
-"""So many definitions are read for a call, each of so many tokens at most."""
-_FAR = 12
-"""So many of any length are read for a call that is repeated, or that is named like a generator."""
 
 
 class Footprint(NamedTuple):
@@ -54,7 +50,7 @@ class Footprints:
             return Footprint(frozenset(own), frozenset(own))
         if is_repeated and not self._code(name) and self._has_functors and not _is_like_type(name):
             own.add(name)
-        writes, uses = self._of_name(name, is_repeated or bool(standard.GENERATOR.search(name)))
+        writes, uses = self._of_name(name)
         writes = (writes - {_GIVEN}).union(own, _given(tokens, index, self._by_value(name)) if _GIVEN in writes else ())
         return Footprint(writes, uses | writes)
 
@@ -98,21 +94,17 @@ class Footprints:
     def _has_functors(self) -> bool:
         return any(map(self._program.files.mentioning, ("operator", "function", "bind", "template")))
 
-    def _follow(self, name: str, is_thorough: bool) -> Footprint:
+    def _follow(self, name: str) -> Footprint:
         """That of the functions and macros of a name, with those that they call."""
-        names, count, writes, uses = [name], 0, set[str](), set[str]()
+        names, writes, uses = [name], set[str](), set[str]()
         for each in names:
-            code = self._code(each)
-            for routine in code if count + len(code) <= (_FAR if is_thorough else _NEAR) else ():
-                first, stop = _span(routine)
-                if is_thorough or stop - first <= _SHORT:
-                    count += 1
-                    found, called = self._of_code(routine)
-                    is_constructor = isinstance(routine, Function) and routine.is_constructor
-                    if not (is_constructor and STEPS.isdisjoint(routine.file.tokens.text[first:stop])):
-                        writes |= found.writes
-                    uses |= found.uses
-                    names += sorted(called.difference(names))
+            for routine in self._code(each):
+                found, called = self._of_code(routine)
+                is_constructor = isinstance(routine, Function) and routine.is_constructor
+                if not (is_constructor and STEPS.isdisjoint(routine.file.tokens.text[slice(*_span(routine))])):
+                    writes |= found.writes
+                uses |= found.uses
+                names += sorted(called.difference(names))
         return Footprint(frozenset(writes), frozenset(uses))
 
     def _definitions(self, name: str) -> list[Routine]:

@@ -48,7 +48,10 @@ class Suspects:
     def _rivals(self, tokens: Tokens, operands: list[Span], writers: list[int]) -> Iterator[int]:
         """A writer in one of the operands, if another uses a name that it writes."""
         inside, is_list = [_between(writers, span) for span in operands], tokens.text[operands[0][1]] == ","
-        if not any(inside):
+        # Names count in a list of arguments, and in `variable + call()`. Elsewhere only another writer is a rival.
+        is_named = is_list or operands[0][1] == operands[0][0] + 1
+        named = [is_named and any(map(self._may_change, tokens.text[slice(*span)])) for span in operands]
+        if not any(inside) or sum(bool(each) or has_name for each, has_name in zip(inside, named, strict=True)) < 2:
             return
         spelled = Counter(text for each in inside for text in {_call_text(tokens, index) for index in each})
         footprints = {
@@ -65,6 +68,11 @@ class Suspects:
                 if not all(map(footprints[index].writes.isdisjoint, used)):
                     yield index
                     return
+
+    def _may_change(self, word: str) -> bool:
+        """Whether a word is a name, and not that of a macro for a number."""
+        macros = self._program.files.macros.get(word)
+        return any(is_name(each) for _, macro in macros for each in macro.body) if macros else is_name(word)
 
     def _may_be_contested(self, tokens: Tokens, operands: list[Span]) -> bool:
         """Whether compilers may differ on some operands. They agree on most arithmetic with built-in operators."""
