@@ -146,7 +146,10 @@ class Tokens:
 
     def at(self, index: int) -> str:
         """A token's text, or "" beyond either end."""
-        return self.text[index] if 0 <= index < len(self.text) else ""
+        try:
+            return self.text[index] if index >= 0 else ""
+        except IndexError:
+            return ""
 
     def end(self, index: int) -> int:
         return self.start[index] + (0 if self.text[index] == END else len(self.text[index]))
@@ -230,12 +233,12 @@ class Tokens:
         step, depth, texts = 1 if bracket in CLOSER else -1, 0, self.text
         if paired := self._paired.get(bracket if step > 0 else other):
             return paired.get(index)
-        for place in range(index, max(min(index + step * _NEAR, len(texts)), -1), step):
-            text = texts[place]
+        near = texts[index : index + _NEAR] if step > 0 else reversed(texts[max(index + 1 - _NEAR, 0) : index + 1])
+        for distance, text in enumerate(near):
             if text == bracket:
                 depth += 1
             elif text == other and not (depth := depth - 1):
-                return place
+                return index + step * distance
             elif text in ("#", END):
                 break
         return self._partners(bracket if step > 0 else other).get(index)

@@ -111,6 +111,8 @@ def name_end(tokens: Tokens, index: int) -> int:
 
 def last_part(tokens: Tokens, first: int) -> int:
     """The last name of the qualified or pasted name that starts at `first`. It may be `operator` or `~`."""
+    if tokens.at(first + 1) not in ("", "::", "##", "<") and tokens.text[first] not in ("::", "template"):
+        return first
     place = first + 1 if tokens.at(first) == "::" else first
     while True:
         if tokens.at(place) == "template":

@@ -5,11 +5,13 @@ import re
 from xlate.cpp.edits import Edit
 from xlate.cpp.model.reading.entities import Variable
 from xlate.cpp.model.types import with_pointers
-from xlate.cpp.syntax.names import TAGS, is_name, last_part, name_start
+from xlate.cpp.syntax.names import ARITHMETIC, TAGS, is_name, last_part, name_start
 from xlate.cpp.tokens import Span
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.hip.vector_types import HEADER, generic_parameter, uses_vectors, vector_shapes
 from xlate.rules.unit import Unit
+
+_BEFORE_NO_VECTOR = frozenset({*TAGS, *ARITHMETIC, "namespace", "->", ".", "*", "define", "public", "private"})
 
 
 @each_file
@@ -20,7 +22,7 @@ def complete_initializers(draft: Draft, unit: Unit) -> None:
         name = opener - 2 if tokens.at(opener - 1) == "=" else opener - 1
         while tokens.at(name) == "]":
             name = (tokens.partner(name) or 0) - 1
-        if is_name(tokens.at(name)) and tokens.at(name - 1) not in (*TAGS, "namespace", "->", ".", "define"):
+        if is_name(tokens.at(name)) and tokens.at(name - 1) not in _BEFORE_NO_VECTOR:
             _complete_if_vector(draft, unit, name, opener)
 
 

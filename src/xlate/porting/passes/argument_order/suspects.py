@@ -16,6 +16,7 @@ from xlate.porting.passes.argument_order.footprints import STEPS, Footprints
 
 _ARITHMETIC = frozenset("+ - * / % & | ^ == !=".split())
 _SEQUENCING = frozenset("&& || ? : << >> , ; return else".split()) | ASSIGNMENTS
+_PUNCTUATION = _ARITHMETIC | _SEQUENCING | {"(", "[", "{"}
 _BEFORE_STATEMENT = frozenset({"void", "define", "else", ";", "{", "}"})
 _HEADS = frozenset("if while for switch".split())
 
@@ -34,6 +35,8 @@ class Suspects:
         found.update(tokens.find_any(bare))
         found.update(index for index in tokens.find_any(STEPS) if texts[index - 2] != ";" != texts[index - 1])
         found.update(index for index in tokens.find_any(ASSIGNMENTS) if _is_in_argument(tokens, index))
+        if not found:
+            return
         on_device = _only_on_device(tokens)
         writers, semicolons, stop = sorted(each for each in found if not on_device.holds(each)), tokens.find_all(";"), 0
         for index in (each for each in writers if each >= stop):
@@ -100,9 +103,11 @@ def _has_call(macro: Macro) -> bool:
 def _follows_type(tokens: Tokens, index: int) -> bool:
     """Whether a name is like that in `const node *find(` at the start of a statement, which is no call."""
     place = index - 1
+    if tokens.at(place) not in ("*", "&"):
+        return False
     while tokens.at(place) in ("*", "&", "::") or (is_identifier(tokens.at(place)) and tokens.text[place] != "return"):
         place -= 1
-    return tokens.at(index - 1) in ("*", "&") and tokens.at(place) in ("", ";", "}", END)
+    return tokens.at(place) in ("", ";", "}", END)
 
 
 def _is_in_argument(tokens: Tokens, assignment: int) -> bool:
@@ -152,6 +157,9 @@ def _unordered(tokens: Tokens, statement: Span, writers: list[int]) -> Iterator[
         argument = operand = first
         while place <= stop:
             text = texts[place] if place < stop else ","
+            if text not in _PUNCTUATION:
+                place += 1
+                continue
             closer = tokens.closer(place) if text in ("(", "[", "{") else None
             if closer is not None and closer < stop:
                 pending += [(place + 1, closer)] if _between(writers, (place + 1, closer)) else []
