@@ -63,13 +63,7 @@ def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
         objects = any(word.endswith((".o", ".a")) for word in line.others)
         language = ["-x", "cu"] if unit and not objects and "-x" not in words else []
         return [*toolchain.compiler, *_nvcc_arch(toolchain), *language, *flags.clang_to_nvcc(words), *link]
-    arch = [flags.ARCH + name for name in toolchain.arch.split(",")]
-    if not toolchain.link_flags:
-        return [*toolchain.compiler, *arch, *words]
-    # Plain clang: do what hipcc would.
-    optimize = [] if any(word.startswith("-O") for word in words) else ["-O3"]
-    line.drop_cxx_standard_from_c()
-    return [*toolchain.compiler, *arch, *optimize, *line.words("hip"), *link]
+    return [*toolchain.compiler, *(flags.ARCH + name for name in toolchain.arch.split(",")), *words]
 
 
 def main() -> None:

@@ -5,12 +5,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from xlate.base.catalogue.libraries import runtime_link
 from xlate.base.errors import BrokenEnvironmentError, InputError
-from xlate.toolchains import cuda, dpcpp, hip_on_nvidia
+from xlate.toolchains import cuda, dpcpp, hip_on_nvidia, rocm
 from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
 from xlate.toolchains.model import KINDS, Kind, Toolchain
-from xlate.toolchains.search import PLAIN_CLANG, installed, program
+from xlate.toolchains.search import installed, program
 
 _ARCH = {
     "nvidia": (r"(sm|compute)_\d+[af]?|native", "sm_90"),
@@ -42,7 +41,7 @@ def _for_gpu(kind: Kind, arch: str | None) -> Toolchain:
         raise InputError(f"`{arch}` is not an architecture for {name}, which takes names like {default}")
     arch = arch or gpu_arch(kind.runs_on) or default
     if kind.runs_on == "amd":
-        return _amd(kind, arch)
+        return rocm.hipcc(kind, arch)
     if name == "cuda-clang":
         return cuda.clang(kind, arch)
     return (
@@ -76,10 +75,7 @@ def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolcha
     compiler = program("XLATE_ICPX", ["icpx", *(Path(home, "bin", "icpx") for home in homes if home)])
     if compiler is None:
         raise BrokenEnvironmentError("icpx is not on PATH. Load your oneAPI module, or `xlate toolchain install sycl`.")
-    bitcode = [home / "amdgcn/bitcode" for home in _rocm_homes()]
-    if prefix := installed("hip-amd"):
-        bitcode.append(prefix / "device/lib/amdgcn/bitcode")
-    found = dpcpp.set_up(kind, compiler, arch, device, cuda.homes("sycl-nvidia"), bitcode)
+    found = dpcpp.set_up(kind, compiler, arch, device, cuda.homes("sycl-nvidia"), rocm.device_libraries())
     libraries = installed("sycl-libraries")
     if libraries is None or dpcpp.onedpl_near(compiler[0]) == "prefix":
         return found
@@ -88,41 +84,9 @@ def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolcha
     return replace(found, compiler=(*compiler, *search), runtime_dirs=(*found.runtime_dirs, str(libraries / "lib")))
 
 
-def _rocm_homes() -> list[Path]:
-    return [Path(home) for home in (os.environ.get("HIP_PATH"), os.environ.get("ROCM_PATH"), "/opt/rocm") if home]
-
-
 def _nvidia_headers() -> Path:
     prefix = installed("hip-nvidia")
-    for home in (*_rocm_homes(), *([prefix / "usr"] if prefix else [])):
+    for home in (*rocm.homes(), *([prefix / "usr"] if prefix else [])):
         if (home / "include/hip/nvidia_detail").is_dir():
             return home / "include"
     raise BrokenEnvironmentError("HIP's headers for NVIDIA are missing. Run `xlate toolchain install hip-nvidia`.")
-
-
-def _amd(kind: Kind, arch: str) -> Toolchain:
-    environment = {"HIP_PLATFORM": "amd"}
-    if compiler := program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in _rocm_homes())]):
-        environment["ROCM_PATH"] = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
-        return Toolchain(kind, compiler, arch, environment=environment)
-    prefix = installed("hip-amd")
-    if prefix is None:
-        raise BrokenEnvironmentError(
-            "hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`."
-        )
-    conda, headers = prefix / "conda", prefix / "usr" / "include"
-    libraries = (str(conda / "lib"), str(prefix / "usr/lib/x86_64-linux-gnu"))
-    clang = (
-        str(conda / "bin" / "clang-19"),
-        *PLAIN_CLANG,
-        f"--rocm-path={prefix / 'usr'}",
-        f"--rocm-device-lib-path={prefix / 'device/lib/amdgcn/bitcode'}",
-        *("-Qunused-arguments", "-D__HIP_PLATFORM_AMD__", "-isystem", str(headers)),
-    )
-    # The math libraries are there to link against; what they in turn need is not installed.
-    search = (f"-L{directory}" for directory in libraries)
-    link = ("--hip-link", "-fuse-ld=lld", *search, runtime_link().hip, "-Wl,--allow-shlib-undefined")
-    environment |= {"ROCM_PATH": str(prefix / "usr")}
-    return Toolchain(
-        kind, clang, arch, link_flags=link, library_dirs=libraries, runtime_dirs=libraries, environment=environment
-    )

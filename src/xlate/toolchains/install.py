@@ -2,16 +2,19 @@
 
 import os
 import platform
+import secrets
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+import tarfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked, toolchains_dir
-from xlate.toolchains import cuda, dpcpp, find, search
+from xlate.toolchains import cuda, debian, dpcpp, find, relocation, rocm, search
 from xlate.toolchains.model import KINDS
-from xlate.toolchains.packages import install_conda, unpack_debian, unpack_wheels
+from xlate.toolchains.packages import install_conda, unpack_wheels
 
 
 @dataclass(frozen=True)
@@ -20,26 +23,18 @@ class Recipe:
 
     contents: str
     """What is downloaded, with its size and licence."""
-    fill: Callable[[Path], None]
+    fill: Callable[[Path], None] | None = None
+    packages: debian.Selection | None = None
+    """Those from Debian, which are unpacked before `fill` runs."""
 
 
-def _amd(prefix: Path) -> None:
-    # clang 19 is the newest that compiles HIP 6.4's headers: later ones lack __AMDGCN_WAVEFRONT_SIZE.
-    compilers = ["clang-19", "clang-tools=19", "lld=19", "llvm-tools=19", "llvm-openmp", "llvm-spirv-19"]
-    install_conda([*compilers, "hip-runtime-amd=6.3.3"], prefix / "conda")
-    install_conda(["rocm-device-libs=6.4.3"], prefix / "device", dependencies=False)
-    forky = "libamdhip64-dev libhipblas-dev libhipblas2 libhipblas-common-dev libhipcub-dev librocprim-dev"
-    sid = "libhipfft-dev libhipfft0 libhiprand-dev libhiprand1 librocrand-dev libhipsolver-dev libhipsolver0"
-    unpack_debian(
-        {
-            "forky": [*forky.split(), "librocthrust-dev", "libroctx-dev", "libroctx64-4"],
-            "sid": [*sid.split(), "libhipsparse-dev", "libhipsparse1", "libhipblaslt-dev"],
-        },
-        prefix,
-    )
-    for link in (prefix / "usr" / "lib").glob("*/*.so"):
-        if not link.exists():
-            link.unlink()
+@dataclass(frozen=True)
+class Options:
+    """The options of `xlate toolchain install`."""
+
+    announce: Callable[[str], None]
+    force: bool = False
+    debian_mirror: str | None = None
 
 
 def _nvcc(prefix: Path) -> None:
@@ -79,9 +74,10 @@ def _cuda_clang(prefix: Path) -> None:
         (prefix / "toolkit" / name).symlink_to(Path("..", place))
 
 
-def _hip_nvidia(prefix: Path) -> None:
-    # The last Debian release whose headers have the NVIDIA side.
-    unpack_debian({"trixie": ["libamdhip64-dev"]}, prefix)
+def _ocloc(prefix: Path) -> None:
+    relocation.use_own_libraries(prefix, [prefix / "usr/bin"])
+    (prefix / "bin").mkdir()
+    (prefix / "bin/ocloc").symlink_to(Path("../usr/bin", min(prefix.glob("usr/bin/ocloc*")).name))
 
 
 def _dpcpp(prefix: Path) -> None:
@@ -111,11 +107,25 @@ ALIASES = {"sycl": "sycl-dpcpp"}
 RECIPES = {
     "cuda-nvcc": Recipe("nvcc 12.9 from conda-forge (400 MB, NVIDIA's CUDA licence)", _nvcc),
     "hip-amd": Recipe(
-        "clang 19 and the HIP runtime from conda-forge, and HIP's headers from Debian "
-        "(1.2 GB, Apache-2.0, MIT and NCSA licences)",
-        _amd,
+        "ROCm 7's hipcc, clang, runtime and headers from Debian (650 MB, Apache-2.0, MIT and NCSA licences)",
+        rocm.finish,
+        rocm.selection(22, "experimental"),
     ),
-    "hip-nvidia": Recipe("HIP 5.7's headers from Debian (2 MB, MIT licence)", _hip_nvidia),
+    "hip-amd-6": Recipe(
+        "hipcc and clang with HIP 6.4 from Debian (650 MB, Apache-2.0, MIT and NCSA licences)",
+        rocm.finish,
+        rocm.selection(21, None),
+    ),
+    "hip-nvidia": Recipe(
+        "HIP 5.7's headers from Debian (2 MB, MIT licence)",
+        # The last Debian release whose headers have the NVIDIA side.
+        packages=debian.Selection(["libamdhip64-dev"], "trixie", skipped=["*"]),
+    ),
+    "ocloc": Recipe(
+        "Intel's GPU compiler from Debian (250 MB, MIT licence)",
+        _ocloc,
+        debian.Selection(["intel-ocloc", "libigc2", "libigdfcl2", relocation.PATCHER], "sid", skipped=["libc-gconv*"]),
+    ),
     "sycl-dpcpp": Recipe(
         "DPC++ 2025.3 and its CPU runtime from conda-forge "
         "(3.4 GB, Intel's End User License Agreement for Developer Tools)",
@@ -144,18 +154,18 @@ RECIPES = {
 }
 
 
-def install(name: str, announce: Callable[[str], None], *, force: bool = False) -> None:
+def install(name: str, options: Options) -> None:
     """Make the toolchain `name` present. Without `force`, one that already is present is left alone."""
     name = ALIASES.get(name, name)
     if name not in RECIPES:
         find.toolchain(name)
-        announce(f"{name} needs only the host C++ compiler, which is present")
+        options.announce(f"{name} needs only the host C++ compiler, which is present")
         return
     if needed := {"hip-nvidia": "cuda-nvcc", "cuda-libraries": "cuda-nvcc", "sycl-nvidia": "sycl-dpcpp"}.get(name):
-        install(needed, announce)
-    _install(name, announce, force)
+        install(needed, replace(options, force=False))
+    _install(name, options)
     if name == "sycl-dpcpp":
-        _install("sycl-libraries", announce, force)
+        _install("sycl-libraries", options)
     if name in ("sycl-dpcpp", "sycl-libraries"):
         _show_libraries_to_icpx()
 
@@ -176,16 +186,41 @@ def _is_present(name: str) -> bool:
     return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else search.installed(name) is not None
 
 
-def _install(name: str, announce: Callable[[str], None], force: bool) -> None:
-    prefix = toolchains_dir() / name
+def _install(name: str, options: Options) -> None:
+    prefix, recipe = toolchains_dir() / name, RECIPES[name]
     with locked(prefix):
-        if not force and _is_present(name):
-            announce(f"{name} is present")
+        if not options.force and _is_present(name):
+            options.announce(f"{name} is present")
             return
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
             raise BrokenEnvironmentError(f"{name} can be installed on x86-64 Linux only; use the vendor's packages")
-        announce(f"installing {RECIPES[name].contents} in {prefix}")
-        shutil.rmtree(prefix, ignore_errors=True)
-        prefix.mkdir(parents=True)
-        RECIPES[name].fill(prefix)
-        (prefix / search.INSTALLED).touch()
+        options.announce(f"installing {recipe.contents} in {prefix}")
+        try:
+            with _replacing(prefix) as fresh:
+                if recipe.packages:
+                    debian.unpack(recipe.packages, fresh, debian.find_mirror(options.debian_mirror), options.announce)
+                if recipe.fill:
+                    recipe.fill(fresh)
+                (fresh / search.INSTALLED).touch()
+        except (BrokenEnvironmentError, OSError, tarfile.TarError) as error:
+            kept = " The earlier installation is as it was." if search.installed(name) else ""
+            raise BrokenEnvironmentError(f"{name} was not installed: {str(error).rstrip('.')}.{kept}") from error
+
+
+@contextmanager
+def _replacing(prefix: Path) -> Iterator[Path]:
+    """A new directory, to which `prefix` links once it is filled. It cannot be renamed, since its files hold its path."""
+    fresh = prefix.with_name(f".{prefix.name}.{secrets.token_hex(4)}")
+    fresh.mkdir()
+    try:
+        yield fresh
+        link = fresh / "link"
+        link.symlink_to(fresh.name)
+        if prefix.is_dir() and not prefix.is_symlink():
+            prefix.rename(f"{fresh}.earlier")
+        link.replace(prefix)
+    finally:
+        # What an installation left when it was killed goes too.
+        for directory in prefix.parent.glob(f".{prefix.name}.*"):
+            if directory.resolve() != prefix.resolve():
+                shutil.rmtree(directory, ignore_errors=True)

@@ -1,19 +1,16 @@
-"""Unpack conda-forge, Debian and Python packages into a private prefix, without root."""
+"""Unpack conda-forge and Python packages into a private prefix, without root."""
 
 import asyncio
 import multiprocessing
-import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from xlate.base import lazy, process
 from xlate.base.errors import BrokenEnvironmentError
-
-_DEBIAN_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
 def _install_conda(specs: Sequence[str], prefix: Path, dependencies: bool) -> None:
@@ -41,51 +38,19 @@ def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = Tr
             raise BrokenEnvironmentError(f"could not install {', '.join(specs)} from conda-forge: {error}") from error
 
 
-def _checked(*command: str | Path, cwd: Path | None = None) -> str:
-    outcome = process.run(command, cwd=cwd, timeout=1800)
+def checked(*command: str | Path) -> str:
+    """Run a step of an installation, and return its output."""
+    outcome = process.run(command, timeout=1800)
     if not outcome.ok:
         raise BrokenEnvironmentError(f"{command[0]} failed:\n{outcome.stderr.strip()}")
     return outcome.stdout
-
-
-def _debian_mirror() -> str:
-    if shutil.which("apt-get") and _DEBIAN_KEYRING.is_file():
-        for line in _checked("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").splitlines():
-            if line.rstrip("/").endswith("/debian"):
-                return line
-    raise BrokenEnvironmentError(
-        "HIP's headers come from Debian's packages, and this machine has no Debian mirror set up for apt. "
-        "Install ROCm instead, and set ROCM_PATH."
-    )
-
-
-def unpack_debian(packages: Mapping[str, Sequence[str]], prefix: Path) -> None:
-    """Unpack Debian packages, listed by suite, into `prefix`. The machine's own apt state is not touched."""
-    mirror = _debian_mirror()
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        (work / "lists" / "partial").mkdir(parents=True)
-        lines = (f"deb [signed-by={_DEBIAN_KEYRING}] {mirror} {suite} main\n" for suite in packages)
-        (work / "sources.list").write_text("".join(lines))
-        options = [
-            f"-oDir::Etc::SourceList={work / 'sources.list'}",
-            "-oDir::Etc::SourceParts=-",
-            f"-oDir::State::Lists={work / 'lists'}",
-            f"-oDir::Cache={work}",
-            "-oAcquire::Retries=3",
-        ]
-        _checked("apt-get", *options, "--error-on=any", "update")
-        wanted = [f"{package}/{suite}" for suite, names in packages.items() for package in names]
-        _checked("apt-get", *options, "download", *wanted, cwd=work)
-        for archive in work.glob("*.deb"):
-            _checked("dpkg", "-x", archive, prefix)
 
 
 def unpack_wheels(specs: Sequence[str], prefix: Path) -> None:
     """Unpack the headers and libraries of wheels into `prefix`, and add the links that a linker needs."""
     lazy.require("pip", f"this needs pip. Run `{sys.executable} -m ensurepip`.")
     with tempfile.TemporaryDirectory() as name:
-        _checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)
+        checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)
         for wheel in Path(name).glob("*.whl"):
             with zipfile.ZipFile(wheel) as archive:
                 for member in archive.infolist():

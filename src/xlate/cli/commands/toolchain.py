@@ -6,7 +6,7 @@ import click
 
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.toolchains import find
-from xlate.toolchains.install import ALIASES, RECIPES, install
+from xlate.toolchains.install import ALIASES, RECIPES, Options, install
 from xlate.toolchains.model import KINDS
 
 
@@ -32,7 +32,8 @@ def _list() -> None:
     "names", metavar="NAME...", nargs=-1, required=True, type=click.Choice(sorted({*KINDS, *RECIPES, *ALIASES}))
 )
 @click.option("--force", is_flag=True, help="Install again, even if the toolchain is present.")
-def _install(names: tuple[str, ...], force: bool) -> None:
+@click.option("--debian-mirror", metavar="URL", help="Where Debian's packages come from. Default: apt's mirror.")
+def _install(names: tuple[str, ...], force: bool, debian_mirror: str | None) -> None:
     """Put toolchains in the user's cache. Needs no root."""
     for name in names:
-        install(name, functools.partial(click.echo, err=True), force=force)
+        install(name, Options(functools.partial(click.echo, err=True), force, debian_mirror))

@@ -1,0 +1,100 @@
+"""ROCm: find its hipcc, or make Debian's packages into a toolchain that works from a private prefix."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from xlate.base.errors import BrokenEnvironmentError
+from xlate.toolchains import relocation
+from xlate.toolchains.debian import Selection
+from xlate.toolchains.model import Kind, Toolchain
+from xlate.toolchains.packages import checked
+from xlate.toolchains.relocation import LIBRARIES, LOADER
+from xlate.toolchains.search import installed, program
+
+_LIBRARIES = "hipblas hipblaslt hipcub hipfft hiprand hipsolver hipsparse rocprim rocthrust roctx".split()
+# Host code is compiled with the machine's own headers and linker. The math libraries' kernels take gigabytes.
+_SKIPPED = (
+    "libstdc++-*-dev libgcc-*-dev libobjc* libc6-dev libc6-i386 libc-gconv* lib32* binutils python3* libpython3* "
+    "libffi-dev kmod pciutils sgml-base debconf librocblas* librocsolver* librocfft* librocsparse* librocrand[0-9]* "
+    "libhipblaslt[0-9]*"
+).split()
+
+
+def selection(clang: int, newer: str | None) -> Selection:
+    names = ["hipcc", *(f"lib{name}-dev" for name in _LIBRARIES), f"libomp-{clang}-dev", relocation.PATCHER]
+    return Selection(names, "sid", newer, _SKIPPED)
+
+
+def homes() -> list[Path]:
+    """Where the user's own ROCm may be."""
+    return [Path(home) for home in (os.environ.get("HIP_PATH"), os.environ.get("ROCM_PATH"), "/opt/rocm") if home]
+
+
+def device_libraries() -> list[Path]:
+    """Where AMD's device libraries may be."""
+    prefix = installed("hip-amd")
+    return [*(home / "amdgcn/bitcode" for home in homes()), *([prefix / "bitcode"] if prefix else [])]
+
+
+def hipcc(kind: Kind, arch: str) -> Toolchain:
+    prefix = installed("hip-amd")
+    places = [*homes(), *([prefix] if prefix else [])]
+    compiler = program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in places)])
+    if compiler is None and prefix:
+        raise BrokenEnvironmentError("the installed hip-amd has no hipcc. Run `xlate toolchain install hip-amd` again.")
+    if compiler is None:
+        raise BrokenEnvironmentError(
+            "hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`."
+        )
+    home = Path(compiler[0]).parents[1]
+    if (home / LOADER).is_file() and (home / "stubs").is_dir():
+        stubs = (str(home / "stubs"),)
+        return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=_variables(home))
+    root = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
+    return Toolchain(kind, compiler, arch, environment={"HIP_PLATFORM": "amd", "ROCM_PATH": root})
+
+
+def _variables(prefix: Path) -> Mapping[str, str]:
+    """Those that tell hipcc, hipconfig and CMake where the parts of a prefix are."""
+    return {
+        "HIP_PLATFORM": "amd",
+        "ROCM_PATH": str(prefix / "usr"),
+        "HIP_CLANG_PATH": str(prefix / "llvm/bin"),
+        "HIP_DEVICE_LIB_PATH": str(prefix / "bitcode"),
+        "HIPCXX": str(prefix / "llvm/bin/clang++"),
+    }
+
+
+def finish(prefix: Path) -> None:
+    """Make a toolchain of the unpacked packages."""
+    llvm = next(prefix.glob("usr/lib/llvm-*/bin/clang")).parents[1]
+    (prefix / "llvm").symlink_to(llvm.relative_to(prefix))
+    (prefix / "bitcode").symlink_to(next(prefix.glob("usr/lib/**/ocml.bc")).parent.relative_to(prefix))
+    relocation.use_own_libraries(prefix, [prefix / "usr/bin", llvm / "bin"])
+    _write_stubs(prefix)
+    # HIP's runtime needs the prefix's C library, so the programs that are linked to it get that too.
+    link = [
+        f"-L{prefix / 'stubs'}",
+        f"-Wl,--dynamic-linker={prefix / LOADER}",
+        f"-Wl,--disable-new-dtags,-rpath,{prefix / LIBRARIES},-rpath,{llvm / 'lib'}",
+        "-Wl,--allow-shlib-undefined",
+    ]
+    for driver in ("clang", "clang++"):
+        (llvm / "bin" / f"x86_64-pc-linux-gnu-{driver}.cfg").write_text("".join(f'"{word}"\n' for word in link))
+    (prefix / "bin").mkdir()
+    settings = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in _variables(prefix).items())
+    for name in ("hipcc", "hipconfig"):
+        real = shlex.quote(str(prefix / "usr/bin" / name))
+        (prefix / "bin" / name).write_text(f'#!/bin/sh\n{settings}unset HIP_PATH\nexec {real} "$@"\n')
+        (prefix / "bin" / name).chmod(0o755)
+
+
+def _write_stubs(prefix: Path) -> None:
+    """For each of ROCm's libraries, one with its name and its symbols that needs no other, and so suits any linker."""
+    (prefix / "stubs").mkdir()
+    for link in (prefix / LIBRARIES).glob("lib*.so"):
+        if link.name.startswith(("libamdhip", "libhip", "libroc")) and link.exists():
+            stub = f"--output-elf={prefix / 'stubs' / link.name}"
+            checked(prefix / "llvm/bin/llvm-ifs", "--strip-undefined", "--strip-needed", stub, link)
