@@ -5,11 +5,12 @@ import subprocess
 
 import pytest
 
-from xlate.base.locations import SUPPORT
+from xlate.base.locations import RULES, SUPPORT
 from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
 
 WRITTEN = RuleSet("hip").written
+SYSTEM_HEADER = r"/usr/include/(?!c\+\+|cuda|crt)"
 SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (SUPPORT / "hip").iterdir() if path.name != "wavefront.h")
 
 
@@ -53,6 +54,19 @@ def test_support_header_stands_alone_without_warnings(header, tmp_path):
     standard = "-std=c++17" if header == "hip/thrust.h" else "-std=c++11"
     flags = [standard, "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "--cuda-device-only"]
     assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags) == ""
+
+
+def test_all_that_nvcc_declares_unasked_is_in_hipcc_or_in_the_table(tmp_path):
+    def declared(text):
+        pieces = re.split(r'^# \d+ "(.*)".*$', text, flags=re.MULTILINE)
+        system = (text for path, text in zip(pieces[1::2], pieces[2::2], strict=True) if re.match(SYSTEM_HEADER, path))
+        return set(re.findall(r"(?:extern [^;(]*?|#define )\b([a-zA-Z]\w*) ?\(", "".join(system)))
+
+    nvcc = [*find.toolchain("cuda-nvcc").compiler, "-E", "-Xcompiler", "-dD", "-x", "cu", "/dev/null"]
+    hipcc = compile_for_amd(tmp_path, "", "-E", "-dD", "--cuda-host-only", "-o", "-")
+    lacking = declared(subprocess.check_output(nvcc, text=True)) - declared(hipcc)
+    lacking -= {"isascii_l", "toascii_l"}  # glibc hides these macros once a C++ header has been read
+    assert {"strlen", "assert"} <= lacking <= set(re.findall(r"\w+", (RULES / "hip/implicit.tsv").read_text()))
 
 
 def test_nothing_in_the_standard_library_is_called_unsupported(rules):

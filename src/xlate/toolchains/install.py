@@ -209,7 +209,7 @@ def _install(name: str, options: Options) -> None:
 
 @contextmanager
 def _replacing(prefix: Path) -> Iterator[Path]:
-    """A new directory, to which `prefix` links once it is filled. It cannot be renamed, since its files hold its path."""
+    """A new directory, to which `prefix` links once it is filled. Its files hold its path, so it stays put."""
     fresh = prefix.with_name(f".{prefix.name}.{secrets.token_hex(4)}")
     fresh.mkdir()
     try:

@@ -24,7 +24,7 @@ KINDS = {
         Kind("cuda-nvcc", "cuda", "nvidia", "nvcc, for NVIDIA GPUs"),
         Kind("cuda-clang", "cuda", "nvidia", "clang in the place of nvcc, for NVIDIA GPUs"),
         Kind("cuda-emu", "cuda", "emulator", "the host C++ compiler and xlate's CUDA emulator"),
-        Kind("hip-amd", "hip", "amd", "hipcc, or clang with HIP's headers, for AMD GPUs"),
+        Kind("hip-amd", "hip", "amd", "ROCm's hipcc, for AMD GPUs"),
         Kind("hip-nvidia", "hip", "nvidia", "nvcc with HIP's NVIDIA headers"),
         Kind("hip-emu", "hip", "emulator", "the host C++ compiler and xlate's HIP emulator"),
         Kind("sycl-dpcpp", "sycl", "any", "icpx or open DPC++, for the CPU and any GPU that it has an adapter for"),

@@ -1,4 +1,4 @@
-"""Make programs that were built for a newer Linux run from a private prefix, on the C library that is unpacked there."""
+"""Make programs for a newer Linux run from a private prefix, on the C library that is unpacked there."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ PATCHER = "patchelf"
 
 def use_own_libraries(prefix: Path, folders: Sequence[Path]) -> None:
     """Give the programs in some folders the prefix's loader, and a search path that holds for their libraries too."""
-    patch = [prefix / LOADER, "--library-path", prefix / LIBRARIES, prefix / "usr/bin" / PATCHER]
+    patch: list[str | Path] = [prefix / LOADER, "--library-path", prefix / LIBRARIES, prefix / "usr/bin" / PATCHER]
     search = ":".join(map(str, [prefix / LIBRARIES, *prefix.glob("usr/lib/llvm-*/lib")]))
     for path in (path for folder in folders for path in sorted(folder.iterdir())):
         if path.name != PATCHER and _is_program(path):

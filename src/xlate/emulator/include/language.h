@@ -3,6 +3,7 @@
 #define XLATE_EMU_LANGUAGE_H
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@
 #include <string.h>
 #include <time.h>
 
+#include <limits>
 #include <new>
 #include <type_traits>
 #include <utility>

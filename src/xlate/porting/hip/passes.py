@@ -2,6 +2,7 @@
 
 from xlate.porting.draft import Pass
 from xlate.porting.hip import conversions, guards, hazards, includes, vector_initializers, vector_operators
+from xlate.porting.hip.implicit_headers import add_implicit_headers
 from xlate.porting.passes import collisions, inline_ptx, leftovers, pasted_names, renames, spin_locks
 from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
@@ -10,6 +11,7 @@ PASSES: list[Pass] = [
     pasted_names.settle_operands,
     keep_argument_order,
     includes.rewrite_includes,
+    add_implicit_headers,
     guards.keep_cuda_branches,
     collisions.rename_collisions,
     rewrite_texture_references,

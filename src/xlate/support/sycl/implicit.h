@@ -3,6 +3,7 @@
 #define XLATE_SYCL_IMPLICIT_H
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +11,10 @@
 #include <string.h>
 #include <time.h>
 
+#include <initializer_list>
+#include <limits>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 #endif  // XLATE_SYCL_IMPLICIT_H
