@@ -11,6 +11,7 @@ import msgspec
 
 from xlate import emulator
 from xlate.base.locations import PACKAGE
+from xlate.emulator.amd import workbench
 from xlate.project import projects
 from xlate.toolchains import search
 from xlate.toolchains.model import Toolchain
@@ -56,11 +57,15 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
 
 
 def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
-    return emulator.include_dirs(toolchain) if toolchain.emulated else toolchain.include_dirs
+    return emulator.include_dirs(toolchain) if toolchain.has_own_headers else toolchain.include_dirs
 
 
 def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
-    libraries = (str(emulator.library(toolchain)),) if toolchain.emulated else toolchain.library_dirs
+    libraries, runtime = toolchain.library_dirs, toolchain.runtime_dirs
+    if toolchain.has_own_headers:
+        libraries = (str(emulator.library(toolchain)),)
+    elif toolchain.emulated:
+        libraries = runtime = (str(workbench.prepare(toolchain)),)
     # A make that runs xlate must not pass its variables and jobs on to the project's.
     environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
     environment |= toolchain.environment
@@ -68,7 +73,7 @@ def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
         ("PATH", (str(root / "bin"),)),
         ("CPATH", include_dirs(toolchain)),
         ("LIBRARY_PATH", libraries),
-        ("LD_LIBRARY_PATH", toolchain.runtime_dirs),
+        ("LD_LIBRARY_PATH", runtime),
     ):
         if directories:
             environment[name] = os.pathsep.join(filter(None, [*directories, environment.get(name)]))

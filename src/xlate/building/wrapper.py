@@ -11,6 +11,7 @@ import msgspec
 
 from xlate.base.locations import PACKAGE
 from xlate.building import environment, nvcc_queries
+from xlate.emulator.amd.compiler import run_hipcc
 from xlate.emulator.compiler import compile_for_emulator
 from xlate.project.builds import flags
 from xlate.toolchains import dpcpp
@@ -83,6 +84,7 @@ def main() -> None:
         sys.stdout.write(said[0])
         sys.stderr.write(said[1])
         return
-    if toolchain.emulated:
+    if toolchain.has_own_headers:
         sys.exit(compile_for_emulator(toolchain, words))
-    sys.exit(subprocess.call(real_command(toolchain, words)))
+    command = real_command(toolchain, words)
+    sys.exit(run_hipcc(toolchain, command) if toolchain.emulated else subprocess.call(command))

@@ -1,6 +1,7 @@
 """Find a toolchain on this machine: the user's own first, then one that `xlate toolchain install` put in place."""
 
 import os
+import platform
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.toolchains import cuda, dpcpp, hip_on_nvidia, rocm
 from xlate.toolchains.devices import DeviceChoice, devices_for, gpu_arch
-from xlate.toolchains.model import KINDS, Kind, Toolchain
+from xlate.toolchains.model import AMD_ON_CPU, KINDS, Kind, Toolchain
 from xlate.toolchains.search import installed, program
 
 _ARCH = {
@@ -29,7 +30,10 @@ def toolchain(
         raise InputError(f"--wave applies to hip-emu; with {name} the architecture decides")
     if kind.language == "sycl":
         return _dpcpp(kind, arch, device)
-    found = _emulator(kind, arch, wave) if kind.runs_on == "emulator" else _for_gpu(kind, arch)
+    if name == AMD_ON_CPU:
+        found = _amd_on_cpu(kind, arch, wave)
+    else:
+        found = _emulator(kind, arch, wave) if kind.runs_on == "emulator" else _for_gpu(kind, arch)
     present = devices_for(kind.runs_on)
     return replace(found, device=next(iter(device.among(present, name) if device else present), None))
 
@@ -59,14 +63,28 @@ def is_present(name: str, arch: str | None = None) -> bool:
     return True
 
 
+def _amd_on_cpu(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
+    arch = arch or ("gfx1100" if wave == 32 else "gfx90a")
+    if not re.fullmatch(r"gfx[0-9a-f]+(:\w+[+-])*", arch):
+        raise InputError(f"`{arch}` is not an architecture for {kind.name}, which takes one name like gfx90a")
+    if wave not in (None, _wave_of(arch)):
+        raise InputError(f"the wavefronts of {arch} have {_wave_of(arch)} lanes, and not the {wave} of --wave")
+    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+        raise BrokenEnvironmentError(f"{kind.name} needs x86-64 Linux. hip-emu runs anywhere.")
+    return replace(rocm.hipcc(kind, arch), wave=_wave_of(arch))
+
+
+def _wave_of(arch: str) -> int:
+    return 32 if re.match(r"gfx1\d{3}", arch) else 64
+
+
 def _emulator(kind: Kind, arch: str | None, wave: int | None) -> Toolchain:
     compiler = program("XLATE_CXX" if os.environ.get("XLATE_CXX") else "CXX", ["g++", "c++", "clang++"])
     if compiler is None:
         raise BrokenEnvironmentError(f"{kind.name} needs a C++17 compiler. Install g++, or name one in CXX.")
     if kind.language == "cuda" and wave not in (None, 32):
         raise InputError("CUDA's warps have 32 lanes; --wave 64 applies to hip-emu")
-    narrow = kind.language == "cuda" or re.match(r"gfx1\d{3}", arch or "")
-    return Toolchain(kind, compiler, wave=wave or (32 if narrow else 64))
+    return Toolchain(kind, compiler, wave=wave or (32 if kind.language == "cuda" else _wave_of(arch or "")))
 
 
 def _dpcpp(kind: Kind, arch: str | None, device: DeviceChoice | None) -> Toolchain:

@@ -103,7 +103,7 @@ def _show_libraries_to_icpx() -> None:
             link.symlink_to(os.path.relpath(path, link.parent))
 
 
-ALIASES = {"sycl": "sycl-dpcpp"}
+ALIASES = {"hip-amd-cpu": "hip-amd", "sycl": "sycl-dpcpp"}
 RECIPES = {
     "cuda-nvcc": Recipe("nvcc 12.9 from conda-forge (400 MB, NVIDIA's CUDA licence)", _nvcc),
     "hip-amd": Recipe(

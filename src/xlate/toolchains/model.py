@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Language = Literal["cuda", "hip", "sycl"]
+AMD_ON_CPU = "hip-amd-cpu"
 Runner = Literal["nvidia", "amd", "emulator", "any"]
 
 
@@ -26,6 +27,7 @@ KINDS = {
         Kind("cuda-emu", "cuda", "emulator", "the host C++ compiler and xlate's CUDA emulator"),
         Kind("hip-amd", "hip", "amd", "ROCm's hipcc, for AMD GPUs"),
         Kind("hip-nvidia", "hip", "nvidia", "nvcc with HIP's NVIDIA headers"),
+        Kind(AMD_ON_CPU, "hip", "emulator", "hipcc, with the code for an AMD GPU retargeted to the CPU"),
         Kind("hip-emu", "hip", "emulator", "the host C++ compiler and xlate's HIP emulator"),
         Kind("sycl-dpcpp", "sycl", "any", "icpx or open DPC++, for the CPU and any GPU that it has an adapter for"),
     )
@@ -76,6 +78,11 @@ class Toolchain:
     @property
     def emulated(self) -> bool:
         return self.kind.runs_on == "emulator"
+
+    @property
+    def has_own_headers(self) -> bool:
+        """Whether it compiles with the emulator's headers and the host's compiler, and not with a vendor's."""
+        return self.emulated and self.name != AMD_ON_CPU
 
     @property
     def on_cpu(self) -> bool:

@@ -50,13 +50,12 @@ XL_CALL(LaunchKernel)(XLATE_FUNCTION kernel, dim3 grid, dim3 block, void **argum
   return XL_(LaunchCooperativeKernel)(kernel, grid, block, arguments, shared_bytes, stream);
 }
 
-// Few blocks, since each that has to be resident takes one of the host's threads.
 XL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, xlate::emu::Function, int, size_t) {
-  return *blocks = 2, XL_DONE;
+  return *blocks = xlate::emu::resident_blocks, XL_DONE;
 }
 XL_CALL(OccupancyMaxPotentialBlockSize)(int *grid, int *block, xlate::emu::Function, size_t = 0, int limit = 0) {
-  return *grid = 2 * xlate::emu::properties().multiProcessorCount, *block = limit > 0 && limit < 1024 ? limit : 1024,
-         XL_DONE;
+  *grid = xlate::emu::resident_blocks * xlate::emu::multiprocessors;
+  return *block = limit > 0 && limit < 1024 ? limit : 1024, XL_DONE;
 }
 
 #endif  // XLATE_EMU_API_KERNELS_H

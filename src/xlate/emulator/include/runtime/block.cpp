@@ -14,6 +14,7 @@ __thread Scope *innermost;
 __thread bool on_device, plain_loop, may_overtake;
 __thread unsigned polls;
 __thread Tally released;
+__thread Exchange exchanged;
 __thread Index thread_index, block_index, block_size, grid_size;
 
 namespace {
@@ -97,6 +98,12 @@ class Block {
     return self.result;
   }
 
+  Handover arrive_in_lockstep(WarpOp operation, uint64_t value) {
+    leave_plain_loop();
+    running_->operation = operation, running_->value = value;
+    return suspend(&Warp::in_operation);
+  }
+
   void let_others_run() {
     leave_plain_loop();
     hand_over(suspend(&Warp::polling));
@@ -107,6 +114,8 @@ class Block {
     if (!plain_loop && idle_rounds_ >= 16) may_overtake = false;
     while ((plain_loop || idle_rounds_ < 16) && (random_ = scramble(random_ + 1)) % 2) let_others_run();
   }
+
+  bool holds(const void *address) const { return address >= arena_ && address < arena_ + arena_bytes; }
 
   [[noreturn]] void exit_thread() {
     leave_plain_loop();
@@ -171,7 +180,9 @@ class Block {
     for (;;) {
       for (; warp_ < warp_count_; ++warp_) {
         Warp &warp = warps_[warp_];
-        if (warp.runnable || (warp.in_operation && complete_operations(warp))) return true;
+        if (warp.runnable) return true;
+        if (warp.in_operation && (kernel_->in_lockstep ? advance_hindmost(warp) : complete_operations(warp)))
+          return true;
       }
       warp_ = 0;
       if (!end_round()) return false;
@@ -182,7 +193,7 @@ class Block {
     Lanes live = 0, polling = 0, in_operation = 0;
     for (unsigned w = 0; w < warp_count_; ++w)
       live |= warps_[w].live, polling |= warps_[w].polling, in_operation |= warps_[w].in_operation;
-    if (in_operation && !polling) report_deadlock();
+    if (in_operation && !polling && !kernel_->in_lockstep) report_deadlock();
     if (polling && ++idle_rounds_ % 64 == 0) start_another_block();
     if (!polling) released = gathering_, gathering_ = {};
     for (unsigned w = 0; w < warp_count_; ++w) {
@@ -190,6 +201,24 @@ class Block {
       warps_[w].runnable = woken, woken = 0;
     }
     return live != 0;
+  }
+
+  // A wavefront is at one place at a time, so its other lanes stand still while some wait.
+  bool advance_hindmost(Warp &warp) {
+    if (warp.polling || warp.at_barrier) return false;
+    const Thread *const lanes = &threads_[warp_ * lanes_];
+    const Lanes group = hindmost(lanes, warp.in_operation);
+    const WarpOp operation = lanes[first(group)].operation;
+    if (operation == WarpOp::exchange) {
+      exchanged.lanes = group;
+      exchanged.votes = select(lanes, group, [](const Thread &t) { return t.value != 0; });
+      for (Lanes left = group; left; left &= left - 1) exchanged.values[first(left)] = lanes[first(left)].value;
+    }
+    warp.in_operation &= ~group;
+    (operation == WarpOp::barrier ? warp.at_barrier
+     : operation == WarpOp::pause ? warp.polling
+                                  : warp.runnable) = group;
+    return warp.runnable != 0;
   }
 
   bool complete_operations(Warp &warp) {
@@ -309,6 +338,8 @@ uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value, unsigne
   return in_kernel("a warp operation").wait_in_warp(operation, mask, value, source);
 }
 
+Handover arrive_in_lockstep(WarpOp operation, uint64_t value) { return current->arrive_in_lockstep(operation, value); }
+
 void yield() {
   if (on_device) current->let_others_run();
 }
@@ -316,9 +347,11 @@ void yield() {
 void be_overtaken() { current->let_others_overtake(); }
 
 void kill_thread(int status) {
-  fail_kernel(status);
+  if (status) fail_kernel(status);
   in_kernel("a trap").exit_thread();
 }
+
+bool is_on_stack(const void *address) { return current->holds(address); }
 
 void *dynamic_shared_memory() {
   alignas(1024) static __thread char memory[max_shared_bytes];

@@ -81,10 +81,19 @@ __attribute__((always_inline)) inline Tally barrier(bool predicate) {
 }
 void grid_barrier();
 
-enum class WarpOp { step, sync, shuffle, ballot, match };
+enum class WarpOp { step, sync, shuffle, ballot, match, exchange, barrier, pause };
 // Waits for the lanes in `mask`, or with a mask of 0 for those that are active. A shuffle gives the value of lane
 // `source`, a ballot the lanes with a value, and a match the lanes with the caller's value.
 uint64_t warp_operation(WarpOp operation, uint64_t mask, uint64_t value = 0, unsigned source = 0);
+
+// For a kernel that is `in_lockstep`. The lanes that are at one place meet there, and all others wait for them. After a
+// `barrier` the whole warp waits for the block, and after a `pause` until the other warps have run.
+Handover arrive_in_lockstep(WarpOp operation, uint64_t value);
+// What the lanes gave to the `exchange` that the running thread has just left.
+struct Exchange {
+  uint64_t lanes, votes, values[64];
+};
+extern __thread Exchange exchanged;
 
 // Called where a thread may be waiting for another, so that the other gets to run.
 void yield();
@@ -101,6 +110,8 @@ inline void before_atomic() {
 
 [[noreturn]] void kill_thread(int status);
 void *dynamic_shared_memory();
+// Whether an address is in the local memory of one of the running block's threads.
+bool is_on_stack(const void *address);
 int device_printf(const char *format, ...);
 void flush_device_output();
 
@@ -122,10 +133,13 @@ struct Kernel {
   size_t argument_bytes;
   unsigned lanes;
   size_t shared_limit;
+  unsigned thread_limit = 1024;
+  bool in_lockstep = false;
 };
 
 // A launch pushes its configuration and calls the kernel's function, whose body calls `launch`.
 void push_configuration(const Configuration &configuration);
+const Configuration &pending_configuration();
 void launch(const Kernel &kernel);
 
 using Caller = void (*)(const void *function, void **arguments);

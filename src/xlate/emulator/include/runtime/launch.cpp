@@ -58,11 +58,18 @@ void push_configuration(const Configuration &configuration) {
   pending[depth++] = configuration;
 }
 
+const Configuration &pending_configuration() { return pending[depth - 1]; }
+
 void launch(const Kernel &kernel) {
   if (depth == 0) fatal("kernel %s was called without a launch configuration", kernel.name);
   const Launch header{kernel, pending[--depth]};
   if (!valid(header.configuration) || header.configuration.shared_bytes > kernel.shared_limit) {
     status_of_launch = report(valid(header.configuration) ? invalid_value : invalid_configuration);
+    return;
+  }
+  const Index block = header.configuration.block;
+  if (block.x * block.y * block.z > kernel.thread_limit) {
+    status_of_launch = report(launch_failure);
     return;
   }
   std::vector<char> closure(sizeof header + kernel.argument_bytes);
