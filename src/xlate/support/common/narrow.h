@@ -7,31 +7,38 @@
 namespace xlate {
 namespace rounding {
 
-template <int ExponentBits>
-XLATE_ANYWHERE unsigned short narrow(double x, Mode mode) {
+// A float never becomes a double here, since some devices have none.
+template <int ExponentBits, class Real>
+XLATE_ANYWHERE unsigned short narrow(Real x, Mode mode) {
+  const bool single = std::is_same<Real, float>::value;
+  typedef typename std::conditional<single, uint32_t, uint64_t>::type Bits;
+  const int wide_fraction_bits = single ? 23 : 52, wide_bias = single ? 127 : 1023;
   const int fraction_bits = 15 - ExponentBits, bias = (1 << (ExponentBits - 1)) - 1;
-  const uint64_t infinity = ((1u << ExponentBits) - 1) << fraction_bits, bits = bits_as<uint64_t>(x);
-  const unsigned sign = unsigned(bits >> 63) << 15;
-  const int exponent = int(bits >> 52 & 0x7ff) - 1023 + bias;
-  if (x != x) return 0x7fff;
-  if (x == 0 || (bits << 1) == 0xffeull << 52) return static_cast<unsigned short>(sign | (x == 0 ? 0 : infinity));
+  const Bits bits = bits_as<Bits>(typename std::conditional<single, float, double>::type(x));
+  const Bits infinity = ((1u << ExponentBits) - 1) << fraction_bits, leading_one = Bits(1) << wide_fraction_bits;
+  const Bits fraction = bits & (leading_one - 1);
+  const unsigned sign = unsigned(bits >> (8 * sizeof(Bits) - 1)) << 15;
+  const int stored = int(bits >> wide_fraction_bits) & (2 * wide_bias + 1);
+  if (stored > 2 * wide_bias) return static_cast<unsigned short>(fraction ? 0x7fff : sign | infinity);
 
-  const int dropped = 52 - fraction_bits + (exponent >= 1 ? 0 : exponent > -12 ? 1 - exponent : 13);
-  const uint64_t significand = (bits & ((1ull << 52) - 1)) | 1ull << 52;
-  const uint64_t rest = significand & ((1ull << dropped) - 1), midpoint = 1ull << (dropped - 1);
+  const int exponent = (stored ? stored : 1) - wide_bias + bias;
+  const int dropped = wide_fraction_bits - fraction_bits + (exponent >= 1 ? 0 : exponent > -12 ? 1 - exponent : 13);
+  const Bits significand = stored ? fraction | leading_one : fraction;
+  const Bits rest = significand & ((Bits(1) << dropped) - 1), midpoint = Bits(1) << (dropped - 1);
   const bool outward = mode == (sign ? rd : ru);
-  uint64_t magnitude = (significand >> dropped) + (exponent > 1 ? uint64_t(exponent - 1) << fraction_bits : 0);
+  Bits magnitude = (significand >> dropped) + (exponent > 1 ? Bits(exponent - 1) << fraction_bits : 0);
   magnitude += mode == rn ? rest > midpoint || (rest == midpoint && (magnitude & 1)) : outward && rest;
   if (magnitude >= infinity) magnitude = mode == rn || outward ? infinity : infinity - 1;
   return static_cast<unsigned short>(sign | magnitude);
 }
 
-// A double that rounds to a narrower format just as the integer does.
+// A float that rounds to a 16-bit format just as the integer does: its last bit stands for all that do not fit.
 template <class Integer>
-XLATE_ANYWHERE double sticky(Integer x) {
+XLATE_ANYWHERE float sticky(Integer x) {
   uint64_t magnitude = x > 0 ? uint64_t(x) : 0 - uint64_t(x);
-  if (magnitude >> 53) magnitude = (magnitude & ~0xfffull) | (magnitude & 0xfff ? 0x800 : 0);
-  return x > 0 || magnitude == 0 ? double(magnitude) : -double(magnitude);
+  const uint64_t last = magnitude >> 24 ? 1ull << (40 - __builtin_clzll(magnitude)) : 1;
+  if (magnitude & (last - 1)) magnitude = (magnitude & ~(last - 1)) | last;
+  return x > 0 || magnitude == 0 ? float(magnitude) : -float(magnitude);
 }
 
 // `x` rounded to a whole number and clamped to Integer's range, as a GPU converts. NaN gives `if_nan`.

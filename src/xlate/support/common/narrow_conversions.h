@@ -4,9 +4,9 @@
 
 #include "narrow.h"
 
-#define XLATE_NARROW_MODE(Type, exponent_bits, type, Source, source, as_double, mode)                         \
-  XLATE_DEVICE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                          \
-    return xlate::bits_as<Type>(xlate::rounding::narrow<exponent_bits>(as_double(x), xlate::rounding::mode)); \
+#define XLATE_NARROW_MODE(Type, exponent_bits, type, Source, source, as_float, mode)                         \
+  XLATE_DEVICE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                         \
+    return xlate::bits_as<Type>(xlate::rounding::narrow<exponent_bits>(as_float(x), xlate::rounding::mode)); \
   }
 #define XLATE_NARROW_INTEGER(Type, exponent_bits, type, Integer, integer, mode)                 \
   XLATE_NARROW_MODE(Type, exponent_bits, type, Integer, integer, xlate::rounding::sticky, mode) \
@@ -14,7 +14,7 @@
     return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode);               \
   }
 #define XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, mode)            \
-  XLATE_NARROW_MODE(Type, exponent_bits, type, float, float, double, mode)      \
+  XLATE_NARROW_MODE(Type, exponent_bits, type, float, float, float, mode)       \
   XLATE_NARROW_INTEGER(Type, exponent_bits, type, short, short, mode)           \
   XLATE_NARROW_INTEGER(Type, exponent_bits, type, unsigned short, ushort, mode) \
   XLATE_NARROW_INTEGER(Type, exponent_bits, type, int, int, mode)               \

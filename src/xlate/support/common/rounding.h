@@ -42,7 +42,7 @@ template <class T>
 XLATE_DEVICE T add(T a, T b, Mode mode) {
   XLATE_UNFUSED
   T sum = a + b;
-  if (mode == rd && sum == 0) return signbit(a) || signbit(b) ? T(-0.0) : sum;
+  if (mode == rd && sum == 0) return signbit(a) || signbit(b) ? -T(0) : sum;
   return mode != rn && ordinary(a) && ordinary(b) ? adjust(sum, sum_error(a, b, sum), mode) : sum;
 }
 
@@ -76,28 +76,25 @@ XLATE_DEVICE T square_root(T a, Mode mode) {
   return adjust(root, fma(-significand, significand, ldexp(a, -2 * exponent)), mode);
 }
 
-XLATE_DEVICE float fused(float a, float b, float c, Mode mode) {
-  float result = fmaf(a, b, c);
-  if (mode == rn) return result;
-  double product = double(a) * b, sum = product + c;
-  if (sum == 0) return float(add(product, double(c), mode));
-  return adjust(result, sum != result ? sum - result : ordinary(sum) ? sum_error(product, double(c), sum) : 0, mode);
-}
-
-// Exact unless a * b overflows or is below 2^-969, where its error has no representation.
-XLATE_DEVICE double fused(double a, double b, double c, Mode mode) {
+// The error of a fused multiply-add is Boldo and Muller's sum of three terms.
+template <class T>
+XLATE_DEVICE T fused(T a, T b, T c, Mode mode) {
   XLATE_UNFUSED
-  double result = fma(a, b, c);
+  const T result = fma(a, b, c);
   if (mode == rn) return result;
   if (!ordinary(a) || !ordinary(b)) return add(a * b, c, mode);
-  if (c == 0) return multiply(a, b, mode);
-  if (!ordinary(c)) return result;
-  double high = a * b, low = fma(a, b, -high);
-  if (result == 0 && low == 0) return add(high, c, mode);
-  if (fabs(result) == INFINITY) return adjust(result, -result, mode);
-  double inner = c + low, outer = high + inner;
-  double excess = ((outer - result) + sum_error(high, inner, outer)) + sum_error(c, low, inner);
-  return adjust(result, excess, mode);
+  if (!ordinary(c)) return c == 0 ? multiply(a, b, mode) : result;
+  int ea, eb, ec;
+  const T ma = frexp(a, &ea), mb = frexp(b, &eb), mc = frexp(c, &ec);
+  // Of a term that is far smaller than the other, only the sign counts.
+  const int digits = sizeof(T) == 4 ? 24 : 53, lead = ec - ea - eb;
+  if (lead > digits + 2) return adjust(result, ma * mb, mode);
+  const T addend = ldexp(mc, lead > -2 * digits - 4 ? lead : -2 * digits - 4);
+  const T nearest = fma(ma, mb, addend), scaled = ldexp(result, -ea - eb);
+  if (nearest == 0) return mode == rd ? -T(0) : T(0);
+  if (nearest != scaled) return adjust(result, nearest - scaled, mode);  // it overflowed or underflowed
+  const T high = ma * mb, low = fma(ma, mb, -high), inner = addend + low, outer = high + inner;
+  return adjust(result, ((outer - nearest) + sum_error(high, inner, outer)) + sum_error(addend, low, inner), mode);
 }
 
 }  // namespace rounding

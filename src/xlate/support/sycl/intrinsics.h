@@ -3,6 +3,7 @@
 #define XLATE_SYCL_INTRINSICS_H
 
 #include "extensions.h"
+#include "float_math.h"
 
 #include "../common/bits.h"
 #include "../common/conversions.h"
@@ -21,7 +22,7 @@ namespace xlate {
 
 XLATE_DEVICE long long mul64hi(long long x, long long y) { return sycl::mul_hi(x, y); }
 XLATE_DEVICE unsigned long long umul64hi(unsigned long long x, unsigned long long y) { return sycl::mul_hi(x, y); }
-XLATE_DEVICE float frsqrt_rn(float x) { return float(1 / sycl::sqrt(double(x))); }
+XLATE_DEVICE float frsqrt_rn(float x) { return single::rounded_rsqrt(x); }
 XLATE_DEVICE void nanosleep(unsigned) {}
 
 namespace fast {

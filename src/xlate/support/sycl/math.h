@@ -5,12 +5,17 @@
 #include <math.h>
 
 #include "extensions.h"
+#include "float_math.h"
 
 namespace xlate::math {
 
 inline float rsqrt(float x) { return sycl::rsqrt(x); }
 inline float sinpi(float x) { return sycl::sinpi(x); }
 inline float cospi(float x) { return sycl::cospi(x); }
+#ifdef __SYCL_DEVICE_ONLY__
+using single::erfcinv, single::erfcx, single::erfinv, single::normcdf, single::normcdfinv;
+using single::norm, single::rcbrt, single::rnorm;
+#endif
 
 }  // namespace xlate::math
 
@@ -20,12 +25,29 @@ inline float cospi(float x) { return sycl::cospi(x); }
 
 inline float fdividef(float x, float y) { return x / y; }
 inline void sincos(float x, float *sine, float *cosine) { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
+inline void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+
+// The C library has these for double, to which a float would be converted. CUDA has overloads.
+#define XLATE_FLOAT_OVERLOAD(name)                                 \
+  template <class T, xlate::require<std::is_same_v<T, float>> = 0> \
+  auto name(T x) {                                                 \
+    return name##f(x);                                             \
+  }
+XLATE_FLOAT_OVERLOAD(exp10)
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 41
+XLATE_FLOAT_OVERLOAD(sinpi)
+XLATE_FLOAT_OVERLOAD(cospi)
+#endif
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 42
+XLATE_FLOAT_OVERLOAD(rsqrt)
+#endif
 
 #ifdef __SYCL_DEVICE_ONLY__
 // The compiler takes these for built-ins that not every device has, so they need other names.
 #define XLATE_TO_INTEGER(Integer, name, round)                                     \
   inline Integer name(double x) { return static_cast<Integer>(sycl::round(x)); }   \
   inline Integer name##f(float x) { return static_cast<Integer>(sycl::round(x)); } \
+  XLATE_FLOAT_OVERLOAD(name)                                                       \
   namespace std {                                                                  \
   using ::name, ::name##f;                                                         \
   }
