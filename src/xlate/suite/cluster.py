@@ -22,11 +22,15 @@ from xlate.base.errors import XlateError
 from xlate.base.locations import cache_dir
 from xlate.checking.result import Result, Side, Verdict
 from xlate.checking.running.workshop import Workshop
+from xlate.suite import pinning
 from xlate.suite.runner import Announce, Runner, Work, announce_result
 from xlate.suite.tasks import Options, Task
+from xlate.toolchains import devices
 
 VERSION = 1
 _LOST_WORKER_RETRIES = 2
+_CPUS_PER_GPU = 2
+"""One for the program, and one for the threads of its driver."""
 _Count = Annotated[int, msgspec.Meta(ge=1)]
 
 
@@ -37,6 +41,7 @@ class Cluster(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     nodes: _Count = 1
     gpus_per_node: _Count | None = None
     workers_per_node: _Count | None = None
+    cpus_per_node: _Count | None = None
     queue: str | None = None
     account: str | None = None
     walltime: Annotated[str, msgspec.Meta(pattern=r"^\d+:\d\d:\d\d$")] = "01:00:00"
@@ -47,6 +52,13 @@ class Cluster(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.gpus_per_node and self.workers_per_node:
             raise ValueError("give `gpus_per_node` or `workers_per_node`, not both: each GPU has one worker")
+        if self.cpus_per_node and self.cpus_per_node < self.workers:
+            raise ValueError(f"`cpus_per_node` must be at least {self.workers}, one for each worker")
+
+    @property
+    def workers(self) -> int:
+        """On each node."""
+        return self.gpus_per_node or self.workers_per_node or 1
 
 
 def load(path: Path) -> Cluster:
@@ -66,7 +78,8 @@ def _provider(cluster: Cluster) -> Any:
     common["scheduler_options"] = "\n".join(f"{prefix} {line}" for line in cluster.directives)
     if cluster.scheduler == "pbs":
         gpus = f"ngpus={cluster.gpus_per_node}" if cluster.gpus_per_node else ""
-        return providers.PBSProProvider(queue=cluster.queue, select_options=gpus, **common)
+        cpus = cluster.cpus_per_node or cluster.workers * (_CPUS_PER_GPU if gpus else 1)
+        return providers.PBSProProvider(queue=cluster.queue, cpus_per_node=cpus, select_options=gpus, **common)
     if cluster.gpus_per_node:
         common["scheduler_options"] += f"\n#SBATCH --gpus-per-node={cluster.gpus_per_node}"
     launcher = lazy.load("parsl.launchers").SrunLauncher()
@@ -83,8 +96,7 @@ def configuration(cluster: Cluster, run_dir: str) -> Any:
         label="xlate",
         provider=_provider(cluster),
         address=cluster.address or ("127.0.0.1" if cluster.scheduler == "local" else None),
-        available_accelerators=cluster.gpus_per_node or 0,
-        max_workers_per_node=cluster.gpus_per_node or cluster.workers_per_node or 1,
+        max_workers_per_node=cluster.workers,
         cores_per_worker=1e-3,
         launch_cmd=high_throughput.DEFAULT_LAUNCH_CMD.replace("process_worker_pool.py", pool),
         interchange_launch_cmd=[*python, f"{package}.interchange"],
@@ -98,9 +110,17 @@ def _runner(options: bytes) -> Runner:
     return Runner(pickle.loads(options))
 
 
-def _on_worker(task: Task, options: bytes, directory: Path) -> Result | XlateError:
+@functools.cache
+def _take_gpu() -> None:
+    """Parsl's own way overwrites what the scheduler has granted, and leaves HIP no GPU on any worker but the first."""
+    os.environ.update(pinning.variables(int(os.environ["PARSL_WORKER_RANK"]), os.environ, devices.nvidia_count()))
+
+
+def _on_worker(task: Task, options: bytes, directory: Path, has_gpu: bool) -> Result | XlateError:
     """Carry out one task. An XlateError is returned and not raised, since Parsl would retry the task."""
     os.chdir(directory)
+    if has_gpu:
+        _take_gpu()
     try:
         work = Work(_runner(options), task)
         work.check()
@@ -132,7 +152,8 @@ def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announc
     kernel = parsl.DataFlowKernel(configuration(cluster, run_dir))
     try:
         app, packed = parsl.python_app(_on_worker, data_flow_kernel=kernel), pickle.dumps(options)
-        futures = {app(task, packed, Path.cwd()): place for place, task in enumerate(tasks)}
+        has_gpu = bool(cluster.gpus_per_node)
+        futures = {app(task, packed, Path.cwd(), has_gpu): place for place, task in enumerate(tasks)}
         for future in as_completed(futures):
             place, error = futures[future], future.exception()
             result = _lost(tasks[place], error) if error else future.result()

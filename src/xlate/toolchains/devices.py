@@ -69,6 +69,11 @@ def gpu_arch(vendor: Runner) -> str | None:
     return None
 
 
+def nvidia_count() -> int:
+    listed = process.run(["nvidia-smi", "-L"], timeout=60).stdout
+    return len(re.findall(r"^GPU \d+:", listed, re.MULTILINE))
+
+
 @functools.cache
 def identity(device: Device | None) -> str:
     """What tells `device` from another of the same architecture, as far as that is known without running on it."""

@@ -174,6 +174,17 @@ def test_parsl_gives_the_local_verdicts_though_a_worker_is_killed(suite, start, 
     assert len(history.History(tmp_path / "history").records) == 3
 
 
+def test_the_programs_of_a_worker_see_one_of_the_granted_gpus(tmp_path):
+    names = ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ZE_AFFINITY_MASK")
+    values = ", ".join(f'getenv("{name}")' for name in ("PARSL_WORKER_RANK", *names))
+    log = f'FILE *f = fopen("{tmp_path}/seen", "a"); fprintf(f, "%s %s %s %s %s\\n", {values}), fclose(f);'
+    write(tmp_path, {"cluster.toml": "gpus_per_node = 2\n"} | tiny("suite/a-cuda", log))
+    granted = {"CUDA_VISIBLE_DEVICES": "2,3", "ROCR_VISIBLE_DEVICES": "2,3", "ZE_AFFINITY_MASK": "0.1,1.0"}
+    options = "--toolchain", "cuda-emu,hip-emu", "--cluster", tmp_path / "cluster.toml"
+    assert verdicts(results("verify", tmp_path / "suite", *options, env=granted)[1]) == {"a-cuda": "match"}
+    assert set((tmp_path / "seen").read_text().splitlines()) in ({"0 2 2 0 0.1"}, {"1 3 3 0 1.0"})
+
+
 def test_a_mistyped_cluster_file(suite, tmp_path):
     said = xlate("verify", suite, "--cluster", write(tmp_path, {"c": '# mine\nscheduler = "slrum"\n'}) / "c").stderr
     assert "c:2:" in said and "Did you mean `slurm`?" in said

@@ -9,10 +9,16 @@ from pathlib import Path
 from xlate.base.locations import cache_dir, locked
 from xlate.toolchains.model import Toolchain
 
+_CHOOSERS = {
+    "amd": ("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"),
+    "intel": ("ZE_AFFINITY_MASK",),
+}
 
-def _lock_of_gpu() -> Path:
+
+def _lock_of_gpu(toolchain: Toolchain) -> Path:
     """The lock's file. It names the node and the GPU, since the nodes of a cluster share the cache."""
-    visible = (os.environ.get(f"{name}_VISIBLE_DEVICES", "").partition(",")[0] for name in ("CUDA", "ROCR", "HIP"))
+    names = _CHOOSERS.get(toolchain.device.vendor if toolchain.device else "", ("CUDA_VISIBLE_DEVICES",))
+    visible = (os.environ.get(name, "").partition(",")[0] for name in names)
     return cache_dir() / "gpus" / f"{os.uname().nodename}-{next(filter(None, visible), '0')}".replace("/", "_")
 
 
@@ -27,5 +33,5 @@ class DeviceAccess:
         if toolchain.on_cpu:
             yield
             return
-        with self._places, locked(_lock_of_gpu(), shared=not alone):
+        with self._places, locked(_lock_of_gpu(toolchain), shared=not alone):
             yield
