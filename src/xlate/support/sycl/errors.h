@@ -77,12 +77,19 @@ inline error report(error status) {
   std::_Exit(3);
 }
 
+inline std::string explained(const sycl::exception &failure) {
+  const std::string text = failure.what();
+  if (failure.code() != sycl::errc::kernel_not_supported || text.find("fp64") == text.npos) return text;
+  return "a kernel computes in double, and this device has no fp64. Intel's Arc A-series, Flex, Iris Xe and recent UHD "
+         "graphics lack it. Use float, also in constants such as 0.5f, or choose another device with XLATE_DEVICE.";
+}
+
 template <class Work>
 auto or_stop(Work work) {
   try {
     return work();
   } catch (const sycl::exception &failure) {
-    stop(failure.what());
+    stop(explained(failure));
   }
 }
 

@@ -2,6 +2,8 @@
 //
 // Sub-groups do not span the rows of a work-group on every device. There, a kernel with warp operations is launched
 // with its work-groups flattened to one row, and their true width and height travel as the range's offset.
+// Level Zero's adapter takes an offset of zero to mean that of the kernel's last launch. So a kernel that is ever
+// flattened has an offset in every launch, and any other never has one.
 #ifndef XLATE_SYCL_INDICES_H
 #define XLATE_SYCL_INDICES_H
 
@@ -14,9 +16,10 @@ namespace detail {
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wdeprecated-declarations"
 
-inline sycl::nd_range<3> nd_range(dim3 groups, dim3 size, bool flatten) {
+inline sycl::nd_range<3> nd_range(dim3 groups, dim3 size, bool may_flatten) {
+  const bool flatten = may_flatten && size.x % 32 != 0 && size.y * size.z > 1;
   const sycl::range<3> rows(size.z, size.y, size.x), local = flatten ? sycl::range<3>(1, 1, rows.size()) : rows;
-  const sycl::id<3> offset = flatten ? sycl::id<3>(0, size.y, size.x) : sycl::id<3>();
+  const sycl::id<3> offset = flatten ? sycl::id<3>(0, size.y, size.x) : sycl::id<3>(may_flatten, 0, 0);
   return {sycl::range<3>(groups.z, groups.y, groups.x) * local, local, offset};
 }
 

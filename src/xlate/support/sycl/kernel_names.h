@@ -76,6 +76,16 @@ struct scalar_of<T, std::enable_if_t<std::is_class_v<T> && std::is_scalar_v<decl
   using type = decltype(+std::declval<T &>());
 };
 
+// Only a parameter of type T takes this, or one whose type is deduced from it.
+template <class T>
+struct exactly {
+  template <class U, require<std::is_same_v<U, T>> = 0>
+  operator U() const;
+};
+
+template <class T>
+constexpr bool is_double = std::is_same_v<std::remove_cv_t<T>, double>;
+
 template <class Call, class... Arguments>
 struct passing {
   template <size_t Place, class Instead, size_t... Other>
@@ -91,9 +101,43 @@ struct passing {
     else
       return accepts<Place, Scalar>(all) && !accepts<Place, only_as<T>>(all);
   }
+
+  // So is a double that a float or integer parameter takes, since the device may have no fp64.
+  static constexpr bool needs_double() {
+    return ((std::is_pointer_v<Arguments> && is_double<std::remove_pointer_t<Arguments>>) || ...) ||
+           std::is_invocable_v<Call, std::conditional_t<is_double<Arguments>, exactly<double>, Arguments> &...>;
+  }
+  template <size_t Place, class First, class... Rest>
+  static constexpr auto first_taken() {
+    if constexpr (sizeof...(Rest) == 0)
+      return First();
+    else if constexpr (accepts<Place, exactly<First>>(std::index_sequence_for<Arguments...>()))
+      return First();
+    else
+      return first_taken<Place, Rest...>();
+  }
+
   template <size_t Place, class T>
-  using type = std::conditional_t<converts<Place, T>(), typename scalar_of<T>::type, T>;
+  static constexpr auto passed_as() {
+    if constexpr (!is_double<T>)
+      return identity<std::conditional_t<converts<Place, T>(), typename scalar_of<T>::type, T>>();
+    else if constexpr (needs_double())
+      return identity<T>();
+    else
+      return identity<decltype(first_taken<Place, double, float, int, unsigned, long, unsigned long, long long,
+                                           unsigned long long, double>())>();
+  }
+  template <size_t Place, class T>
+  using type = typename decltype(passed_as<Place, T>())::type;
 };
+
+template <class T, class Given>
+argument<T> stored_as(Given &given) {
+  if constexpr (is_double<Given>)
+    return {T(given)};
+  else
+    return argument<T>{given};
+}
 
 template <layout Layout, uint64_t Unit, class Call>
 struct deduced_launch {
@@ -107,7 +151,7 @@ struct deduced_launch {
   template <size_t... Place, class... Arguments>
   void pass(std::index_sequence<Place...>, Arguments &...arguments) const {
     submit_kernel<Layout, Unit>(
-        config, call, argument<typename passing<Call, Arguments...>::template type<Place, Arguments>>{arguments}...);
+        config, call, stored_as<typename passing<Call, Arguments...>::template type<Place, Arguments>>(arguments)...);
   }
 };
 

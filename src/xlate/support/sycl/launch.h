@@ -56,29 +56,47 @@ XLATE_DEVICE void run(const Call &call, Stored... stored) {
 
 // Unit keeps the kernels of two files apart, should both have a static function of one name.
 template <layout Layout, uint64_t Unit, class Call, class... Stored>
+void add_kernel(sycl::handler &handler, sycl::nd_range<3> range, size_t local_bytes, Call call, Stored... stored) {
+  if constexpr (Layout == warps) {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-attributes"  // the scratch size is no conflicting property
+    vendor::parallel_for(handler, range, local_bytes,
+                         [=](sycl::nd_item<3>) XLATE_WARP_KERNEL { detail::run(call, stored...); });
+#pragma clang diagnostic pop
+  } else {
+    // The test always holds. It lets the compiler drop the index arithmetic of flattened work-groups.
+    vendor::parallel_for(handler, range, local_bytes, [=](sycl::nd_item<3>) {
+      if (!flattened_extent(2)) detail::run(call, stored...);
+    });
+  }
+}
+
+// Intel's GPUs take 2,048 bytes of arguments, of which the runtime needs some. CUDA takes 32 KB.
+constexpr size_t most_argument_bytes = 2048 - 64;
+
+template <layout Layout, uint64_t Unit, class Call, class... Stored>
 error submit_kernel(const launch_config &config, Call call, Stored... stored) {
   if (!is_valid(config)) return report(error_invalid_configuration);
   if (config.local_bytes > 227 << 10) return report(error_invalid_value);
   current_device();
-  const dim3 size = config.group_size;
-  const bool rows_split_warps = size.x % 32 != 0 && size.y * size.z > 1;
-  const bool flatten =
-      Layout == warps && rows_split_warps && !vendor::has_native_work_groups(resolve(config.stream).device->device);
-  const sycl::nd_range<3> range = nd_range(config.groups, size, flatten);
-  return submit(config.stream, [=, bytes = config.local_bytes](sycl::handler &handler) {
-    if constexpr (Layout == warps) {
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wignored-attributes"  // the scratch size is no conflicting property
-      vendor::parallel_for(handler, range, bytes,
-                           [=](sycl::nd_item<3>) XLATE_WARP_KERNEL { detail::run(call, stored...); });
-#pragma clang diagnostic pop
-    } else {
-      // The test always holds. It lets the compiler drop the index arithmetic of flattened work-groups.
-      vendor::parallel_for(handler, range, bytes, [=](sycl::nd_item<3>) {
-        if (!flattened_extent(2)) detail::run(call, stored...);
-      });
-    }
-  });
+  const bool may_flatten = Layout == warps && !vendor::has_native_work_groups(resolve(config.stream).device->device);
+  const sycl::nd_range<3> range = nd_range(config.groups, config.group_size, may_flatten);
+  const size_t local_bytes = config.local_bytes;
+  const auto whole = [=] { detail::run(call, stored...); };
+  if constexpr (sizeof whole <= most_argument_bytes) {
+    return submit(config.stream, [=](sycl::handler &handler) {
+      add_kernel<Layout, Unit>(handler, range, local_bytes, call, stored...);
+    });
+  } else {
+    // A buffer that is made from iterators has its own copy, and lasts while a graph or a kernel needs it.
+    using Copy = argument<std::remove_const_t<decltype(whole)>, false>;
+    const Copy copy(whole);
+    sycl::buffer<Copy> buffer(&copy, &copy + 1);
+    return submit(config.stream, [=](sycl::handler &handler) mutable {
+      const auto source = vendor::sole_reader(buffer, handler);
+      add_kernel<Layout, Unit>(handler, range, local_bytes, [=] { const_cast<Copy &>(source[0]).get()(); });
+    });
+  }
 }
 
 template <auto Kernel>

@@ -107,7 +107,8 @@ inline std::vector<device_state> &devices() {
 inline void compile_kernels(const sycl::queue &queue) {
   std::vector<sycl::kernel_id> own;
   for (const sycl::kernel_id &kernel : sycl::get_kernel_ids())
-    if (std::strstr(kernel.get_name(), "submit_kernel")) own.push_back(kernel);
+    if (std::strstr(kernel.get_name(), "add_kernel") && sycl::is_compatible({kernel}, queue.get_device()))
+      own.push_back(kernel);
   try {
     if (!own.empty())
       sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {queue.get_device()}, own);

@@ -42,11 +42,12 @@ constexpr jump_table tabulate(std::integer_sequence<int, N...>) {
 }
 constexpr jump_table jumps = tabulate(std::make_integer_sequence<int, 131>());
 
-// Normal numbers come in pairs, and the second waits here.
+// Normal numbers come in pairs, and the second waits here. It waits as bits, since a device without fp64 refuses
+// even a kernel that only copies a double.
 struct spare_normals {
   bool has_float, has_double;
-  float spare_float;
-  double spare_double;
+  uint32_t spare_float;
+  uint64_t spare_double;
 };
 
 }  // namespace detail
@@ -172,16 +173,17 @@ inline ::float4 normal4(philox *state) {
   return {first.x, first.y, second.x, second.y};
 }
 
-#define XLATE_NORMAL(Real, suffix)                                                           \
-  template <class State>                                                                     \
-  Real normal##suffix(State *state) {                                                        \
-    if (std::exchange(state->normals.has_##Real, false)) return state->normals.spare_##Real; \
-    const auto both = normal2##suffix(state);                                                \
-    return state->normals.has_##Real = true, state->normals.spare_##Real = both.y, both.x;   \
-  }                                                                                          \
-  template <class State>                                                                     \
-  Real log_normal##suffix(State *state, Real mean, Real deviation) {                         \
-    return sycl::exp(mean + deviation * normal##suffix(state));                              \
+#define XLATE_NORMAL(Real, suffix)                                                                          \
+  template <class State>                                                                                    \
+  Real normal##suffix(State *state) {                                                                       \
+    if (std::exchange(state->normals.has_##Real, false)) return bits_as<Real>(state->normals.spare_##Real); \
+    const auto both = normal2##suffix(state);                                                               \
+    state->normals.spare_##Real = bits_as<decltype(state->normals.spare_##Real)>(both.y);                   \
+    return state->normals.has_##Real = true, both.x;                                                        \
+  }                                                                                                         \
+  template <class State>                                                                                    \
+  Real log_normal##suffix(State *state, Real mean, Real deviation) {                                        \
+    return sycl::exp(mean + deviation * normal##suffix(state));                                             \
   }
 XLATE_NORMAL(float, )
 XLATE_NORMAL(double, _double)
