@@ -81,5 +81,9 @@ def test_an_icpx_on_the_machine_is_found(tmp_path):
     icpx = Path(find.toolchain("sycl-dpcpp").compiler[0])
     env = {"XLATE_TOOLCHAINS": str(tmp_path), "PATH": "/usr/bin:/bin", "CMPLR_ROOT": "", "ONEAPI_ROOT": str(tmp_path)}
     assert "xlate toolchain install sycl" in xlate("toolchain", "list", env=env).stdout
-    done = xlate("toolchain", "install", "sycl", env=env | {"PATH": f"{icpx.parent}:/usr/bin:/bin"})
-    assert (done.returncode, done.stderr) == (0, "sycl-dpcpp is present\nsycl-libraries is present\n")
+    env |= {"PATH": f"{icpx.parent}:{tmp_path / 'own'}:/usr/bin:/bin"}
+    done = xlate("toolchain", "install", "sycl", "--debian-mirror", (tmp_path / "no-mirror").as_uri(), env=env)
+    assert done.returncode == 0 and "warning: ocloc was not installed" in done.stderr
+    (write(tmp_path, {"own/ocloc": ""}) / "own/ocloc").chmod(0o755)
+    done = xlate("toolchain", "install", "sycl", env=env)
+    assert (done.returncode, done.stderr) == (0, "sycl-dpcpp is present\nsycl-libraries is present\nocloc is present\n")

@@ -4,6 +4,9 @@ import difflib
 import re
 from collections.abc import Iterable
 
+WITHOUT_FP64 = "Intel's Arc A-series, Flex, Iris Xe and recent UHD graphics"
+"""The GPUs that cannot compute in double. support/sycl/errors.h names them too."""
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -14,7 +14,7 @@ from xlate.building import environment, nvcc_queries
 from xlate.emulator.amd.compiler import run_hipcc
 from xlate.emulator.compiler import compile_for_emulator
 from xlate.project.builds import flags
-from xlate.toolchains import dpcpp
+from xlate.toolchains import dpcpp, ocloc
 from xlate.toolchains.command_line import CommandLine, instead_of_device_link
 from xlate.toolchains.model import Toolchain
 
@@ -87,4 +87,6 @@ def main() -> None:
     if toolchain.has_own_headers:
         sys.exit(compile_for_emulator(toolchain, words))
     command = real_command(toolchain, words)
+    if ocloc.TARGET in command and CommandLine.parse(words, cpp_is_gpu=True).links:
+        sys.exit(ocloc.run(command))
     sys.exit(run_hipcc(toolchain, command) if toolchain.emulated else subprocess.call(command))

@@ -10,12 +10,13 @@ from typing import Literal
 
 from xlate.base import process
 from xlate.base.errors import BrokenEnvironmentError, InputError
-from xlate.toolchains import devices
+from xlate.toolchains import devices, ocloc
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import Device, Kind, Toolchain, vendor_of
 
 _PORTABLE = "spir64"
 """The code for CPUs and Intel GPUs, which their drivers finish when the program runs."""
+_INTEL_GPU = r"pvc(-vg)?|bmg(-g[23]1)?|dg2(-g1[012])?"
 _SELECTOR = "ONEAPI_DEVICE_SELECTOR"
 _VENDORS = {"cuda": "nvidia", "hip": "amd"}
 _TARGET_FLAG = re.compile(r"-fsycl-targets=.*|-Xsycl-target-backend(=.*)?|--(cuda-gpu|offload)-arch=.*")
@@ -49,11 +50,19 @@ def _backend(device: Device) -> str:
 
 def _code_for(arch: str) -> str | None:
     """The vendor whose GPUs run code for `arch`, or None for portable code. Raises InputError for an unknown one."""
-    if not re.fullmatch(rf"{_PORTABLE}|sm_\d+[af]?|gfx\w+", arch):
+    if not re.fullmatch(rf"{_PORTABLE}|sm_\d+[af]?|gfx\w+|({_INTEL_GPU})(,({_INTEL_GPU}))*", arch):
         raise InputError(
-            f"`{arch}` is not an architecture for sycl-dpcpp, which takes {_PORTABLE}, sm_90, gfx90a and the like"
+            f"`{arch}` is not an architecture for sycl-dpcpp, "
+            f"which takes {_PORTABLE}, pvc, bmg, dg2, sm_90, gfx90a and the like"
         )
     return vendor_of(arch)
+
+
+def _runs(device: Device, arch: str) -> bool:
+    vendor = _code_for(arch)
+    if vendor == "intel":
+        return (device.vendor, device.type) == ("intel", "gpu")
+    return _VENDORS.get(_backend(device)) == vendor
 
 
 def set_up(
@@ -71,7 +80,7 @@ def set_up(
     folder = Path(compiler[0]).resolve().parent
     libraries = str(folder.parent / "lib")
     lister = Path(shutil.which(folder / "sycl-ls") or "sycl-ls")
-    usable = [d for d in _listed(lister, libraries) if not arch or _VENDORS.get(_backend(d)) == _code_for(arch)]
+    usable = [d for d in _listed(lister, libraries) if not arch or _runs(d, arch)]
     usable = choice.among(usable, kind.name + (f" on {arch}" if arch else "")) if choice else usable
     device, environment = next(iter(usable), None), {}
     if device:
@@ -110,7 +119,7 @@ def _target_flags(arch: str, toolkits: Sequence[Path], rocms: Sequence[Path]) ->
     if vendor == "amd":
         found = [f"--rocm-device-lib-path={path}" for path in rocms if path.is_dir()]
         return "-fsycl-targets=amdgcn-amd-amdhsa", "-Xsycl-target-backend", f"--offload-arch={arch}", *found[:1]
-    return (f"-fsycl-targets={_PORTABLE}",)
+    return ocloc.target_flags(arch) if vendor == "intel" else (f"-fsycl-targets={_PORTABLE}",)
 
 
 def onedpl_near(icpx: str) -> Literal["prefix", "oneapi"] | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked, toolchains_dir
-from xlate.toolchains import cuda, debian, dpcpp, find, relocation, rocm, search
+from xlate.toolchains import cuda, debian, dpcpp, find, ocloc, relocation, rocm, search
 from xlate.toolchains.model import KINDS
 from xlate.toolchains.packages import install_conda, unpack_wheels
 
@@ -168,6 +168,11 @@ def install(name: str, options: Options) -> None:
         _install("sycl-libraries", options)
     if name in ("sycl-dpcpp", "sycl-libraries"):
         _show_libraries_to_icpx()
+    if name == "sycl-dpcpp":
+        try:
+            _install("ocloc", options)
+        except BrokenEnvironmentError as error:
+            options.announce(f"warning: {error} SYCL works without it, except with --arch pvc, bmg or dg2.")
 
 
 def _is_present(name: str) -> bool:
@@ -181,6 +186,8 @@ def _is_present(name: str) -> bool:
         and dpcpp.onedpl_near(find.toolchain("sycl-dpcpp").compiler[0])
     ):
         return True
+    if name == "ocloc":
+        return ocloc.is_present()
     if name == "build-tools" and all(map(shutil.which, ("cmake", "autoreconf", "automake"))):
         return True
     return find.is_present("sycl-dpcpp", "sm_90") if name == "sycl-nvidia" else search.installed(name) is not None

@@ -98,5 +98,5 @@ class Toolchain:
 
 
 def vendor_of(arch: str) -> str | None:
-    """The vendor of a GPU architecture such as `sm_90` or `gfx90a`. None for portable code."""
-    return {"sm": "nvidia", "gf": "amd"}.get(arch[:2])
+    """The vendor of a GPU architecture such as `sm_90`, `gfx90a` or `pvc`. None for portable code."""
+    return {"sm_": "nvidia", "gfx": "amd", "pvc": "intel", "bmg": "intel", "dg2": "intel"}.get(arch[:3])

@@ -28,8 +28,11 @@ _VARIABLES = """\
 SYCL_TARGET ?= cpu
 NVIDIA_ARCH ?= {arch}
 AMD_ARCH ?= gfx90a
+# pvc, bmg or dg2 compiles ahead of time, with ocloc. Without one, the driver compiles when the program starts.
+INTEL_ARCH ?=
+SYCL_AHEAD_OF_TIME = -fsycl-targets=spir64_gen -Xsycl-target-backend "-device $(INTEL_ARCH)"
 SYCL_FOR_cpu = -fsycl-targets=spir64
-SYCL_FOR_intel = -fsycl-targets=spir64
+SYCL_FOR_intel = $(if $(INTEL_ARCH),$(SYCL_AHEAD_OF_TIME),-fsycl-targets=spir64)
 SYCL_FOR_nvidia = -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=$(NVIDIA_ARCH)
 SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=$(AMD_ARCH)
 # The arithmetic that nvcc gives, and what else it accepts.
