@@ -10,13 +10,19 @@ import pytest
 from helpers import CASES, MAKEFILE, PROGRAMS, corpus, sampled, write, xlate
 
 from xlate.base.locations import SUPPORT
+from xlate.base.words import WITHOUT_FP64
 from xlate.toolchains import find, search
 
 INTEL = CASES / "intel"
 CASE_NAMES = sorted(path.parent.name for path in INTEL.glob("*/expected.txt"))
 UNSUPPORTED = {"indirect-calls-recursion", "grid-barrier"}
 # The programs whose kernels compute in double.
-NEED_FP64 = set("".split())
+NEED_FP64 = set(
+    """
+    atomics device-printf-assert inactive-branches intrinsic-sweep math-sweep own-overloads ptx-sweep
+    rounding-intrinsics shared-dynamic stream version-guards warp-operations
+    """.split()
+)
 MATH = """
     acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi erf erfc erfcinv erfcx erfinv exp exp10
     exp2 expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2
@@ -123,6 +129,23 @@ def test_a_build_names_the_kernels_and_the_devices(tmp_path):
     last = done.stderr.splitlines()[-1]
     assert done.returncode == 1 and "this GPU has no fp64" in last and "Arc A-series" in last
     assert set(re.findall("`(.*?)`", last)) == {"start", "fill<double, 3>", "space::constant"}
+
+
+@pytest.mark.exhaustive
+def test_a_program_explains_a_device_without_fp64(tmp_path):
+    """No such device is at hand, so this throws what DPC++ does, with the words that its library has."""
+    source = """
+        #include "sycl/errors.h"
+        int main() {
+          const char *words = "Required aspect fp64 is not supported on the device";
+          xlate::detail::or_stop([=] { throw sycl::exception(sycl::errc::kernel_not_supported, words); });
+        }
+    """
+    makefile = MAKEFILE.replace("nvcc -arch=sm_70", f"icpx -fsycl -I{SUPPORT}").replace(".cu", ".cpp")
+    done = xlate("run", write(tmp_path, {"main.cpp": source, "Makefile": makefile}), "--toolchain", "sycl-dpcpp")
+    assert f"this device has no fp64. {WITHOUT_FP64} lack it" in done.stderr
+    library = Path(find.toolchain("sycl-dpcpp").runtime_dirs[0], "libsycl.so").read_bytes()
+    assert b"Required aspect " in library and b" is not supported on the device" in library
 
 
 def test_ocloc_is_the_users_own_or_the_installed_one_or_missing(tmp_path):

@@ -47,6 +47,8 @@ class Rewritten(NamedTuple):
     """Whether it is copied as it is, and has no text here."""
     link_flags: Sequence[tuple[str, ...]] = ()
     refusal: limits.Refusal | None = None
+    first_double: str | None = None
+    """The place, as messages show it."""
 
 
 class Outcome(NamedTuple):
@@ -125,6 +127,7 @@ def _finish(unit: Unit) -> Rewritten:
         conflict = Diagnostic.at(unit.path, source, error.offset, Code.UNREADABLE_SOURCE, str(error), advice)
         return Rewritten("", "", [conflict], refused=True)
     head, _, tail = text.partition(_MARK)
+    double = unit.first_double and unit.tokens.position(unit.tokens.start[unit.first_double])
     return Rewritten(
         head,
         tail,
@@ -136,4 +139,5 @@ def _finish(unit: Unit) -> Rewritten:
         untouched=False,
         uses=unit.uses,
         link_flags=unit.link_flags,
+        first_double="{}:{}:{}".format(unit.path, *double) if double else None,
     )

@@ -29,6 +29,8 @@ class Port:
         self.files: dict[Path, PortFile] = {}
         """By path under the output directory."""
         self.diagnostics: list[Diagnostic] = []
+        self.doubles: list[str] = []
+        """For each file of a SYCL port whose device code computes in double, the first such place."""
         self.families: set[str] = set()
         self.uses: dict[Path, Sequence[ApiUse]] = {}
         """For each source that is part of a program."""

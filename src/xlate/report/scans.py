@@ -1,6 +1,7 @@
 """A scan as text, JSON and CSV."""
 
 import dataclasses
+import functools
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 
 from xlate.base.errors import InputError
 from xlate.base.version import __version__
-from xlate.base.words import counted
+from xlate.base.words import WITHOUT_FP64, counted
 from xlate.report.text import columns, to_csv
 from xlate.scanning.results import Scan, Tally
 
@@ -32,12 +33,12 @@ def _tallies(scan: Scan, tallies: Sequence[Tally], titles: list[str]) -> Table:
     return [*titles, "uses", "programs", *(title for t in scan.targets for title in (t, f"{t}_blocked"))], rows
 
 
-def table(scan: Scan, name: str, most_programs: int | None = None) -> Table:
-    def listed(programs: Sequence[str]) -> str:
-        if most_programs and len(programs) > most_programs:
-            programs = [*programs[:most_programs], "..."]
-        return ", ".join(programs)
+def _listed(names: Sequence[str], most: int | None) -> str:
+    return ", ".join([*names[:most], "..."] if most and len(names) > most else names)
 
+
+def table(scan: Scan, name: str, most_programs: int | None = None) -> Table:
+    listed = functools.partial(_listed, most=most_programs)
     if name in ("apis", "families"):
         return _tallies(scan, getattr(scan, name), ["api", "family"] if name == "apis" else ["family"])
     if name == "blockers":
@@ -80,7 +81,14 @@ def scan_text(scan: Scan, name: str | None = None) -> str:
     ready = (
         f"{target}: {scan.ready(target)} of {counted(len(scan.programs), 'program')} ready\n" for target in scan.targets
     )
-    return "".join([*(f"{heading}\n{columns(*found)}\n" for heading, found in tables if found[1]), *ready])
+    shown = (f"{heading}\n{columns(*found)}\n" for heading, found in tables if found[1])
+    return "".join([*shown, _about_fp64(scan), *ready])
+
+
+def _about_fp64(scan: Scan) -> str:
+    names = [each.name for each in scan.programs if any(outlook.needs_fp64 for outlook in each.targets.values())]
+    heading = f"Programs whose SYCL kernels need fp64, which {WITHOUT_FP64} lack"
+    return f"{heading}\n{len(names)} of {len(scan.programs)}: {_listed(names, _SHOWN_PROGRAMS)}\n\n" if names else ""
 
 
 def scan_json(scan: Scan) -> str:

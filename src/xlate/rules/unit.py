@@ -34,6 +34,8 @@ class Unit:
         """Tokens that a pass has dealt with, which no rule may touch."""
         self.includes_at: int | None = None
         """The offset at which includes are added, if not at the top of the file."""
+        self.first_double: int | None = None
+        """The token at which device code first computes in double, if the target cares."""
         self.has_runtime = False
         """Whether the file includes the target's runtime."""
 

@@ -29,6 +29,8 @@ class Outlook:
     ready: bool
     blockers: list[str]
     diagnostics: list[Diagnostic]
+    needs_fp64: str | None = None
+    """For SYCL, a place where device code computes in double."""
 
 
 @dataclass

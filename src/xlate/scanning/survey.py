@@ -88,7 +88,9 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
                 blockers.append(topic.title if topic.is_library else at[place].name)
             elif found.blocks:
                 blockers.append(_quoted(found))
-        outlooks[target] = Outlook(not blockers, sorted(set(blockers)), port.diagnostics)
+        outlooks[target] = Outlook(
+            not blockers, sorted(set(blockers)), port.diagnostics, min(port.doubles, default=None)
+        )
     program = Program(files.values(), first.included, sources=reader)
     return Survey(list(uses.values()), outlooks, list(_unknown(program, surveyed, rule_sets, first.defines)))
 

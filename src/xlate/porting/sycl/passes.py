@@ -8,6 +8,7 @@ from xlate.porting.sycl import includes, own_names
 from xlate.porting.sycl.barriers.rewrite import rewrite_barriers
 from xlate.porting.sycl.calls.forbidden import check_calls
 from xlate.porting.sycl.calls.pointers import make_calls_direct
+from xlate.porting.sycl.doubles import find_double
 from xlate.porting.sycl.hazards import check_hazards
 from xlate.porting.sycl.kernels import signatures
 from xlate.porting.sycl.kernels.launches import rewrite_launches
@@ -29,6 +30,7 @@ PASSES: list[Pass] = [
     rewrite_launches,
     rewrite_kernel_values,
     check_hazards,
+    find_double,
     own_names.keep_own_names,
     collisions.rename_collisions,
     rewrite_texture_references,

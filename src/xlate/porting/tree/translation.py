@@ -86,6 +86,7 @@ class _Translation:
             target.rewritten[path] = result
             if path not in layout.bystanders:
                 self._port.diagnostics += result.diagnostics
+                self._port.doubles += filter(None, [result.first_double])
                 self._port.families |= result.families
                 if not result.refused:
                     self._port.uses[path] = result.uses
