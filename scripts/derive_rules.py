@@ -7,14 +7,14 @@ SYCL's column, the rows marked `by-hand` and the rows of names that these header
     python scripts/derive_rules.py CUDA_INCLUDE_DIR...
 
 The directories hold the CUDA runtime's and libraries' headers; name several to cover several CUDA versions.
-HIP's headers are those of the `hip-amd` toolchain.
+HIP's headers are those of the `hip-amd` toolchain. A name that the installed `hip-amd-6` lacks gets a caveat.
 """
 
 import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from xlate.base.catalogue import names
 from xlate.base.catalogue.libraries import Derivation, libraries
 from xlate.base.catalogue.names import Fate, Row
 from xlate.base.locations import RULES
-from xlate.toolchains import find
+from xlate.toolchains import find, search
 
 RUNTIME_HEADERS = [
     header
@@ -33,6 +33,7 @@ RUNTIME_HEADERS = [
     if (header := include.hip.to or "").startswith("hip/")
 ]
 HEADING = "A name, its fate in HIP and in SYCL, and details. docs/catalogue.md describes the cells."
+NEEDS_ROCM_7 = "needs ROCm 7 or newer"
 CONVENTIONS = [
     (r"^cudaDevAttr", "hipDeviceAttribute"),
     (r"^cudaHostAlloc", "hipHostMalloc"),
@@ -72,22 +73,27 @@ class Headers:
         return self._arities.get(name, set()) | self._arities.get(self.aliases.get(name, ""), set())
 
 
-def hipcc(source: str, *flags: str) -> process.Outcome:
-    toolchain = find.toolchain("hip-amd")
+def compilers() -> list[Sequence[str]]:
+    """The hipcc of ROCm 7, and that of HIP 6.4."""
+    older = search.installed("hip-amd-6") or sys.exit("Run `xlate toolchain install hip-amd-6` first.")
+    return [find.toolchain("hip-amd").compiler, [str(older / "bin/hipcc")]]
+
+
+def hipcc(compiler: Sequence[str], source: str, *flags: str) -> process.Outcome:
     with tempfile.NamedTemporaryFile("w", suffix=".hip") as file:
         file.write(source)
         file.flush()
         defines = ["-DHIPBLAS_V2", "--offload-arch=gfx90a", "--cuda-device-only", "-std=c++17"]
-        return process.run([*toolchain.compiler, *defines, *flags, file.name])
+        return process.run([*compiler, *defines, *flags, file.name])
 
 
 def include(*headers: str) -> str:
     return "".join(f"#include <{header}>\n" for header in headers)
 
 
-def preprocessed(*headers: str) -> tuple[str, str]:
+def preprocessed(compiler: Sequence[str], *headers: str) -> tuple[str, str]:
     """The text that HIP's own headers contribute, and that of the C and C++ libraries."""
-    outcome = hipcc(include(*headers), "-E", "-dD", "-o", "-")
+    outcome = hipcc(compiler, include(*headers), "-E", "-dD", "-o", "-")
     if not outcome.ok:
         sys.exit(outcome.stderr)
     pieces = re.split(r'^# \d+ "(.*)".*$', outcome.stdout, flags=re.MULTILINE)
@@ -113,7 +119,7 @@ def candidates(name: str, by_letters: dict[str, list[str]]) -> Iterator[str]:
         yield from sorted(similar, key=lambda other: (not other.endswith("_t"), other))
 
 
-def hip_fates(derive: Derivation, cuda: Headers, hip: Headers) -> Iterator[tuple[str, Fate]]:
+def hip_fates(derive: Derivation, cuda: Headers, hip: Headers, older: Headers) -> Iterator[tuple[str, Fate]]:
     by_letters = defaultdict(list)
     for word in hip.api:
         if word.lower().startswith("hip"):
@@ -126,17 +132,21 @@ def hip_fates(derive: Derivation, cuda: Headers, hip: Headers) -> Iterator[tuple
         wanted = cuda.arities(name) or cuda.arities(re.sub(r"_v\d$", "", name))
         same = [c for c in known if derive.overloaded or wanted & hip.arities(c) or not (wanted or hip.arities(c))]
         if same:
-            yield name, Fate(names.SAME if same[0] == name else same[0])
+            # Of spellings that differ only in case, the one that both versions have.
+            new = next((c for c in same if c.lower() == same[0].lower() and c in older.api), same[0])
+            alike = derive.overloaded or not wanted or not hip.arities(new).isdisjoint(older.arities(new))
+            note = "" if new in older.api and (alike or not hip.arities(new)) else NEEDS_ROCM_7
+            yield name, Fate(names.SAME if new == name else new, note=note)
         else:
             yield name, Fate(note=f"takes other arguments than {known[0]}" if known else "")
 
 
-def reserved(cuda_words: set[str]) -> list[str]:
+def reserved(compiler: Sequence[str], cuda_words: set[str]) -> list[str]:
     """Global names and macros that HIP's runtime header brings and CUDA's does not."""
-    own, other = preprocessed("hip/hip_runtime.h")
+    own, other = preprocessed(compiler, "hip/hip_runtime.h")
     words = sorted(word for word in Headers(own).words - Headers(other).words - cuda_words if word[0] != "_")
     probes = "".join(f'#line {n + 1} "probe"\nnamespace p{n} {{ using ::{word}; }}\n' for n, word in enumerate(words))
-    errors = hipcc(include("hip/hip_runtime.h") + probes, "-fsyntax-only", "-ferror-limit=0").stderr
+    errors = hipcc(compiler, include("hip/hip_runtime.h") + probes, "-fsyntax-only", "-ferror-limit=0").stderr
     absent = {int(line) - 1 for line in re.findall(r"^probe:(\d+):\d+: error", errors, re.MULTILINE)}
     macros = set(re.findall(r"#define (\w+)", own)) - set(re.findall(r"#undef (\w+)", own))
     # A program may repeat these typedefs.
@@ -165,15 +175,16 @@ def main(directories: list[Path]) -> None:
                 sys.exit(f"none of the directories holds {' or '.join(derive.headers)}")
             cuda = Headers("\n".join(file.read_text(errors="replace") for file in files))
             cuda_words |= cuda.words
-            hip = Headers(preprocessed(*RUNTIME_HEADERS, *derive.hip_headers)[0])
-            renew(rows, family, hip_fates(derive, cuda, hip))
+            hip, older = (Headers(preprocessed(each, *RUNTIME_HEADERS, *derive.hip_headers)[0]) for each in compilers())
+            renew(rows, family, hip_fates(derive, cuda, hip, older))
             table = [row for _, row in sorted(rows.items()) if row.family == family]
             write(names.DIRECTORY / f"{family}.tsv", HEADING, map(Row.line, table))
             print(f"{family}: {len(table)} rows, {sum(row.hip.cell != names.UNSUPPORTED for row in table)} in HIP")
     for directory in directories:
         for file in (*directory.glob("crt/*.h*"), *directory.glob("*_functions.h*"), *directory.glob("device_*.h")):
             cuda_words |= Headers(file.read_text(errors="replace")).words
-    write(RULES / "hip" / "reserved.tsv", "Written by scripts/derive_rules.py.", reserved(cuda_words))
+    words = {word for each in compilers() for word in reserved(each, cuda_words)}
+    write(RULES / "hip" / "reserved.tsv", "Written by scripts/derive_rules.py.", sorted(words))
 
 
 if __name__ == "__main__":

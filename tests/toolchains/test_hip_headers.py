@@ -69,6 +69,32 @@ def test_all_that_nvcc_declares_unasked_is_in_hipcc_or_in_the_table(tmp_path):
     assert {"strlen", "assert"} <= lacking <= set(re.findall(r"\w+", (RULES / "hip/implicit.tsv").read_text()))
 
 
+def test_no_mode_that_a_library_refuses_is_ported_in_silence(rules, tmp_path):
+    """Those that only forbid a lower precision are what rocBLAS does anyway."""
+    source = "#include <hipblas/hipblas.h>\n#include <hipblaslt/hipblaslt.h>\n"
+    text = compile_for_amd(tmp_path, source, "-E", "-C", "--cuda-host-only", "-o", "-")
+    refused = re.findall(r"(?im)^ *HIP(BLAS\w+)[^/\n]*/\*(?:.*not (?:yet )?supported in roc|\*<Not supported)", text)
+    silent = {name for name in refused if (rule := rules.plain(f"CU{name}")) and rule.status == "ported"}
+    assert len(refused) > 4 and silent == {"BLAS_PEDANTIC_MATH", "BLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION"}
+
+
+def test_blas_modes_become_those_that_rocblas_takes(tmp_path):
+    """In C, as libraries that wrap cuBLAS often are."""
+    (tmp_path / "modes.c").write_text("""
+        #include "hip/blas.h"
+        int main(void) {
+          return xlate_math_mode(HIPBLAS_TF32_TENSOR_OP_MATH) != HIPBLAS_DEFAULT_MATH ||
+                 xlate_compute_type(HIPBLAS_COMPUTE_32F_FAST_TF32) != HIPBLAS_COMPUTE_32F ||
+                 xlate_compute_type(HIPBLAS_COMPUTE_64F_PEDANTIC) != HIPBLAS_COMPUTE_64F ||
+                 xlate_compute_type(HIPBLAS_COMPUTE_16F) != HIPBLAS_COMPUTE_16F;
+        }
+    """)
+    headers = find.toolchain("hip-amd").environment["ROCM_PATH"] + "/include"
+    command = ["cc", "-D__HIP_PLATFORM_AMD__", f"-I{headers}", f"-I{SUPPORT}", "modes.c"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert subprocess.call([tmp_path / "a.out"]) == 0
+
+
 def test_nothing_in_the_standard_library_is_called_unsupported(rules):
     text = subprocess.check_output(["g++", "-E", "-dD", "-x", "c++", "-"], input="#include <bits/stdc++.h>", text=True)
     found = [rules.plain(name) for name in set(re.findall(r"\w+", text))]
