@@ -17,6 +17,7 @@ test: lint bytecode toolchains browser
 	$(PYTEST) -m 'not exhaustive' $(PYTEST_ARGS)
 
 test-all: lint bytecode toolchains browser
+	$(BIN)/xlate toolchain install hip-amd-6
 	$(PYTEST) $(PYTEST_ARGS)
 
 lint: $(VENV)/dev
@@ -30,7 +31,7 @@ bytecode: $(VENV)/base
 	$(BIN)/python -m compileall -q src
 
 toolchains: $(VENV)/dev
-	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia sycl sycl-nvidia
+	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia ocloc sycl sycl-nvidia
 
 browser:
 	command -v chromium || command -v chromium-browser || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -qy chromium; }

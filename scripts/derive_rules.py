@@ -23,7 +23,7 @@ from xlate.base.catalogue import names
 from xlate.base.catalogue.libraries import Derivation, libraries
 from xlate.base.catalogue.names import Fate, Row
 from xlate.base.locations import RULES
-from xlate.toolchains import find, search
+from xlate.toolchains import find, rocm
 
 RUNTIME_HEADERS = [
     header
@@ -75,8 +75,7 @@ class Headers:
 
 def compilers() -> list[Sequence[str]]:
     """The hipcc of ROCm 7, and that of HIP 6.4."""
-    older = search.installed("hip-amd-6") or sys.exit("Run `xlate toolchain install hip-amd-6` first.")
-    return [find.toolchain("hip-amd").compiler, [str(older / "bin/hipcc")]]
+    return [find.toolchain("hip-amd").compiler, rocm.older().compiler]
 
 
 def hipcc(compiler: Sequence[str], source: str, *flags: str) -> process.Outcome:

@@ -20,6 +20,7 @@ from xlate.building.systems.base import BuildSystem, Executable, Shell
 from xlate.building.systems.methods import OWN_SYSTEM, Method
 from xlate.project import projects
 from xlate.project.config import Settings
+from xlate.toolchains import search
 from xlate.toolchains.model import Toolchain
 from xlate.tracing.instrument import Instrumentation, instrument
 
@@ -115,9 +116,9 @@ def build(
     parts = toolchain.name, toolchain.arch or str(toolchain.wave), instrumentation, method.label
     variant = "-".join(filter(None, parts))
     stage = Stage(project, runs or (), data_home)
-    compiler, arguments = Path(toolchain.compiler[0]).stat(), (settings.configure_args, settings.make_args)
+    arguments = settings.configure_args, settings.make_args
     given = stage.fingerprint(), environment.relevant(stage.files.values(), for_build=True), arguments
-    inputs = ascii((given, toolchain, compiler.st_mtime_ns, sys.executable, str(PACKAGE), product_fingerprint()))
+    inputs = ascii((given, toolchain, search.stamps(toolchain), sys.executable, str(PACKAGE), product_fingerprint()))
     root = stage.root = root or scratch_dir("builds", f"{project.name}-{variant}", inputs)
     variables = environment.variables(toolchain, root)
     shell = Shell(stage.directory, variables, settings, toolchain)

@@ -4,23 +4,26 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
 
 from xlate import emulator
+from xlate.base.errors import InputError
 from xlate.base.locations import PACKAGE
 from xlate.emulator.amd import workbench
 from xlate.project import projects
 from xlate.toolchains import search
-from xlate.toolchains.model import Toolchain
+from xlate.toolchains.model import Kind, Toolchain
 
 COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
 _READ_BY_COMPILERS = re.compile(rb"CC|CXX|\w*FLAGS|LDLIBS|(C|LIBRARY_|C\w*_INCLUDE_)PATH|(NVCC|HIPCC)_\w+")
 _READ_BY_RUNTIMES = re.compile(rb"LD_LIBRARY_PATH|LD_PRELOAD|LANG|LC_\w+|(XLATE|CUDA|HIP|HSA|ROCM|SYCL|ONEAPI|OMP)_\w+")
 # These say where things are, or which of several like devices a worker has.
 _IRRELEVANT = re.compile(rb"XLATE_(CACHE|HISTORY)|\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|M(AKE)?FLAGS|PWD|PATH|HOME|_")
+_NOT_FOR_SHELLS = re.compile(r"PATH|XLATE_DEVICE|ONEAPI_DEVICE_SELECTOR")
+_TOOLS = {"cuda": ["build-tools"], "hip": ["build-tools"], "sycl": ["build-tools", "ocloc"]}
 _NAMED_IN_BUILD = re.compile(rb"(?:\$(?:ENV)?[({]?|ifn?def\s+)(\w+)")
 _NAMED_IN_SOURCE = re.compile(rb'getenv\s*\(\s*"(\w+)')
 
@@ -71,6 +74,7 @@ def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
     environment |= toolchain.environment
     for name, directories in (
         ("PATH", (str(root / "bin"),)),
+        ("CMAKE_PROGRAM_PATH", (str(root / "bin"),)),  # CMake looks there before it follows a project's hints
         ("CPATH", include_dirs(toolchain)),
         ("LIBRARY_PATH", libraries),
         ("LD_LIBRARY_PATH", runtime),
@@ -80,3 +84,31 @@ def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
     if tools := search.installed("build-tools"):
         environment["PATH"] += os.pathsep + str(tools / "bin")
     return environment
+
+
+def refuse_stand_in(kind: Kind) -> None:
+    """Raises InputError for a toolchain whose compiler is xlate's wrapper."""
+    if kind.runs_on == "emulator" or kind.name in ("cuda-clang", "hip-nvidia"):
+        raise InputError(
+            f"{kind.name} has no {COMPILER_NAMES[kind.language]} of its own, and works only through xlate. "
+            f"Use `xlate build --toolchain {kind.name}`."
+        )
+
+
+def shell_lines(toolchain: Toolchain) -> list[str]:
+    """Commands for a POSIX shell, after which make and CMake find a toolchain's own compiler, without the wrappers."""
+    # PATH is set below, and the device is chosen when a program runs.
+    settings = {name: value for name, value in toolchain.environment.items() if not _NOT_FOR_SHELLS.fullmatch(name)}
+    tools = [prefix / "bin" for prefix in map(search.installed, _TOOLS[toolchain.kind.language]) if prefix]
+    first: dict[str, Sequence[str | Path]] = {
+        "PATH": [Path(toolchain.compiler[0]).parent],
+        "CPATH": toolchain.include_dirs,
+        "LIBRARY_PATH": toolchain.library_dirs,
+        "LD_LIBRARY_PATH": toolchain.runtime_dirs,
+        "CMAKE_PREFIX_PATH": [settings["ROCM_PATH"]] if "ROCM_PATH" in settings else [],
+    }
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in settings.items()]
+    for name, directories in first.items():
+        if directories:
+            lines.append(f'export {name}={shlex.quote(":".join(map(str, directories)))}"${{{name}:+:${name}}}"')
+    return [*lines, *(f'export PATH="$PATH":{shlex.quote(str(directory))}' for directory in tools)]

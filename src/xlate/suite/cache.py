@@ -23,7 +23,7 @@ from xlate.checking.timing.figures import patterns_for
 from xlate.project import projects
 from xlate.rules import rule_files
 from xlate.suite.tasks import Options
-from xlate.toolchains import devices
+from xlate.toolchains import devices, search
 
 
 @functools.cache
@@ -68,7 +68,7 @@ class ResultCache:
                 self._common,
                 self._rules(*benchmark.settings.rule_files(), *self._options.request.rule_files),
                 (benchmark.name, settings, patterns_for(benchmark.project, settings), bool(benchmark.port)),
-                [(each, _stamp(each.compiler[0]), devices.identity(each.device)) for each in tools],
+                [(each, search.stamps(each), devices.identity(each.device)) for each in tools],
                 [_inputs(directory, benchmark, arguments) for directory in directories],
                 [_stamp(path) for run in arguments for word in run for path in re.findall(r"(?:^|=)(/.*)", word)],
             )

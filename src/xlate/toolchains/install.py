@@ -2,9 +2,9 @@
 
 import os
 import platform
+import re
 import secrets
 import shutil
-import tarfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,9 +12,12 @@ from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked, toolchains_dir
-from xlate.toolchains import cuda, debian, dpcpp, find, ocloc, relocation, rocm, search
+from xlate.toolchains import cuda, dpcpp, find, ocloc, rocm, search
 from xlate.toolchains.model import KINDS
-from xlate.toolchains.packages import install_conda, unpack_wheels
+from xlate.toolchains.packages import debian, relocation
+from xlate.toolchains.packages.conda import install_conda
+from xlate.toolchains.packages.steps import unpacked
+from xlate.toolchains.packages.wheels import unpack_wheels
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Options:
     announce: Callable[[str], None]
     force: bool = False
     debian_mirror: str | None = None
+    debian_keyring: Path | None = None
 
 
 def _nvcc(prefix: Path) -> None:
@@ -77,7 +81,7 @@ def _cuda_clang(prefix: Path) -> None:
 def _ocloc(prefix: Path) -> None:
     relocation.use_own_libraries(prefix, [prefix / "usr/bin"])
     (prefix / "bin").mkdir()
-    (prefix / "bin/ocloc").symlink_to(Path("../usr/bin", min(prefix.glob("usr/bin/ocloc*")).name))
+    (prefix / "bin/ocloc").symlink_to(Path("../usr/bin", unpacked(prefix, "usr/bin/ocloc*").name))
 
 
 def _dpcpp(prefix: Path) -> None:
@@ -109,12 +113,12 @@ RECIPES = {
     "hip-amd": Recipe(
         "ROCm 7's hipcc, clang, runtime and headers from Debian (650 MB, Apache-2.0, MIT and NCSA licences)",
         rocm.finish,
-        rocm.selection(22, "experimental"),
+        rocm.selection(22, "experimental", r"(?!6\.)"),
     ),
-    "hip-amd-6": Recipe(
+    rocm.OLDER: Recipe(
         "hipcc and clang with HIP 6.4 from Debian (650 MB, Apache-2.0, MIT and NCSA licences)",
         rocm.finish,
-        rocm.selection(21, None),
+        rocm.selection(21, None, r"6\.4"),
     ),
     "hip-nvidia": Recipe(
         "HIP 5.7's headers from Debian (2 MB, MIT licence)",
@@ -202,31 +206,55 @@ def _install(name: str, options: Options) -> None:
         if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
             raise BrokenEnvironmentError(f"{name} can be installed on x86-64 Linux only; use the vendor's packages")
         options.announce(f"installing {recipe.contents} in {prefix}")
+        earlier = prefix.resolve() if search.installed(name) else None
         try:
             with _replacing(prefix) as fresh:
-                if recipe.packages:
-                    debian.unpack(recipe.packages, fresh, debian.find_mirror(options.debian_mirror), options.announce)
-                if recipe.fill:
-                    recipe.fill(fresh)
-                (fresh / search.INSTALLED).touch()
-        except (BrokenEnvironmentError, OSError, tarfile.TarError) as error:
-            kept = " The earlier installation is as it was." if search.installed(name) else ""
-            raise BrokenEnvironmentError(f"{name} was not installed: {str(error).rstrip('.')}.{kept}") from error
+                _fill(recipe, fresh, options)
+        except KeyboardInterrupt:
+            if search.installed(name) is None or prefix.resolve() == earlier:
+                options.announce(_not_installed(name, "it was interrupted"))
+            raise
+        except (BrokenEnvironmentError, OSError) as error:
+            raise BrokenEnvironmentError(_not_installed(name, str(error))) from error
+
+
+def _not_installed(name: str, cause: str) -> str:
+    kept = " The earlier installation is as it was." if search.installed(name) else ""
+    return f"{name} was not installed: {cause.rstrip('.')}.{kept}"
+
+
+def _fill(recipe: Recipe, prefix: Path, options: Options) -> None:
+    if recipe.fill is rocm.finish and not re.fullmatch(r"[\w./+@-]+", str(prefix)):
+        raise BrokenEnvironmentError(
+            f"hipcc hands its own path to a shell without quotes, and so cannot work in {prefix.parent}. "
+            "Name a directory without blanks or punctuation in XLATE_TOOLCHAINS"
+        )
+    if recipe.packages:
+        mirror = debian.find_mirror(options.debian_mirror, options.debian_keyring)
+        if mirror.keyring is None:
+            options.announce("this machine lacks gpgv or Debian's keyring, so hashes are checked but not signatures")
+        debian.unpack(recipe.packages, prefix, mirror)
+    if recipe.fill:
+        recipe.fill(prefix)
+    (prefix / search.INSTALLED).touch()
 
 
 @contextmanager
 def _replacing(prefix: Path) -> Iterator[Path]:
     """A new directory, to which `prefix` links once it is filled. Its files hold its path, so it stays put."""
     fresh = prefix.with_name(f".{prefix.name}.{secrets.token_hex(4)}")
-    fresh.mkdir()
+    # Earlier releases made `prefix` a directory, which has to step aside for the link.
+    aside = prefix.with_name(f".{prefix.name}.earlier")
     try:
+        fresh.mkdir()
         yield fresh
-        link = fresh / "link"
-        link.symlink_to(fresh.name)
+        (fresh / "link").symlink_to(fresh.name)
         if prefix.is_dir() and not prefix.is_symlink():
-            prefix.rename(f"{fresh}.earlier")
-        link.replace(prefix)
+            prefix.rename(aside)
+        (fresh / "link").replace(prefix)
     finally:
+        if aside.is_dir() and not os.path.lexists(prefix):
+            aside.rename(prefix)
         # What an installation left when it was killed goes too.
         for directory in prefix.parent.glob(f".{prefix.name}.*"):
             if directory.resolve() != prefix.resolve():

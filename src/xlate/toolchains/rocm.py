@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from xlate.base.errors import BrokenEnvironmentError
-from xlate.toolchains import relocation
-from xlate.toolchains.debian import Selection
-from xlate.toolchains.model import Kind, Toolchain
-from xlate.toolchains.packages import checked
-from xlate.toolchains.relocation import LIBRARIES, LOADER
+from xlate.toolchains.model import KINDS, Kind, Toolchain
+from xlate.toolchains.packages import relocation
+from xlate.toolchains.packages.debian import Selection
+from xlate.toolchains.packages.relocation import LIBRARIES, LOADER
+from xlate.toolchains.packages.steps import checked, unpacked
 from xlate.toolchains.search import installed, program
 
+OLDER = "hip-amd-6"
+"""The installation with HIP 6.4, the oldest for which ports compile."""
 _LIBRARIES = "hipblas hipblaslt hipcub hipfft hiprand hipsolver hipsparse rocprim rocthrust roctx".split()
 # Host code is compiled with the machine's own headers and linker. The math libraries' kernels take gigabytes.
 _SKIPPED = (
@@ -22,9 +24,10 @@ _SKIPPED = (
 ).split()
 
 
-def selection(clang: int, newer: str | None) -> Selection:
+def selection(clang: int, newer: str | None, version: str) -> Selection:
+    """`version` is a pattern for HIP's."""
     names = ["hipcc", *(f"lib{name}-dev" for name in _LIBRARIES), f"libomp-{clang}-dev", relocation.PATCHER]
-    return Selection(names, "sid", newer, _SKIPPED)
+    return Selection(names, "sid", newer, _SKIPPED, {"libamdhip64-dev": version})
 
 
 def homes() -> list[Path]:
@@ -43,12 +46,25 @@ def hipcc(kind: Kind, arch: str) -> Toolchain:
     places = [*homes(), *([prefix] if prefix else [])]
     compiler = program("XLATE_HIPCC", ["hipcc", *(home / "bin" / "hipcc" for home in places)])
     if compiler is None and prefix:
-        raise BrokenEnvironmentError("the installed hip-amd has no hipcc. Run `xlate toolchain install hip-amd` again.")
+        raise BrokenEnvironmentError(
+            "hip-amd is from an earlier xlate, and has no hipcc. `xlate toolchain install hip-amd` replaces it."
+        )
     if compiler is None:
         raise BrokenEnvironmentError(
             "hipcc is not on PATH. Load your ROCm module, or `xlate toolchain install hip-amd`."
         )
-    home = Path(compiler[0]).parents[1]
+    return _set_up(kind, compiler, arch)
+
+
+def older() -> Toolchain:
+    prefix = installed(OLDER)
+    if prefix is None:
+        raise BrokenEnvironmentError(f"HIP 6.4 is not installed. Run `xlate toolchain install {OLDER}`.")
+    return _set_up(KINDS["hip-amd"], (str(prefix / "bin/hipcc"),), "")
+
+
+def _set_up(kind: Kind, compiler: tuple[str, ...], arch: str) -> Toolchain:
+    home = Path(compiler[0]).parent.parent
     if (home / LOADER).is_file() and (home / "stubs").is_dir():
         stubs = (str(home / "stubs"),)
         return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=_variables(home))
@@ -69,9 +85,9 @@ def _variables(prefix: Path) -> Mapping[str, str]:
 
 def finish(prefix: Path) -> None:
     """Make a toolchain of the unpacked packages."""
-    llvm = next(prefix.glob("usr/lib/llvm-*/bin/clang")).parents[1]
+    llvm = unpacked(prefix, "usr/lib/llvm-*/bin/clang").parents[1]
     (prefix / "llvm").symlink_to(llvm.relative_to(prefix))
-    (prefix / "bitcode").symlink_to(next(prefix.glob("usr/lib/**/ocml.bc")).parent.relative_to(prefix))
+    (prefix / "bitcode").symlink_to(unpacked(prefix, "usr/lib/**/ocml.bc").parent.relative_to(prefix))
     relocation.use_own_libraries(prefix, [prefix / "usr/bin", llvm / "bin"])
     _write_stubs(prefix)
     # HIP's runtime needs the prefix's C library, so the programs that are linked to it get that too.

@@ -1,15 +1,12 @@
-"""Unpack conda-forge and Python packages into a private prefix, without root."""
+"""conda-forge's packages."""
 
 import asyncio
 import multiprocessing
-import sys
-import tempfile
-import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from xlate.base import lazy, process
+from xlate.base import lazy
 from xlate.base.errors import BrokenEnvironmentError
 
 
@@ -36,26 +33,3 @@ def install_conda(specs: Sequence[str], prefix: Path, *, dependencies: bool = Tr
             child.submit(_install_conda, specs, prefix, dependencies).result()
         except RuntimeError as error:
             raise BrokenEnvironmentError(f"could not install {', '.join(specs)} from conda-forge: {error}") from error
-
-
-def checked(*command: str | Path) -> str:
-    """Run a step of an installation, and return its output."""
-    outcome = process.run(command, timeout=1800)
-    if not outcome.ok:
-        raise BrokenEnvironmentError(f"{command[0]} failed:\n{outcome.stderr.strip()}")
-    return outcome.stdout
-
-
-def unpack_wheels(specs: Sequence[str], prefix: Path) -> None:
-    """Unpack the headers and libraries of wheels into `prefix`, and add the links that a linker needs."""
-    lazy.require("pip", f"this needs pip. Run `{sys.executable} -m ensurepip`.")
-    with tempfile.TemporaryDirectory() as name:
-        checked(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", name, *specs)
-        for wheel in Path(name).glob("*.whl"):
-            with zipfile.ZipFile(wheel) as archive:
-                for member in archive.infolist():
-                    if path := member.filename.partition(".data/data/")[2]:
-                        member.filename = path
-                        archive.extract(member, prefix)
-    for library in prefix.glob("lib/*.so.*"):
-        library.with_suffix("").symlink_to(library.name)
