@@ -68,6 +68,16 @@ def xlate(*arguments, env=None, cwd=None):
     return done
 
 
+def without_xlate(toolchain, script, directory):
+    """Runs a shell script with nothing but the lines of `xlate toolchain env`, and returns its output."""
+    lines = xlate("toolchain", "env", toolchain)
+    assert lines.returncode == 0, lines.stderr
+    command = ["sh", "-euc", lines.stdout + script]
+    done = subprocess.run(command, cwd=directory, env={"PATH": "/usr/bin:/bin"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-3000:]
+    return done.stdout
+
+
 def verify(*arguments, program_arguments=None, env=None):
     """The exit status of `xlate verify`, and its first result."""
     rest = [] if program_arguments is None else ["--", *program_arguments]

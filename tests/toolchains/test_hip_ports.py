@@ -10,11 +10,10 @@ from helpers import (
     assert_prints_expected,
     corpus,
     sampled,
+    without_xlate,
     write,
     xlate,
 )
-
-from xlate.toolchains import find
 
 BROAD = """
     atomics cooperative-groups cublas-basics half-precision intrinsic-sweep math-sweep own-overloads ptx-sweep
@@ -70,19 +69,16 @@ def test_fp8_has_a_stand_in_on_nvidia(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["n-body"])
-def test_port_builds_with_plain_make(name, port, tmp_path):
-    """No wrapper and no xlate: only a `hipcc`."""
-    tools = find.toolchain("hip-amd")
-    hipcc = tmp_path / "bin" / "hipcc"
-    hipcc.parent.mkdir()
-    compiler, link = " ".join(tools.compiler), " ".join(tools.link_flags)
-    hipcc.write_text(
-        f'#!/bin/sh\ncase "$*" in *" -c "*) exec {compiler} -x hip "$@";; esac\nexec {compiler} "$@" {link}\n'
-    )
-    hipcc.chmod(0o755)
-    subprocess.run(["make", "ARCH=gfx1100"], cwd=port, env={"PATH": f"{hipcc.parent}:/usr/bin:/bin"}, check=True)
+def test_port_builds_with_plain_make(name, port):
+    without_xlate("hip-amd", "make ARCH=gfx1100", port)
     program = (port / "main").read_bytes()
     assert b"--gfx1100" in program and b"--gfx90a" not in program
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_port_builds_with_hip_6(name, port):
+    without_xlate("hip-amd-6", "make", port)
 
 
 def test_host_code_keeps_its_meaning_under_the_real_compiler(tmp_path):
@@ -100,5 +96,4 @@ def test_host_code_keeps_its_meaning_under_the_real_compiler(tmp_path):
     """
     xlate("hipify", write(tmp_path / "a", {"main.cu": source, "Makefile": MAKEFILE}), "-o", tmp_path / "b")
     program = xlate("build", tmp_path / "b", "--toolchain", "hip-amd").stdout.strip()
-    libraries = {"LD_LIBRARY_PATH": ":".join(find.toolchain("hip-amd").runtime_dirs)}
-    assert subprocess.check_output([program], env=libraries, text=True) == "0 4 0 2.5 2\n"
+    assert subprocess.check_output([program], text=True) == "0 4 0 2.5 2\n"

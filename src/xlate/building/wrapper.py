@@ -15,7 +15,7 @@ from xlate.emulator.amd.compiler import run_hipcc
 from xlate.emulator.compiler import compile_for_emulator
 from xlate.project.builds import flags
 from xlate.toolchains import dpcpp, ocloc
-from xlate.toolchains.command_line import CommandLine, instead_of_device_link
+from xlate.toolchains.command_line import CommandLine, hipcc_refusal, instead_of_device_link
 from xlate.toolchains.model import Toolchain
 
 _AMD_ARCH = re.compile(r"--(offload-arch|amdgpu-target|cuda-gpu-arch)=.*")
@@ -44,7 +44,19 @@ def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
         options.append("--offload-new-driver")
     if line.links:
         options.append("--offload-link")
-    return [*toolchain.compiler, *options, *line.words("cuda"), *(toolchain.link_flags if line.links else ())]
+    # What nvcc does not know, it hands to the host compiler alone.
+    last = [flags.FOR_DEVICE, "-fno-fast-math"] if any(map(flags.HOST_MATH.fullmatch, words)) else []
+    return [*toolchain.compiler, *options, *line.words("cuda"), *last, *(toolchain.link_flags if line.links else ())]
+
+
+def _for_nvcc(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
+    """A hipcc command for nvcc, whose `-x` holds for all inputs. Where they differ, it goes by their suffixes."""
+    line = CommandLine.parse(words, cpp_is_gpu=True)
+    languages = {"cu" if source.language == "gpu" else source.language for source in line.sources}
+    objects = any(word.endswith((".o", ".a", ".so")) for word in line.others if not word.startswith("-"))
+    language = ["-x", *languages] if len(languages) == 1 and not objects else []
+    link = toolchain.link_flags if line.links else ()
+    return [*toolchain.compiler, *_nvcc_arch(toolchain), *language, *flags.clang_to_nvcc(words), *link]
 
 
 def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
@@ -56,14 +68,8 @@ def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     if toolchain.name == "cuda-clang":
         return _for_clang(toolchain, words)
     words = [word for word in words if not _AMD_ARCH.fullmatch(word)]
-    line = CommandLine.parse(words, cpp_is_gpu=True)
-    link = list(toolchain.link_flags) if line.links else []
     if toolchain.name == "hip-nvidia":
-        # nvcc has one language for all of its inputs.
-        unit = len(line.items) - len(line.others) > 0 and all(source.language == "gpu" for source in line.sources)
-        objects = any(word.endswith((".o", ".a")) for word in line.others)
-        language = ["-x", "cu"] if unit and not objects and "-x" not in words else []
-        return [*toolchain.compiler, *_nvcc_arch(toolchain), *language, *flags.clang_to_nvcc(words), *link]
+        return _for_nvcc(toolchain, words)
     return [*toolchain.compiler, *(flags.ARCH + name for name in toolchain.arch.split(",")), *words]
 
 
@@ -85,6 +91,8 @@ def main() -> None:
         sys.stderr.write(said[1])
         return
     if toolchain.has_own_headers:
+        if toolchain.kind.language == "hip" and (refusal := hipcc_refusal(words)):
+            sys.exit(f"{toolchain.name}: error: {refusal}")
         sys.exit(compile_for_emulator(toolchain, words))
     command = real_command(toolchain, words)
     if ocloc.TARGET in command and CommandLine.parse(words, cpp_is_gpu=True).links:

@@ -29,7 +29,7 @@ _HAS_REFERENCES = re.compile(
 _USER_FILE = re.compile(r'^# 1 "([^<"][^"]*)"(?: 1)?$', re.MULTILINE)
 # Kernels are always optimised. GPU code puns types freely, and gets no fused operations that it did not ask for.
 _CODE = ["-O2", "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-pthread"]
-_OVERRIDDEN = re.compile(r"-O.*|-std=(c|gnu)\+\+(98|03|0x|11|1y|14)|-ffast-math|-Werror.*")
+_OVERRIDDEN = re.compile(r"-O.*|-std=(c|gnu)\+\+(98|03|0x|11|1y|14)|-Werror.*")
 _DEPENDENCIES = ("-MD", "-MMD")
 
 
@@ -73,12 +73,13 @@ class _Compilation:
             subprocess.run(["ar", "rcs", line.output or "a.a", *(w for w in inputs if w.endswith(".o"))], check=True)
         elif line.links:
             library = emulator.library(self._toolchain)
+            inputs = self._for_side(inputs, gpu=False)
             self._compile(*inputs, "-o", line.output or "a.out", f"-L{library}", "-lxlate_emu", "-pthread")
 
     def _source(self, source: Source, output: str) -> None:
         line = self._line
         gpu = source.language == "gpu"
-        options = [word for word in self._flags if not (gpu and _OVERRIDDEN.fullmatch(word))]
+        options = [word for word in self._for_side(self._flags, gpu=gpu) if not (gpu and _OVERRIDDEN.fullmatch(word))]
         if gpu and not any(word.startswith("-std=") for word in options):
             options.append("-std=gnu++17")
         for directory in emulator.include_dirs(self._toolchain):
@@ -111,6 +112,18 @@ class _Compilation:
             lowered.write_bytes(text.encode("latin-1"))
             code_flags = [word for word in options if re.match(r"-(std=|f|m|g|pg)", word)]
             self._compile(*code_flags, *_CODE, "-c", lowered, "-o", output)
+
+    def _for_side(self, words: Sequence[str], *, gpu: bool) -> list[str]:
+        """The flags for one file. One with kernels gets their arithmetic, which no flag for host code changes."""
+        kept = []
+        for side, word in flags.sides(words):
+            if side == flags.FOR_DEVICE:
+                kept += [word] if gpu and word in ("-ffast-math", "-fno-fast-math") else []
+            elif not (gpu and flags.HOST_MATH.fullmatch(word)):
+                kept.append(word)
+            elif self._language == "hip" and not side:
+                kept.append("-ffast-math" if word == "-Ofast" else word)
+        return kept
 
     def _macros(self, gpu: bool) -> list[str]:
         macros = [f"__AMDGCN_WAVEFRONT_SIZE={self._toolchain.wave}"] if self._language == "hip" else []

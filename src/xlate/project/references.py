@@ -63,6 +63,10 @@ class ProjectFiles(BuildFacts):
             homes = [str(self.directory), *(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))]
         return sorted(Path(home, _DATABASE) for home in homes if _is_file(f"{home}/{_DATABASE}"))
 
+    @property
+    def c_files(self) -> list[Path]:
+        return [path for path in self.sources if path.suffix == ".c"]
+
     @functools.cached_property
     def search_path(self) -> list[Path]:
         """The include directories, and those in which includes were found by their names alone."""

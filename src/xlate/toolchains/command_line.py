@@ -7,7 +7,11 @@ from pathlib import Path
 
 from xlate.project import projects
 
-_TAKES_VALUE = frozenset("-I -L -D -U -l -include -isystem -iquote -idirafter -Xlinker -MF -MT -MQ".split())
+_TAKES_VALUE = frozenset(
+    "-I -L -D -U -l -include -isystem -iquote -idirafter -Xlinker -MF -MT -MQ -Xarch_host -Xarch_device".split()
+)
+_OBJECTS = (".o", ".a", ".so", ".obj")
+_MARKED_BY_HIPCC = {".c": "c"} | dict.fromkeys((".cpp", ".cxx", ".cc", ".C", ".cu", ".cuh", ".hip"), "hip")
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class CommandLine:
                 forced = word[2:] or next(stream, None)
             elif word in _TAKES_VALUE:
                 line.items += [word, next(stream, "")]
-            elif word.startswith("-") or suffix in (".o", ".a", ".so", ".obj"):
+            elif word.startswith("-") or suffix in _OBJECTS:
                 line.items.append(word)
             elif forced not in (None, "none"):
                 line.items.append(Source(word, "gpu" if forced in ("hip", "cu", "cuda") else str(forced)))
@@ -82,7 +86,7 @@ class CommandLine:
         return not (stops_early or self.only_preprocesses)
 
     def drop_cxx_standard_from_c(self) -> None:
-        """Remove `-std=c++` if all sources are C. nvcc and hipcc accept it there, and clang does not."""
+        """Remove `-std=c++` if all sources are C. nvcc accepts it there, and clang does not."""
         if self.sources and all(source.language == "c" for source in self.sources):
             self.items = [item for item in self.items if not str(item).startswith("-std=c++")]
 
@@ -105,3 +109,30 @@ def instead_of_device_link(words: Sequence[str]) -> list[str] | None:
     if "-dlink" not in words and "--device-link" not in words:
         return None
     return ["-x", "c++", "-c", os.devnull, "-o", CommandLine.parse(words, cpp_is_gpu=False).output or "a_dlink.o"]
+
+
+def hipcc_refusal(words: Sequence[str]) -> str | None:
+    """Why the real hipcc would fail on the files of this command line, if it would.
+
+    It puts `-x` before each word that ends like a source, until it meets a `-x` of the user's.
+    """
+    standard = next((word for word in reversed(words) if word.startswith("-std=")), "")
+    language, marks = "none", True
+    for before, word in zip(["", *words], words, strict=False):
+        suffix = Path(word).suffix
+        if "-x" in (before, word[:2]):
+            language, marks = word.removeprefix("-x"), False
+        elif word.startswith("-") or before == "-o":
+            continue
+        elif before in _TAKES_VALUE:
+            if marks and suffix in _MARKED_BY_HIPCC:
+                return f"hipcc takes {word} for a source, and not for the value of {before}"
+        else:
+            language = _MARKED_BY_HIPCC.get(suffix, language) if marks else language
+            if suffix in _OBJECTS and language != "none":
+                return f"hipcc reads {word} as a source. Put `-x none` before it"
+            if suffix == ".cu" and language == "none":
+                return f"after a `-x`, hipcc reads {word} as CUDA. Put `-x hip` before it"
+            if standard and language != "none" and (language == "c") == ("++" in standard):
+                return f"invalid argument '{standard}' not allowed with {word}"
+    return None

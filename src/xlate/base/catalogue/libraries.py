@@ -93,6 +93,8 @@ class Library(_Table, frozen=True):
     prefixes: tuple[str, ...] = ()
     hip_prefixes: tuple[str, ...] = ()
     """What HIP has for each of `prefixes`."""
+    hip_standard: int = 11
+    """The oldest C++ that its counterpart in HIP compiles with."""
     vector_types: dict[str, str] = {}
     """Its other names for built-in vector types."""
     include: tuple[Include, ...] = ()

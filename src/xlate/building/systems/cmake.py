@@ -40,7 +40,7 @@ class CMake(BuildSystem):
         if any(map(projects.compiles_separately, sources.values())):
             flags += " -rdc=true"
         nvcc = Compiler(
-            "nvcc", flags, lambda flag, value: f"{flag.names[0]} {value}".strip(), runtime="-lcudart", language="-x cu"
+            "nvcc", flags, lambda flag, _: flag.names[0], runtime="-lcudart", language="-x cu", is_nvcc=True
         )
         for path, source in sources.items():
             edits = cmake.CMakeRewriter("", source, nvcc, path == directory / "CMakeLists.txt").edits

@@ -45,7 +45,7 @@ class ConfigureRewriter(FlagRewriter):
         for found in _ASSIGNMENT.finditer(source):
             self._flags([word for word in self._words(*found.span(1)) if not word.text.startswith("-l")])
         for found in _LIBRARY.finditer(source):
-            if (flags := self._library(found[1])) is not None:
+            if (flags := self._compiler.library(found[1])) is not None:
                 # A flag that is not in quotes must stay one word.
                 bare = source[found.start() - 1] == "=" and " " in flags
                 self._replace(*found.span(), f'"{flags}"' if bare else flags)
@@ -61,14 +61,9 @@ class ConfigureRewriter(FlagRewriter):
             )
             self._insert(end.start(), "What host code needs, now that it can disturb no check.", self._host_settings())
 
-    def _library(self, name: str) -> str | None:
-        """Later checks link with it, so it comes with its directory."""
-        flags, search = self._compiler.library(name), self._compiler.runtime.partition(" ")[0]
-        return flags and f"{search} {flags}".strip()
-
     def _library_check(self, found: re.Match[str]) -> None:
         """With no action of its own, a check that succeeds would add CUDA's library."""
-        flags = self._library(found[1])
+        flags = self._compiler.library(found[1])
         if flags is not None and self._source[found.end() :].lstrip()[:1] in (",", ")"):
             define = f"AC_DEFINE([HAVE_LIB{found[1].upper()}], [1], [Set in the port as it was in the original.])"
             action = f', [{define} LIBS="{flags} $LIBS"]'

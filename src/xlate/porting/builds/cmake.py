@@ -11,6 +11,7 @@ from xlate.cpp.edits import Edit, line_end
 from xlate.porting import support
 from xlate.porting.builds.compiler import Compiler, FlagRewriter
 from xlate.project.builds import cmake
+from xlate.project.builds.makefile import Word
 
 MODULES = Path(support.DIRECTORY, "cmake")
 _LINKS = [link for link in links() if link.cmake]
@@ -32,6 +33,9 @@ _NAME = re.compile(r"(?<![\w:])CUDA::\w+|\w+")
 _LANGUAGE_TEST = re.compile(r"\$<(?:COMPILE|LINK)_LANG(?:UAGE|_AND_ID):(?:\w+,)*(CUDA)\b")
 _HOLDS_FLAGS = re.compile(r"FLAG|NVCC|CUDA|GENCODE|OPT", re.IGNORECASE)
 _TAKES_FLAGS = re.compile(r".*_(options|definitions|properties|property)|cuda_add_\w+")
+_READ_BY_SHELL = re.compile(r"(CMAKE_CUDA|CUDA_NVCC)_FLAGS\w*")
+# The targets of CUDAToolkit that are not named after a library.
+_NVIDIA_TARGETS = {"CUDA::nvml": "-lnvidia-ml", "CUDA::nvtx3": "-ldl"}
 _UNSUPPORTED = ("cuda_compile", "cuda_compile_ptx", "cuda_compile_fatbin", "cuda_compile_cubin", "cuda_wrap_srcs")
 
 
@@ -52,6 +56,7 @@ def modules(compiler: Compiler, sources: Iterable[str]) -> Iterator[tuple[Path, 
     settings = {
         "COMPILER": compiler.name,
         "FLAGS": compiler.flags,
+        "KERNEL_FLAGS": compiler.kernel_flags,
         "LANGUAGE": compiler.language,
         "SUFFIX": compiler.suffix.rpartition(".")[2],
         "STANDARD": max(["17", *standards]),
@@ -115,7 +120,12 @@ class CMakeRewriter(FlagRewriter):
         names_flags = name in ("set", "list", "string") and any(map(_HOLDS_FLAGS.search, variable))
         if names_flags or _TAKES_FLAGS.fullmatch(name) or name == "target_link_libraries":
             words = [word for argument in command.arguments for word in self._words(argument.start, argument.end)]
-            self._flags(words, ";" if "$<" in " ".join(texts) and "SHELL:" not in " ".join(texts) else " ")
+            # Elsewhere CMake takes each item of a list for one flag, and drops those that repeat.
+            is_shell = "SHELL:" in " ".join(texts) or any(map(_READ_BY_SHELL.fullmatch, variable))
+            in_one_item = "$<" in " ".join(texts) or (
+                name.endswith("_options") and any(map(_is_quoted, command.arguments))
+            )
+            self._flags(words, ";" if in_one_item and not is_shell else " ", keeps_pairs=is_shell)
         for place, word in enumerate(command.arguments):
             if word.text == "CUDA" and (name == "enable_language" or texts[place - 1].endswith("LANGUAGE")):
                 self._replace(word.start, word.end, "GPU")
@@ -132,6 +142,8 @@ class CMakeRewriter(FlagRewriter):
         if name.startswith("CUDA::"):
             if target := _target(name.removeprefix("CUDA::")):
                 self._replace(*found.span(), f"GPU::{target}")
+            elif self._compiler.is_nvcc:
+                self._replace(*found.span(), _NVIDIA_TARGETS.get(name, name.replace("CUDA::", "-l")))
             else:
                 self._report(
                     found.start(), Code.UNSUPPORTED_BUILD, f"`{name}` has no counterpart", "Link another library."
@@ -142,6 +154,10 @@ class CMakeRewriter(FlagRewriter):
             for pattern, new in _RENAMES.items():
                 if whole := re.fullmatch(pattern, name):
                     self._replace(*found.span(), whole.expand(new))
+
+
+def _is_quoted(word: Word) -> bool:
+    return word.text.startswith('"')
 
 
 def _target(library: str) -> str | None:

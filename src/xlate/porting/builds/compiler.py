@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp.edits import Edit
-from xlate.project.builds.flags import Flag, read_nvcc
+from xlate.project.builds.flags import FOR_DEVICE, FOR_HOST, Flag, read_nvcc
 from xlate.project.builds.makefile import Word
+from xlate.project.builds.reading import BuildFacts
 
 _FLAG_WORD = re.compile(r"""(?:\$[({]\w+[)}]|[^\s;"'`()<>:])+""")
 
@@ -28,11 +29,25 @@ class Compiler:
     language: str = ""
     """The flags that make it read any file as GPU code."""
     suffix: str = ".cu"
+    kernel_flags: str = ""
+    """These go after all others."""
+    is_nvcc: bool = False
+    """Whether the build is an original, whose flags and libraries stay."""
 
     def library(self, name: str) -> str | None:
         """The flags for one of CUDA's libraries, or None for another name."""
         flag = next(read_nvcc([f"-l{name}"])).flag
-        return self.translate(flag, "") if flag else None
+        words = self.translate(flag, "") if flag else None
+        # A host compiler may link it, and then needs its directory.
+        return f"{self.runtime.split()[0]} {words}" if words and self.runtime.startswith("-L") else words
+
+
+def kernel_flags(project: BuildFacts, level: str) -> str:
+    """Where the flags for host code cannot be marked one by one, those that undo them for kernels."""
+    if not project.hides_host_flags:
+        return ""
+    words = ["-fno-fast-math", level, *([] if project.forbids_fma else ["-ffp-contract=fast-honor-pragmas"])]
+    return " ".join([*(f"{FOR_DEVICE} {word}" for word in words), "-Wno-unused-command-line-argument"])
 
 
 @dataclass(frozen=True)
@@ -90,10 +105,13 @@ class FlagRewriter(BuildRewriter):
     def _words(self, start: int, end: int) -> Iterator[Word]:
         return (Word(found[0], found.start()) for found in _FLAG_WORD.finditer(self._source, start, end))
 
-    def _flags(self, words: Sequence[Word], separator: str = " ") -> None:
-        """The architecture is among the compiler's own flags, so nvcc's are dropped."""
+    def _flags(self, words: Sequence[Word], separator: str = " ", *, keeps_pairs: bool = True) -> None:
+        """The architecture is among the compiler's own flags, so nvcc's are dropped.
+
+        Without `keeps_pairs` the build system may part a flag from the FOR_HOST before it, so that is left out.
+        """
         for use in flag_uses(words):
-            if use.flag is None:
+            if use.flag is None or (self._compiler.is_nvcc and not use.flag.is_arch):
                 continue
             first, last = use.first, use.last
             text = "" if use.flag.is_arch else self._translated(use, use.flag)
@@ -101,5 +119,5 @@ class FlagRewriter(BuildRewriter):
                 # The quotes between a flag and its value have their partners elsewhere.
                 quotes = '"' if self._source.count('"', first.start, last.end) % 2 else ""
                 opens = self._source.count('"', self._source.rfind("\n", 0, first.start), first.start) % 2 == 0
-                text = text.replace(" ", separator)
+                text = (text if keeps_pairs else text.replace(f"{FOR_HOST} ", "")).replace(" ", separator)
                 self._replace(first.start, last.end, quotes + text if opens else text + quotes)

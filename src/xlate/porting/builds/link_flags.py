@@ -12,7 +12,7 @@ from xlate.porting.port import shown_path
 from xlate.project import projects
 from xlate.project.builds import cmake, makefile
 from xlate.project.builds.makefile import Word
-from xlate.project.builds.nvcc_usage import NvccUsage, commands, program_of
+from xlate.project.builds.nvcc_usage import NvccUsage, end_of, program_of, recipe_commands
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import as_text
 
@@ -68,12 +68,7 @@ def _ends_of_links(source: str, usage: NvccUsage) -> Iterator[int]:
     """The offset at which each link command of a Makefile ends. A library has to follow the objects that use it."""
     for line in makefile.parse(source):
         if line.kind == "recipe":
-            comment = next((place for place, word in enumerate(line.words) if word.text[0] == "#"), None)
-            for words in commands(line.words[:comment]):
-                if _is_link(words, usage):
-                    last = words[-1]
-                    closes_subshell = last.text.count(")") > last.text.count("(")
-                    yield last.end - 1 if closes_subshell else last.end
+            yield from (end_of(words) for words in recipe_commands(line) if _is_link(words, usage))
 
 
 def _is_link(words: Sequence[Word], usage: NvccUsage) -> bool:

@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from xlate.cpp.edits import Edit, line_end
 from xlate.cpp.tokens import BOM
 from xlate.porting.builds.compiler import BuildRewriter, Compiler, flag_uses
-from xlate.project.builds import makefile
+from xlate.project.builds import flags, makefile
+from xlate.project.builds.inputs import Input, inputs_of
 from xlate.project.builds.makefile import Line, Word
-from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, commands, is_toolkit_path, program_of
+from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, end_of, is_toolkit_path, program_of, recipe_commands
 
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
@@ -23,18 +24,21 @@ class MakefileRewriter(BuildRewriter, ABC):
     """The variable that holds the flags which the compiler always needs."""
     toolkit_flags: Mapping[str, str]
     """What stands for the -I and the -L that name CUDA's directories."""
+    c_compiler: str
+    """The command for C files."""
     nested_arch: str
     """What stands for an architecture flag inside one of make's functions."""
 
-    def __init__(self, shown: str, source: str, compiler: Compiler, usage: NvccUsage) -> None:
+    def __init__(self, shown: str, source: str, compiler: Compiler, usage: NvccUsage, has_c_files: bool) -> None:
         """`usage` is that of all the files that make reads together with this one."""
         super().__init__(shown, source, compiler)
         self._usage = usage
         self._rule: Sequence[Word] = ()
         """The targets and prerequisites of the rule whose recipe is being read."""
+        self._kernel_variable = self.flags_variable.replace("_", "_KERNEL_")
         for line in makefile.parse(source):
             if line.kind == "recipe":
-                for command in commands(line.words):
+                for command in recipe_commands(line):
                     self._command(command)
             elif line.kind == "assignment":
                 self._assignment(line)
@@ -42,6 +46,7 @@ class MakefileRewriter(BuildRewriter, ABC):
                 self._rule = line.words if any(":" in word.text for word in line.words) else self._rule
                 for word in line.words:
                     self._nested(word)
+        self._mend_built_in_rule(has_c_files)
         self._add_variables()
 
     @abstractmethod
@@ -51,6 +56,10 @@ class MakefileRewriter(BuildRewriter, ABC):
     @abstractmethod
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
         """The same for a command of the host compiler."""
+
+    @abstractmethod
+    def _for_c(self, words: Sequence[Word]) -> str:
+        """The flags that have to follow `words` where nvcc compiled a C file with them."""
 
     @abstractmethod
     def _arch_flag(self, value: str) -> str: ...
@@ -65,7 +74,8 @@ class MakefileRewriter(BuildRewriter, ABC):
     def _add_variables(self) -> None:
         written = " ".join(part for edit in self.edits for part in edit.parts if isinstance(part, str))
         lines: list[str] = []
-        for name, definition in self._definitions().items():
+        kernels = {self._kernel_variable: f"{self._kernel_variable} ?= {self._compiler.kernel_flags}"}
+        for name, definition in (kernels | self._definitions()).items():
             if f"$({name})" in written:
                 lines[:0] = definition.splitlines()
                 written += definition
@@ -73,18 +83,52 @@ class MakefileRewriter(BuildRewriter, ABC):
             top = len(BOM) if self._source.startswith(BOM) else 0
             self.edits.append(Edit(top, top, (line_end(self._source).join([*lines, "", ""]),), "makefile"))
 
-    def _name_compiler(self, head: Word, prefix: str, name: str) -> None:
+    def _name_compiler(self, head: Word, prefix: str, name: str, after: str = "") -> None:
         compiler = self._compiler.name if NVCC.fullmatch(name) else name
         needed = f" $({self.flags_variable})" if self._usage.flags_go_in_recipe(name) else ""
-        self._replace(head, head, prefix + compiler + needed)
+        self._replace(head, head, prefix + compiler + needed + after)
 
-    def _input_files(self, words: Sequence[Word]) -> list[tuple[Word, list[str]]]:
-        """Each word of a command but the output, with the files that it may stand for."""
-        colon = next((place for place, word in enumerate(self._rule) if ":" in word.text), 0)
-        prerequisites = self._usage.expanded(self._rule[colon + 1 :])
-        automatic = {"$^": prerequisites, "$+": prerequisites, "$<": prerequisites[:1]}
-        inputs = (word for before, word in itertools.pairwise(words) if before.text != "-o")
-        return [(word, automatic.get(word.text) or self._usage.expanded([word])) for word in inputs]
+    def _append(self, words: Sequence[Word], text: str) -> None:
+        self.edits.append(Edit(end_of(words), end_of(words), (text,), "makefile"))
+
+    def _inputs(self, words: Sequence[Word]) -> list[Input]:
+        return inputs_of(words, self._rule, self._usage.variables)
+
+    def _c_standard(self, words: Sequence[Word]) -> str:
+        """If `words` name a C++ standard, the flag that overrides it for a C file: the last `-std` counts."""
+        texts = flags.nvcc_to_clang(self._usage.expanded(words))
+        if not any(map(flags.is_cxx_standard, texts)):
+            return ""
+        return next((text for text in reversed(texts) if re.fullmatch(r"-std=(c|gnu)\d\w", text)), flags.C_STANDARD)
+
+    def _compile_c_apart(self, words: Sequence[Word], prefix: str, name: str) -> list[Input]:
+        """Give the C files of a command a step before it. Returns its inputs, with their text when those are gone."""
+        inputs, links = self._inputs(words), not self._usage.only_compiles(words)
+        sources = f"$(filter %.c,{' '.join(each.word.text for each in inputs if each.has_c)})"
+        uses = flag_uses([each.word for each in inputs if each.is_option])
+        passed = (
+            self._compiler.translate(use.flag, use.value) if use.flag else use.first.text
+            for use in uses
+            if not (use.flag and use.flag.is_arch)
+        )
+        options = f"$(filter-out %.o %.a %.so,{' '.join(filter(None, passed))}) {self._for_c(words)}"
+        step = f"{self.c_compiler} -Qunused-arguments {options} -c $c{' -o $(notdir $c).o' if links else ''}"
+        objects = f" $(addsuffix .o,$(notdir {sources}))" if links else ""
+        self._name_compiler(words[0], f"{prefix}$(foreach c,{sources},{step} &&) ", name, objects)
+        return [each.without_c() for each in inputs]
+
+    def _mend_built_in_rule(self, has_c_files: bool) -> None:
+        """make's own rule for C files runs $(CC) with $(CFLAGS), which may be nvcc with a C++ standard."""
+        usage, top = self._usage, len(self._source)
+        sets_compiler = any(line.variable == "CC" for line in makefile.parse(self._source))
+        if has_c_files and sets_compiler and usage.may_be_nvcc("$(CC)") and not usage.has_rule_for_c:
+            given = [Word("$(CFLAGS)", 0), Word("$(CPPFLAGS)", 0)]
+            if needed := self._for_built_in_rule(given):
+                ending = line_end(self._source)
+                self.edits.append(Edit(top, top, (f"{ending}COMPILE.c += {needed}{ending}",), "makefile"))
+
+    def _for_built_in_rule(self, words: Sequence[Word]) -> str:
+        return self._for_c(words)
 
     def _replace(self, first: Word, last: Word, text: str) -> None:
         if text != self._source[first.start : last.end]:
@@ -105,6 +149,8 @@ class MakefileRewriter(BuildRewriter, ABC):
                 self._replace(head, words[-1], f"{prefix}{compiler} -x c++ -c /dev/null -o {output}")
                 return
             self._compiler_command(words, prefix, name)
+            if self._compiler.kernel_flags:
+                self._append(words, f" $({self._kernel_variable})")
         elif usage.is_host_compiler(name):
             self._host_command(words, prefix)
         else:

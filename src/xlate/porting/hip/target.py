@@ -1,10 +1,12 @@
 """HIP as a target. Each file is rewritten by itself, and keeps its name."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
+from xlate.base.catalogue.libraries import libraries
 from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.hip.includes import RUNTIME
-from xlate.porting.hip.makefile import HipMakefile, hipcc
+from xlate.porting.hip.makefile import CFiles, HipMakefile, hipcc
 from xlate.porting.hip.passes import PASSES
 from xlate.porting.port import shown_path
 from xlate.porting.target import Target
@@ -16,10 +18,16 @@ class HipTarget(Target):
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
-        return HipMakefile(shown_path(path), source, self.compiler(project), project.make_files[path].usage)
+        usage = project.make_files[path].usage
+        c_files = CFiles(bool(project.c_files), bool(self._families(project.reachable(project.c_files))))
+        return HipMakefile(shown_path(path), source, self.compiler(project), usage, c_files)
 
     def compiler(self, project: ProjectFiles) -> Compiler:
-        return hipcc(project.relocatable)
+        families = {"runtime", *self._families(project.sources)}
+        return hipcc(project, max(each.hip_standard for name, each in libraries().items() if name in families))
+
+    def _families(self, files: Iterable[Path]) -> set[str]:
+        return {family for path in files for family in self.rewritten[path].families}
 
     def finished_source(self, path: Path) -> str:
         """Add the runtime's header where nvcc would, and the support headers.

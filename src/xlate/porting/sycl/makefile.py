@@ -1,19 +1,18 @@
 """A Makefile from nvcc to icpx."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.diagnostics import Code
-from xlate.cpp.edits import Edit
-from xlate.porting.builds.compiler import Compiler
+from xlate.porting.builds.compiler import Compiler, kernel_flags
 from xlate.porting.builds.makefiles import MakefileRewriter
 from xlate.project.builds import flags
 from xlate.project.builds.flags import LENIENCY
 from xlate.project.builds.makefile import Word
 from xlate.project.builds.nvcc_usage import NvccUsage
+from xlate.project.references import ProjectFiles
 
 # icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
 # The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
@@ -23,6 +22,7 @@ _MATH = (
     "-no-intel-lib=libimf -Wno-overriding-option",
 )
 _LENIENCY = (LENIENCY, "-Wno-pass-failed -Xclang -no-enable-noundef-analysis")
+_AS_C = "-x c -fp-model=precise"
 _VARIABLES = """\
 # The device to compile for: cpu, intel (GPUs), nvidia or amd.
 SYCL_TARGET ?= cpu
@@ -40,9 +40,6 @@ SYCL_MATH = {math}
 SYCL_LENIENCY = {leniency}
 SYCL_FLAGS ?= -fsycl $(or $(SYCL_FOR_$(SYCL_TARGET)),$(error SYCL_TARGET must be cpu, intel, nvidia or amd)) \\
   {basic} $(SYCL_MATH) $(SYCL_LENIENCY){forced}"""
-_OLD_STANDARD = re.compile(r"(?<=\+\+)(98|03|0x|11|1y|14)\b")
-_CXX_ENDINGS = (".cu", ".cc", ".cpp", ".cxx", ".c++", ".C")
-_WITHOUT_CXX_STANDARD = "$(filter-out -std=c++% -std=gnu++%,{})"
 
 
 @dataclass(frozen=True)
@@ -68,11 +65,10 @@ def _flag_for_icpx(flag: flags.Flag, value: str, needs: Needs) -> str:
     """A build may name a library that the program does not use. The port then needs no oneMKL."""
     if flag.library and flag.library.sycl_only_with and flag.library.sycl_only_with not in needs.headers:
         return ""
-    words = flag.for_icpx(value)
-    return _OLD_STANDARD.sub("17", " ".join(words)) if any("-std=" in word for word in words) else " ".join(words)
+    return flags.with_standard(" ".join(flag.for_icpx(value)), 17)
 
 
-def icpx(needs: Needs, suffix: str = ".cpp") -> Compiler:
+def icpx(project: ProjectFiles, needs: Needs, suffix: str = ".cpp") -> Compiler:
     return Compiler(
         "icpx",
         " ".join(["-fsycl ${SYCL_TARGET_FLAGS}", _BASIC, *_MATH, *_LENIENCY]) + needs.flags,
@@ -80,47 +76,44 @@ def icpx(needs: Needs, suffix: str = ".cpp") -> Compiler:
         {"SYCL_TARGET_FLAGS": "-fsycl-targets=spir64"},
         compiles_host_code=True,
         suffix=suffix,
+        kernel_flags=kernel_flags(project, "-O2"),
     )
 
 
 class SyclMakefile(MakefileRewriter):
     flags_variable = "SYCL_FLAGS"
     toolkit_flags = MappingProxyType({"-I": "", "-L": ""})
+    c_compiler = f"icpx -O2 {_AS_C}"
     nested_arch = ""
 
-    def __init__(self, shown: str, source: str, usage: NvccUsage, needs: Needs) -> None:
+    def __init__(self, shown: str, source: str, usage: NvccUsage, project: ProjectFiles, needs: Needs) -> None:
         self._needs = needs
-        super().__init__(shown, source, icpx(needs), usage)
+        super().__init__(shown, source, icpx(project, needs), usage, bool(project.c_files))
 
     def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
         """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""
-        head, inputs = words[0], self._input_files(words)
-        c_words = [word for word, files in inputs if any(file.endswith(".c") for file in files)]
-        has_cxx = any(file.endswith(_CXX_ENDINGS) for _, files in inputs for file in files)
-        if not c_words or self._needs.c_code_uses_sycl:
+        head, inputs = words[0], self._inputs(words)
+        if self._needs.c_code_uses_sycl or not any(each.has_c for each in inputs):
             self._name_compiler(head, prefix, name)
-        elif not has_cxx and "-c" in self._usage.expanded(words):
-            before, after = _WITHOUT_CXX_STANDARD.split("{}")
-            self._replace(head, head, f"{prefix}icpx -x c -O2 -fp-model=precise {before}")
-            self.edits.append(Edit(words[-1].end, words[-1].end, (after,), "makefile"))
+        elif self._usage.only_compiles(words) and not any(each.has_cxx for each in inputs):
+            self._replace(head, head, prefix + self.c_compiler)
+            self._append(words, f" {self._for_c(words)}")
         else:
-            sources = f"$(filter %.c,{' '.join(word.text for word in c_words)})"
-            passed = (word.text for word in words[1:] if word.text.startswith(("$", "-I", "-D", "-U")))
-            options = f"$(filter -I% -D% -U% -f%,{' '.join(passed)})"
-            step = f"$(foreach c,{sources},icpx -x c -O2 -fp-model=precise {options} -c $c -o $(notdir $c).o &&) "
-            self._name_compiler(head, prefix + step, name)
-            for word in c_words:
-                self._replace(
-                    word, word, f"$(filter-out %.c,{word.text}) $(addsuffix .o,$(notdir $(filter %.c,{word.text})))"
-                )
+            for each in self._compile_c_apart(words, prefix, name):
+                self._replace(each.word, each.word, each.text)
+
+    def _for_c(self, words: Sequence[Word]) -> str:
+        return self._c_standard(words) or flags.C_STANDARD
+
+    def _for_built_in_rule(self, words: Sequence[Word]) -> str:
+        return "" if self._needs.c_code_uses_sycl else f"{_AS_C} {self._for_c(words)}"
 
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
         """Only icpx can link kernels, and compile what includes SYCL's headers."""
-        usage, texts = self._usage, self._usage.expanded(words)
-        files = [file for _, named in self._input_files(words) for file in named]
-        links = "-c" not in texts and "-o" in texts and any(file.rstrip(")").endswith((".o", ".a")) for file in files)
-        compiles_cxx = self._needs.host_code_uses_sycl and any(file.endswith(_CXX_ENDINGS) for file in files)
-        compiles_c = self._needs.c_code_uses_sycl and any(file.endswith(".c") for file in files)
+        usage, texts, inputs = self._usage, self._usage.expanded(words), self._inputs(words)
+        links = "-c" not in texts and "-o" in texts and any(each.suffixes & {".o", ".a"} for each in inputs)
+        compiles_cxx = self._needs.host_code_uses_sycl and any(each.has_cxx for each in inputs)
+        compiles_c = self._needs.c_code_uses_sycl and any(each.has_c for each in inputs)
         if (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
             self._replace(words[0], words[0], f"{prefix}icpx $(SYCL_FLAGS)")
 

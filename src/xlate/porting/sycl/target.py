@@ -168,10 +168,10 @@ class SyclTarget(Target):
         if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
         rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
-        return rewriter(shown_path(path), source, make.usage, self._needs(project, forced))
+        return rewriter(shown_path(path), source, make.usage, project, self._needs(project, forced))
 
     def compiler(self, project: ProjectFiles) -> Compiler:
-        return icpx(self._needs(project), self._suffixes[min(project.build_files)][".cu"])
+        return icpx(project, self._needs(project), self._suffixes[min(project.build_files)][".cu"])
 
     def rename_files(self, path: Path, makefile: str) -> str:
         return file_names.rename_in_makefile(makefile, self._suffixes[path])

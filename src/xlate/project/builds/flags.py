@@ -17,11 +17,31 @@ ARCH = "--offload-arch="
 RDC = "-fgpu-rdc"
 # nvcc accepts narrowing in braces, `register` and "%"PRIu64, and keeps a float4 store to an array of floats.
 LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -fno-strict-aliasing"
+FOR_HOST, FOR_DEVICE = "-Xarch_host", "-Xarch_device"
+"""Each keeps the flag that follows it to one side."""
+C_STANDARD = "-std=gnu17"
+"""The host compiler's default, which nvcc leaves alone whatever C++ standard it is given."""
+HOST_MATH = re.compile(
+    r"-Ofast|-f(fast-math|(unsafe|finite)-math-\w+|(associative|reciprocal|rounding)-math|no-signed-zeros|approx-func)"
+    r"|-f(no-honor-\w+|cx-[\w-]+|fp-(contract|model)=[\w-]+|denormal-fp-math=[\w,-]+)"
+)
+"""The host compiler's flags that change the results of arithmetic."""
+# Those that change the code that is made. All others bear on the language, on linking or on warnings, or are kept to
+# the host by clang itself, as -march is. A kernel is optimised either way at -O2 and -O3.
+_HOST_CODE = re.compile(
+    rf"{HOST_MATH.pattern}|-O[01sgz]?|-g(gdb)?\d?|-pg|--coverage|-mfpmath=.*"
+    r"|-f(strict-aliasing|trapv|wrapv|(no-)?(unroll|inline|builtin|omit-frame)[\w-]*)"
+    r"|-f(sanitize|profile-|test-coverage|instrument-|stack-protector|stack-clash|cf-protection).*"
+)
 _HOST = "HOST"
 _CLANG_ONLY = re.compile(
     r"--(offload|amdgpu|rocm|hip|gpu|cuda)-.*|-f(no-)?(gpu|hip|cuda|offload)-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)"
 )
-_FOR_HOST_COMPILER = re.compile(r"-(W|f|pthread|pedantic|rdynamic|march|mtune|mavx|msse|mfma|ggdb|Ofast|Os).*")
+_FOR_HOST_COMPILER = re.compile(
+    r"-(W|f|m(?!64)|g.|O\D|std=(?!c\+\+\d\d)|pthread|pedantic|pipe|rdynamic|static|no-pie|pie|-coverage|-param).*"
+)
+_CXX_STANDARD = re.compile(r"(-std=(?:c|gnu)\+\+)(\w\w)")
+_YEARS = {"98": 0, "03": 3, "0x": 11, "11": 11, "1y": 14, "14": 14}
 
 
 class Flag(Struct, frozen=True):
@@ -50,7 +70,17 @@ def _filled(spelling: str, value: str) -> list[str]:
     if spelling != _HOST:
         return spelling.replace("{}", value).split()
     unquoted = value[1:-1] if value[:1] in ("'", '"') and value[-1] == value[0] else value
-    return re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
+    words = re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
+    return [part for word in words for part in ([FOR_HOST, word] if _HOST_CODE.fullmatch(word) else [word])]
+
+
+def is_cxx_standard(word: str) -> bool:
+    return _CXX_STANDARD.fullmatch(word) is not None
+
+
+def with_standard(text: str, least: int) -> str:
+    """Flags in which each C++ standard is raised to that of the year `least`."""
+    return _CXX_STANDARD.sub(lambda old: f"{old[1]}{least}" if _YEARS.get(old[2], least) < least else old[0], text)
 
 
 class Use(Struct):
@@ -112,23 +142,34 @@ def clang_to_host(words: Sequence[str]) -> list[str]:
     return [word for word in words if not _CLANG_ONLY.fullmatch(word)]
 
 
+def sides(words: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each word of a clang command line, after FOR_HOST or FOR_DEVICE if it is kept to one side, and else after ""."""
+    stream = iter(words)
+    for word in stream:
+        yield (word, next(stream, "")) if word in (FOR_HOST, FOR_DEVICE) else ("", word)
+
+
 def clang_to_nvcc(words: Sequence[str]) -> list[str]:
-    """A hipcc command line for nvcc, without its choice of architecture."""
+    """A hipcc command line for nvcc, without its choice of architecture and of language."""
     inverse: dict[str, str] = {}
     for flag in _table().values():
-        if not flag.takes_value and flag.clang.startswith("-f"):
+        if not flag.takes_value and flag.clang.startswith(("-f", "-g1", "--")):
             inverse.setdefault(flag.clang.split()[0], flag.names[0])
     result: list[str] = []
-    for word in without_nvcc_arch(words):
-        if result[-1:] in (["-Xcompiler"], ["-Xlinker"]):
+    for side, word in sides(without_nvcc_arch(words)):
+        if side:
+            result += ["-Xcompiler", word] if side == FOR_HOST else []
+        elif result[-1:] in (["-Xcompiler"], ["-Xlinker"]):
             result.append(word)
         elif word in inverse:
             if inverse[word] not in result:
                 result.append(inverse[word])
-        elif word in ("hip", "none") and result[-1:] == ["-x"]:
-            result[-1:] = ["-x", "cu"] if word == "hip" else []
+        elif result[-1:] == ["-x"]:
+            result.pop()
         elif word.startswith("-Wl,"):
             result += ["-Xlinker", word[4:]]
+        elif word.startswith("--include="):
+            result += ["-include", word.partition("=")[2]]
         elif not _CLANG_ONLY.fullmatch(word):
             result += ["-Xcompiler", word] if _FOR_HOST_COMPILER.fullmatch(word) else [word]
     return result

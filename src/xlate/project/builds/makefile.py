@@ -10,9 +10,11 @@ from xlate.cpp.tokens import BOM
 _LINE = re.compile(r"(?:[^\n\\]++|\\\r?\n|\\)+")
 _PLAIN_WORD = re.compile(r"(?:[^ \t\r\n\\]++|\\(?![\r\n]))+")
 _NEEDS_CARE = re.compile(r"""["']|\$[({](?![\w.-]*[)}])""")
-_ASSIGNMENT = re.compile(r"\s*(?:[^:=#]+:\s*)?(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,2}=|[+?!]=)")
-_CONDITION = re.compile(r"\s*(?:else\s+)?ifn?(?:eq|def)\b")
 _DOLLAR = r"\$(?:[({][^)}]*+[)}]|[^({])"
+_ASSIGNMENT = re.compile(
+    rf"\s*(?:(?:{_DOLLAR}|[^$:=#])++:\s*)?(?:(?:export|override)\s+)*([\w.-]+)\s*(:{{0,2}}=|[+?!]=)"
+)
+_CONDITION = re.compile(r"\s*(?:else\s+)?ifn?(?:eq|def)\b")
 _RULE_BEFORE_RECIPE = re.compile(rf"(?:{_DOLLAR}|[^$:;=])++:(?:{_DOLLAR}|[^$;=])*+;")
 _COMMENT = re.compile(r"(?<!\\)#")
 _REFERENCE = re.compile(r"\$(?:\(([\w.-]+)\)|\{([\w.-]+)\})")

@@ -14,6 +14,7 @@ _TOOLKIT_PATH = re.compile(
     r"(/.*/cuda[-\d./]*|\$[({](CUDA|NVCC)\w*[)}]/?)(/targets/[\w-]+)?/+(include|lib(64)?(/stubs)?)/?"
 )
 _FLAG_VARIABLE = re.compile(r"FLAG|NVCC|CUDA|GENCODE|LIB|INC|LDADD", re.IGNORECASE)
+_RULE_FOR_C = re.compile(r"^(%\.o ?: ?%\.c\b|\.c\.o ?:)")
 _SEPARATORS = frozenset({";", "&&", "||", "|", "then", "do", "else"})
 _PREFIXES = re.compile(r"^(?:[+-]|@(?!\w+@))*")
 _LAUNCHERS = re.compile(r"[@+-]*(time|ccache|env|\$\(EXEC\)|\w+=.*)?")
@@ -35,6 +36,19 @@ def commands(words: Sequence[Word]) -> Iterator[list[Word]]:
             command = []
     if command:
         yield command
+
+
+def recipe_commands(line: Line) -> Iterator[list[Word]]:
+    """The shell commands of a recipe line, up to its comment."""
+    comment = next((place for place, word in enumerate(line.words) if word.text[0] == "#"), None)
+    return commands(line.words[:comment])
+
+
+def end_of(command: Sequence[Word]) -> int:
+    """The offset at which further arguments go."""
+    last = command[-1]
+    closes_subshell = last.text.count(")") > last.text.count("(")
+    return last.end - 1 if closes_subshell else last.end
 
 
 def program_of(command: Sequence[Word]) -> str:
@@ -65,9 +79,17 @@ class NvccUsage:
         }
         """Variables that hold the architecture's name and nothing else."""
         self.relocatable = any(use.flag and flags.RDC in use.flag.clang for use in uses)
+        self.optimizes_host_alone = any(
+            side and word.startswith("-O")
+            for use in uses
+            if use.flag
+            for side, word in flags.sides(use.flag.for_clang(use.value))
+        )
         self.links_device_code = any(self.is_device_link(self.expanded(command)) for command in nvcc_commands)
         words = [word.text for line in lines for word in line.words]
         self.uses_openmp = any("-fopenmp" in word for word in words)
+        rules = (" ".join(word.text for word in line.words) for line in lines if line.kind == "other")
+        self.has_rule_for_c = any(map(_RULE_FOR_C.search, rules))
         self.compiles_host_code_against_cuda = "-lcudart" in words
 
     def _reached(self, words: Sequence[Word]) -> set[str]:
@@ -105,6 +127,13 @@ class NvccUsage:
 
     def names_toolkit_headers(self, words: Sequence[Word]) -> bool:
         return any(text.startswith("-I") and is_toolkit_path(text[2:]) for text in self.expanded(words))
+
+    def only_compiles(self, words: Sequence[Word]) -> bool:
+        return "-c" in flags.nvcc_to_clang(self.expanded(words))
+
+    def forces_cuda(self, words: Sequence[Word]) -> bool:
+        """Whether a command has `-x cu`."""
+        return any(use.flag and use.flag.clang == "-x hip" for use in flags.read_nvcc(self.expanded(words)))
 
     @staticmethod
     def is_device_link(texts: Sequence[str]) -> bool:

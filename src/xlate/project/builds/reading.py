@@ -11,13 +11,17 @@ from pathlib import Path
 from xlate.cpp import encodings, limits
 from xlate.cpp.tokens import read_source
 from xlate.project import projects
-from xlate.project.builds import cmake, makefile
+from xlate.project.builds import cmake, flags, makefile
 from xlate.project.builds.compile_commands import command_lines
 from xlate.project.builds.nvcc_usage import NvccUsage
 from xlate.project.paths import HERE, Reference, spelled_path, upward_paths
 
 _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
 _CHARSET = re.compile(r"""-finput-charset=[\\"']*([^\s,;>\\"']+)""")
+_COMPUTED_HOST_FLAGS = re.compile(
+    r"""(-Xcompiler|--compiler-options)[ \t=,;"'\\]*((?<=["'])[^"'\n]*|[^\s"']*)(\$|@\w+@)"""
+)
+_HOST_OPTIMIZATION = re.compile(rf"({flags.HOST_MATH.pattern}|-O[01sgz])\b")
 
 
 @dataclass(eq=False)
@@ -55,6 +59,10 @@ class BuildFacts:
     """Whether the build searches for sources, so that any in a directory that it names may be compiled."""
     relocatable: bool = False
     """Whether device code is compiled separately and linked."""
+    hides_host_flags: bool = False
+    """Whether nvcc may get flags for host code alone that no `-Xcompiler` spells out."""
+    forbids_fma: bool = False
+    """Whether some build has `--fmad=false`."""
     defines: list[str] = field(default_factory=list)
     """The -D flags that the build may give."""
     named_charsets: dict[str, Path] = field(default_factory=dict)
@@ -104,10 +112,20 @@ class BuildReader:
             self._read_autotools(files)
         if cmake_files := list(filter(self._is_readable, filter(projects.is_cmake_file, files))):
             self._read_cmake({path: read_source(path) for path in cmake_files})
+        self._note_host_flags("\n".join(map(read_source, project.build_files)))
         for database in databases:
             for base, words in command_lines(database):
                 self._follow_words([self._relative(word, base) for word in words if not word.endswith(".o")], base)
                 self._note_charsets(words, database)
+
+    def _note_host_flags(self, text: str) -> None:
+        """They may come from a variable, or be forwarded as unknown to nvcc, which CMake always asks for."""
+        project = self._project
+        forwards = bool(project.cmake_files) or "forward-unknown" in text
+        project.hides_host_flags = bool(
+            _COMPUTED_HOST_FLAGS.search(text) or (forwards and _HOST_OPTIMIZATION.search(text))
+        )
+        project.forbids_fma = re.search(r"-fmad[ =;]+false", text) is not None
 
     def _is_readable(self, path: Path) -> bool:
         refusal = limits.TOO_LARGE if path.stat().st_size > limits.MAX_BYTES else limits.refuse_text(read_source(path))

@@ -24,12 +24,28 @@ from xlate.project import projects
             'add_compile_options("$<$<COMPILE_LANGUAGE:GPU>:-fgpu-rdc;-c>")',
         ),
         ('list(APPEND CUDA_NVCC_FLAGS -Xcompiler "-fopenmp")', 'list(APPEND GPU_FLAGS "-fopenmp")'),
+        ('set(CMAKE_CUDA_FLAGS "-Xcompiler=-Ofast,-Wall")', 'set(CMAKE_GPU_FLAGS "-Xarch_host -Ofast -Wall")'),
+        ('target_compile_options(a PUBLIC "-Xcompiler=-Ofast,-g")', 'target_compile_options(a PUBLIC "-Ofast;-g")'),
+        ("target_link_libraries(a CUDA::cuda_driver cuda)", "target_link_libraries(a GPU::driver GPU::driver)"),
         ('option(USE_CUDA "CUDA" ON) # CUDA_FOUND', 'option(USE_CUDA "CUDA" ON) # CUDA_FOUND'),
     ],
 )
 def test_cmake_commands(before, after, hipify):
     port = hipify({"CMakeLists.txt": f"project(a CUDA)\n{before}\n"})
     assert port.files["CMakeLists.txt"].splitlines()[-1] == after
+
+
+@pytest.mark.parametrize(
+    ("command", "undone"),
+    [
+        ("add_compile_options(-ffast-math)", True),
+        ('set(CMAKE_CUDA_FLAGS "-Xcompiler=${CMAKE_CXX_FLAGS}")', True),
+        ("add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall> -O3)", False),
+    ],
+)
+def test_cmake_keeps_host_flags_from_kernels(command, undone, syclify):
+    settings = syclify({"CMakeLists.txt": f"project(a CUDA)\n{command}\n"}).files["xlate_support/cmake/settings.cmake"]
+    assert ('XLATE_KERNEL_FLAGS "-Xarch_device -fno-fast-math' in settings) == undone
 
 
 def test_what_cmake_cannot_do_is_located(hipify):

@@ -253,7 +253,7 @@ MAKEFILES = {
         """,
         """
         other.o: other.c
-        \ticpx -x c -O2 -fp-model=precise $(filter-out -std=c++% -std=gnu++%, -O2 -c other.c)
+        \ticpx -O2 -x c -fp-model=precise -O2 -c other.c -std=gnu17
         """,
     ),
     "no optimisation": Makefile(
