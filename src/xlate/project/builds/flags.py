@@ -36,6 +36,7 @@ _HOST_CODE = re.compile(
 _HOST = "HOST"
 _CLANG_ONLY = re.compile(
     r"--(offload|amdgpu|rocm|hip|gpu|cuda)-.*|-f(no-)?(gpu|hip|cuda|offload)-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)"
+    r"|-Qunused-arguments"
 )
 _FOR_HOST_COMPILER = re.compile(
     r"-(W|f|m(?!64)|g.|O\D|std=(?!c\+\+\d\d)|pthread|pedantic|pipe|rdynamic|static|no-pie|pie|-coverage|-param).*"
