@@ -52,7 +52,7 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
 @pytest.mark.parametrize("header", SUPPORT_HEADERS)
 def test_support_header_stands_alone_without_warnings(header, tmp_path):
     standard = "-std=c++17" if header == "hip/thrust.h" else "-std=c++11"
-    flags = [standard, "-Wall", "-Wextra", "-Werror", "-c", "-fsyntax-only", "--cuda-device-only"]
+    flags = [standard, "-Wall", "-Wextra", "-Werror", "-Qunused-arguments", "-fsyntax-only", "--cuda-device-only"]
     assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags) == ""
 
 

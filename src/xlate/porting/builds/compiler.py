@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.cpp.edits import Edit
-from xlate.project.builds.flags import FOR_DEVICE, FOR_HOST, Flag, read_nvcc
+from xlate.project.builds.flags import FOR_DEVICE, FOR_HOST, QUIET, Flag, read_nvcc
 from xlate.project.builds.makefile import Word
 from xlate.project.builds.reading import BuildFacts
 
@@ -47,7 +47,7 @@ def kernel_flags(project: BuildFacts, level: str) -> str:
     if not project.hides_host_flags:
         return ""
     words = ["-fno-fast-math", level, *([] if project.forbids_fma else ["-ffp-contract=fast-honor-pragmas"])]
-    return " ".join([*(f"{FOR_DEVICE} {word}" for word in words), "-Wno-unused-command-line-argument"])
+    return " ".join([*(f"{FOR_DEVICE} {word}" for word in words), QUIET])
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,7 @@ class MakefileRewriter(BuildRewriter, ABC):
             if not (use.flag and use.flag.is_arch)
         )
         options = f"$(filter-out %.o %.a %.so,{' '.join(filter(None, passed))}) {self._for_c(words)}"
-        step = f"{self.c_compiler} -Wno-unused-command-line-argument {options} -c $c{' -o $(notdir $c).o' if links else ''}"
+        step = f"{self.c_compiler} {flags.QUIET} {options} -c $c{' -o $(notdir $c).o' if links else ''}"
         objects = f" $(addsuffix .o,$(notdir {sources}))" if links else ""
         self._name_compiler(words[0], f"{prefix}$(foreach c,{sources},{step} &&) ", name, objects)
         return [each.without_c() for each in inputs]

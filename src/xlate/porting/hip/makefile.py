@@ -23,7 +23,7 @@ _OBJECTS = " ".join(f"%{suffix}" for suffix in OBJECTS)
 _LEVEL = "-O3"
 _HOST_FLAGS = "-D__HIP_PLATFORM_AMD__ -I$(ROCM_PATH)/include"
 # Without these, clang itself links no device code, or takes --offload-arch for OpenMP's.
-_DEVICE_LINK = "--hip-link -Wno-unused-command-line-argument"
+_DEVICE_LINK = f"--hip-link {flags.QUIET}"
 _ROCM = "/opt/rocm"
 
 

@@ -17,6 +17,7 @@ ARCH = "--offload-arch="
 RDC = "-fgpu-rdc"
 # nvcc accepts narrowing in braces, `register` and "%"PRIu64, and keeps a float4 store to an array of floats.
 LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -fno-strict-aliasing"
+QUIET = "-Wno-unused-command-line-argument"
 FOR_HOST, FOR_DEVICE = "-Xarch_host", "-Xarch_device"
 """Each keeps the flag that follows it to one side."""
 C_STANDARD = "-std=gnu17"
