@@ -59,13 +59,6 @@ void parallel_for(sycl::handler &handler, sycl::nd_range<3> range, size_t scratc
   experimental::nd_launch(handler, experimental::launch_config{range, scratch}, kernel);
 }
 
-// Since nothing else reaches the buffer, work-items can read it in place of their own copies.
-template <class T>
-auto sole_reader(sycl::buffer<T> &buffer, sycl::handler &handler) {
-  return sycl::accessor(buffer, handler, sycl::read_only,
-                        oneapi::accessor_property_list{oneapi::no_alias, oneapi::no_offset});
-}
-
 // A number that differs between translation units, even between two that are made from one file.
 #ifdef SYCL_LANGUAGE_VERSION
 static constexpr char unit_anchor = 0;

@@ -93,7 +93,7 @@ error submit_kernel(const launch_config &config, Call call, Stored... stored) {
     const Copy copy(whole);
     sycl::buffer<Copy> buffer(&copy, &copy + 1);
     return submit(config.stream, [=](sycl::handler &handler) mutable {
-      const auto source = vendor::sole_reader(buffer, handler);
+      const sycl::accessor source(buffer, handler, sycl::read_only);
       add_kernel<Layout, Unit>(handler, range, local_bytes, [=] { const_cast<Copy &>(source[0]).get()(); });
     });
   }
