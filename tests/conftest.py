@@ -20,6 +20,8 @@ def scratch_cache(tmp_path_factory):
     """One cache for the whole run, so that the emulator's library is compiled once."""
     base = tmp_path_factory.getbasetemp()
     os.environ["XLATE_CACHE"] = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    # It builds in a third of the time. The tests of hip-amd-cpu name that one.
+    os.environ["XLATE_HIP_ON_CPU"] = "hip-emu"
 
 
 @pytest.fixture(scope="session")

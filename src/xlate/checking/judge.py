@@ -13,6 +13,7 @@ from xlate.checking.running.baseline import Baseline
 from xlate.checking.running.runnable import Observation, Runnable
 from xlate.checking.text.compare import Comparison, Difference, Expectation
 from xlate.checking.text.output import Kind
+from xlate.emulator import amd
 
 _SHOWN_DIFFERENCES = 12
 
@@ -80,6 +81,8 @@ class Judge:
                 self._result.notes.append(f"device data was not compared: with probes, the port {problem}")
                 port.limits = None
                 return plain
+        if lacking := amd.lacking(run.outcome.stderr):
+            raise ConcludedError(Verdict.UNSUPPORTED, lacking)
         verdict = Verdict.TIMEOUT if run.outcome.timed_out else Verdict.RUN_FAILED
         finding = self._compare_data(run).first
         if finding:
@@ -178,6 +181,8 @@ class Judge:
             result.reason = "the program prints no result and no check of one"
         else:
             result.verdict, result.reason = Verdict.MATCH, str(result.evidence)
+        if result.port.toolchain == "hip-emu":
+            result.reason += "; AMD's code was not run"
 
     def _depends_on_kernels(self) -> bool | None:
         """Whether the original prints or writes anything else when its kernels do nothing."""

@@ -20,10 +20,11 @@ from xlate.checking.running.baseline import Baseline, RecordedBaseline
 from xlate.checking.running.original import NotBuiltError, Original
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
+from xlate.emulator import amd
 from xlate.porting.port import Port
 from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
-from xlate.toolchains.model import KINDS
+from xlate.toolchains.model import AMD_ON_CPU, KINDS
 from xlate.tracing.instrument import Instrumentation
 
 
@@ -167,6 +168,8 @@ def _build_port(
         return built, why_no_probes
     if blocker := next((found for found in result.diagnostics if found.unsupported), None):
         raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, result.diagnostics)))
+    if lacking := amd.lacking(built.log):
+        _build_only(attempt, reference, directory, lacking)
     raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
 
 
@@ -178,7 +181,8 @@ def _lacking_in_emulator(attempt: Attempt, reference: Reference, end: ConcludedE
         side = attempt.result.port
     else:
         return ""
-    return ", ".join(sorted(attempt.translation().families - emulator.FAMILIES)) if side.is_emulated else ""
+    present = amd.FAMILIES if side.toolchain == AMD_ON_CPU else emulator.FAMILIES
+    return ", ".join(sorted(attempt.translation().families - present)) if side.is_emulated else ""
 
 
 def _build_only(attempt: Attempt, reference: Reference, directory: Path, why: str) -> NoReturn:

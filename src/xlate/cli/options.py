@@ -23,7 +23,7 @@ SECONDS = click.FloatRange(min=0, min_open=True)
 
 toolchain = click.option("--toolchain", required=True, type=click.Choice(list(KINDS)))
 arch = click.option("--arch", help="GPU architecture, such as gfx942 or sm_90. Default: that of the GPU present.")
-wave = click.option("--wave", type=click.Choice([32, 64]), help="Lanes in a wavefront under hip-emu. Default: 64.")
+wave = click.option("--wave", type=click.Choice([32, 64]), help="Lanes in a wavefront on the CPU. Default: 64.")
 config = click.option("--config", "config_file", type=FILE, help="Settings that override every xlate.toml.")
 rules = click.option("--rules", "rule_files", multiple=True, type=EXISTING, help="Your own rules: a file or directory.")
 jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), default=cpu_count, help="Default: one per core.")

@@ -18,6 +18,7 @@ from xlate.microbench.measure import Case
 from xlate.microbench.regressions import Change
 from xlate.report.text import columns, to_csv
 from xlate.report.verdicts.means import CAVEATS
+from xlate.toolchains.model import AMD_ON_CPU
 
 VERSION = 1
 _UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
@@ -41,7 +42,7 @@ def overheads_table(cases: Sequence[Case], changes: Mapping[str, Change]) -> str
     if changes:
         titles.append("new / old")
     notes = [f"{toolchain} on {device}" for toolchain, device in _devices(cases).items()]
-    if any(case.toolchain.endswith("-emu") for case in cases):
+    if any(case.toolchain.endswith(("-emu", AMD_ON_CPU)) for case in cases):
         notes.append(CAVEATS["emulator"])
     return columns(titles, (list(row(case)) for case in cases)) + "\n".join(["", *notes, ""])
 

@@ -66,7 +66,7 @@ class Task:
     expected: Sequence[expectations.Expectation] = ()
 
     def pair(self, options: Options) -> tuple[str, str]:
-        pairs = choose_pairs(self.target, options.request.toolchains, options.request.device)
+        pairs = choose_pairs(self.target, options.request)
         return next(pair for pair in pairs if self.toolchain in ("", pair[1]))
 
 

@@ -27,7 +27,7 @@ def toolchain(
     """
     kind = KINDS[name]
     if wave and kind.runs_on != "emulator":
-        raise InputError(f"--wave applies to hip-emu; with {name} the architecture decides")
+        raise InputError(f"--wave applies to hip-emu and hip-amd-cpu; with {name} the architecture decides")
     if kind.language == "sycl":
         return _dpcpp(kind, arch, device)
     if name == AMD_ON_CPU:

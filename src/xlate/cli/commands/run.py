@@ -13,6 +13,7 @@ from xlate.cli import options
 from xlate.project import config
 from xlate.toolchains import find
 from xlate.toolchains.devices import DeviceChoice
+from xlate.toolchains.model import AMD_ON_CPU
 
 _TIMED_OUT = 124  # as timeout(1) has it
 
@@ -45,7 +46,7 @@ def command(
         other = (
             "`xlate doctor` shows what there is."
             if language == "sycl"
-            else f"--toolchain {language}-emu runs on the CPU."
+            else f"--toolchain {AMD_ON_CPU if toolchain == 'hip-amd' else language + '-emu'} runs on the CPU."
         )
         needed = f"{'an' if 'GPU' in tools.needed_device else 'a'} {tools.needed_device}"
         raise BrokenEnvironmentError(f"{toolchain} needs {needed}, and there is none here. {other}")

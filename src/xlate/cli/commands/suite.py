@@ -92,7 +92,7 @@ def _select(
     """Choose what `verify -j JOBS` can do within a budget: earlier failures first, then the cheapest."""
     atomic.require_place(output)
     chosen, rules = tasks.Options(Request(toolchains), targets), RuleSet("hip")
-    pairs = [pair for target in chosen.chosen_targets() for pair in choose_pairs(target, toolchains)]
+    pairs = [pair for target in chosen.chosen_targets() for pair in choose_pairs(target, chosen.request)]
     on_cpu = any(KINDS[name].runs_on == "emulator" for pair in pairs for name in pair)
     found = [discover.describe(project, root, rules, config_file, on_cpu) for project in _projects(root, only)]
     past = history.History(history_file or history.default_path())

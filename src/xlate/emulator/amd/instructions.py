@@ -10,7 +10,8 @@ _DIVISION = re.compile(rf"{_RESULT}([su]div|[su]rem) (?:exact )?(i8|i16|i32|i64)
 _SHIFT = re.compile(rf"{_RESULT}(shl|lshr|ashr) (?:\w+ )*i(16|32|64) (.*), (%{NAME})")
 _NARROW_POINTER = re.compile(rf"{_RESULT}inttoptr i32 (\S+) to ptr addrspace\(3\)")
 _ASSEMBLY = re.compile(rf'(?:{_RESULT})?(?:tail )?call (.*?)\basm [a-z ]*("\d+"), "\d+"\((.*)')
-_MEMORY = re.compile(r"(?:flat|global|ds)_(load|read|store|write)_(\w+) ")
+_CACHE_MODE = r"off|[gsd]lc|sc[01]|nt|(?:th|scope):\w+"
+_MEMORY = re.compile(rf"(?:flat|global|ds)_(load|read|store|write)_(\w+) \$0, \$1(?:,? +(?:{_CACHE_MODE}))* *")
 _SIZES = {"byte": 8, "short": 16, "dword": 32, "dwordx2": 64, "dwordx4": 128}
 _TYPE_SUFFIXES = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 
@@ -57,7 +58,7 @@ def _assembly(module: Module, result: str | None, kind: str, text: str, operands
         return ["call void asm sideeffect {}, {}()".format(module.quote(""), module.quote("~{memory}"))]
     if not statements and len(operands) == 1 and type_in(operands[0]) == kind:
         return [f"{result} = freeze {kind} {value_in(operands[0])}"]
-    access = _MEMORY.match(statements[0]) if len(statements) == 1 else None
+    access = _MEMORY.fullmatch(statements[0]) if len(statements) == 1 else None
     size = re.fullmatch(r"([su]?)(byte|short|dword(?:x[24])?)|([biu])(8|16|32|64|128)", access[2]) if access else None
     if not (access and size and operands and operands[0].startswith("ptr")):
         raise LackingError(f"the assembly `{' '.join(statements).strip()}`")

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from xlate.emulator.amd import entries
+from xlate.emulator.amd import LACKS, entries
 from xlate.emulator.amd.ir import LackingError
 from xlate.emulator.amd.library_calls import DeviceLibrary
 from xlate.emulator.amd.retarget import retarget
@@ -15,8 +15,6 @@ from xlate.emulator.amd.workbench import RUNTIME, Workbench
 
 LOCKSTEP = "XLATE_EMU_LOCKSTEP"
 """With this variable set, wavefronts keep step around all memory."""
-LACKS = "hip-amd-cpu lacks"
-"""The words that start an error about what is not emulated. runtime/dispatch.h has them too."""
 
 
 def _run(*command: str | Path) -> str:
