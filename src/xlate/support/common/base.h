@@ -10,7 +10,7 @@
 #define XLATE_ANYWHERE XLATE_ON_HOST XLATE_ON_DEVICE XLATE_INLINE
 
 // A lane that only receives from a shuffle may pass a variable that it never set. Unless told, clang concludes that
-// the branch which sets it is always taken.
+// the branch which sets it is always taken. It misreads the attribute in member functions, so those take a reference.
 #ifdef __clang__
 #define XLATE_MAYBE_UNSET __attribute__((maybe_undef))
 #else

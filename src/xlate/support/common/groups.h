@@ -102,17 +102,17 @@ class coalesced_group : public thread_group {
   XLATE_ON_DEVICE unsigned lane_mask() const { return mask_; }
 
   template <class T>
-  XLATE_ON_DEVICE T shfl(XLATE_MAYBE_UNSET T value, unsigned rank) const {
+  XLATE_ON_DEVICE T shfl(const T &value, unsigned rank) const {
     unsigned rest = mask_;
     for (rank %= size(); rank > 0; --rank) rest &= rest - 1;
     return XLATE_WARP(shfl_sync)(mask_, value, __builtin_ctz(rest));
   }
   template <class T>
-  XLATE_ON_DEVICE T shfl_up(XLATE_MAYBE_UNSET T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_up(const T &value, unsigned delta) const {
     return shfl(value, thread_rank() >= delta ? thread_rank() - delta : thread_rank());
   }
   template <class T>
-  XLATE_ON_DEVICE T shfl_down(XLATE_MAYBE_UNSET T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_down(const T &value, unsigned delta) const {
     return shfl(value, thread_rank() + delta < size() ? thread_rank() + delta : thread_rank());
   }
   XLATE_ON_DEVICE int any(int predicate) const { return XLATE_WARP(any_sync)(mask_, predicate); }
@@ -155,19 +155,19 @@ class thread_block_tile : public coalesced_group {
   XLATE_ON_DEVICE static unsigned thread_rank() { return XLATE_WARP(lane_id)() & (Size - 1); }
 
   template <class T>
-  XLATE_ON_DEVICE T shfl(XLATE_MAYBE_UNSET T value, int rank) const {
+  XLATE_ON_DEVICE T shfl(const T &value, int rank) const {
     return XLATE_WARP(shfl_sync)(mask_, value, rank, Size);
   }
   template <class T>
-  XLATE_ON_DEVICE T shfl_up(XLATE_MAYBE_UNSET T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_up(const T &value, unsigned delta) const {
     return XLATE_WARP(shfl_up_sync)(mask_, value, delta, Size);
   }
   template <class T>
-  XLATE_ON_DEVICE T shfl_down(XLATE_MAYBE_UNSET T value, unsigned delta) const {
+  XLATE_ON_DEVICE T shfl_down(const T &value, unsigned delta) const {
     return XLATE_WARP(shfl_down_sync)(mask_, value, delta, Size);
   }
   template <class T>
-  XLATE_ON_DEVICE T shfl_xor(XLATE_MAYBE_UNSET T value, unsigned bits) const {
+  XLATE_ON_DEVICE T shfl_xor(const T &value, unsigned bits) const {
     return XLATE_WARP(shfl_xor_sync)(mask_, value, bits, Size);
   }
 };
