@@ -7,22 +7,25 @@ import pytest
 
 from xlate.base.locations import RULES, SUPPORT
 from xlate.rules.rules import RuleSet
-from xlate.toolchains import find
+from xlate.toolchains import find, rocm
 
 WRITTEN = RuleSet("hip").written
+WITH_BOTH_VERSIONS = pytest.mark.parametrize("older", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 SYSTEM_HEADER = r"/usr/include/(?!c\+\+|cuda|crt)"
 SUPPORT_HEADERS = sorted(f"hip/{path.name}" for path in (SUPPORT / "hip").iterdir() if path.name != "wavefront.h")
 
 
-def compile_for_amd(tmp_path, source, *flags):
+def compile_for_amd(tmp_path, source, *flags, older=False):
     (tmp_path / "probe.hip").write_text(source)
-    command = [*find.toolchain("hip-amd").compiler, "--offload-arch=gfx90a", f"-I{SUPPORT}", *flags, "probe.hip"]
+    toolchain = rocm.older() if older else find.toolchain("hip-amd")
+    command = [*toolchain.compiler, "--offload-arch=gfx90a", f"-I{SUPPORT}", *flags, "probe.hip"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
 
 
-def test_every_new_name_and_header_exists(tmp_path, rules):
+@WITH_BOTH_VERSIONS
+def test_every_new_name_and_header_exists(older, tmp_path, rules):
     headers = {rule.to for rule in WRITTEN if rule.match == "include" and rule.to and "*" not in rule.to}
     headers -= {"rccl/rccl.h"}  # not among the installed headers
     includes = ["hip/hip_runtime.h", *sorted(headers), *SUPPORT_HEADERS]
@@ -33,6 +36,7 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
         "-E",
         "-dD",
         "--cuda-device-only",
+        older=older,
     )
     wanted = set()
     for rule in (rule for name in rules.names for _, rule in rules.lookup(name)):
@@ -41,6 +45,7 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
             and rule.to
             and not re.match(r"\d|.*[0)]$", rule.to)
             and not rule.header.startswith("cuda/")
+            and not (older and "ROCm 7" in rule.note)
         ):
             wanted |= {rule.replacement(name.rpartition("::")[2]).rpartition("::")[2] for name in rule.names}
     assert len(wanted) > 3000
@@ -50,10 +55,11 @@ def test_every_new_name_and_header_exists(tmp_path, rules):
 
 
 @pytest.mark.parametrize("header", SUPPORT_HEADERS)
-def test_support_header_stands_alone_without_warnings(header, tmp_path):
+@WITH_BOTH_VERSIONS
+def test_support_header_stands_alone_without_warnings(header, older, tmp_path):
     standard = "-std=c++17" if header == "hip/thrust.h" else "-std=c++11"
     flags = [standard, "-Wall", "-Wextra", "-Werror", "-Qunused-arguments", "-fsyntax-only", "--cuda-device-only"]
-    assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags) == ""
+    assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags, older=older) == ""
 
 
 def test_all_that_nvcc_declares_unasked_is_in_hipcc_or_in_the_table(tmp_path):

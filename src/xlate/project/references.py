@@ -65,7 +65,9 @@ class ProjectFiles(BuildFacts):
 
     @property
     def c_files(self) -> list[Path]:
-        return [path for path in self.sources if path.suffix == ".c"]
+        """Those that are compiled, rather than included."""
+        included = {path for named in self.included.values() for path in named.values()}
+        return [path for path in self.sources - included if path.suffix == ".c"]
 
     @functools.cached_property
     def search_path(self) -> list[Path]:

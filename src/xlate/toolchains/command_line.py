@@ -32,7 +32,7 @@ class CommandLine:
 
     @classmethod
     def parse(cls, words: Sequence[str], *, cpp_is_gpu: bool) -> "CommandLine":
-        """Read clang-style `words`. hipcc compiles C++ files for the GPU too; nvcc does so only for `.cu`."""
+        """Read clang-style `words`. hipcc compiles C++ files for the GPU too, up to the first `-x`."""
         line, forced, stream = cls(), None, iter(words)
         for word in stream:
             suffix = Path(word).suffix
@@ -49,7 +49,8 @@ class CommandLine:
             elif suffix == ".c":
                 line.items.append(Source(word, "c"))
             elif suffix in (".cu", ".hip") or suffix.lower() in projects.HOST_UNITS:
-                line.items.append(Source(word, "gpu" if cpp_is_gpu or suffix in (".cu", ".hip") else "c++"))
+                is_gpu = (cpp_is_gpu and forced is None) or suffix in (".cu", ".hip")
+                line.items.append(Source(word, "gpu" if is_gpu else "c++"))
             else:
                 line.items.append(word)
         return line

@@ -36,9 +36,9 @@ def homes() -> list[Path]:
 
 
 def device_libraries() -> list[Path]:
-    """Where AMD's device libraries may be."""
-    prefix = installed("hip-amd")
-    return [*(home / "amdgcn/bitcode" for home in homes()), *([prefix / "bitcode"] if prefix else [])]
+    """Where AMD's device libraries may be, for DPC++. It warns about those of a clang that is newer than its own."""
+    prefixes = filter(None, map(installed, (OLDER, "hip-amd")))
+    return [*(home / "amdgcn/bitcode" for home in homes()), *(prefix / "bitcode" for prefix in prefixes)]
 
 
 def hipcc(kind: Kind, arch: str) -> Toolchain:

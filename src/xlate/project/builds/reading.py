@@ -20,6 +20,7 @@ _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.")
 _CHARSET = re.compile(r"""-finput-charset=[\\"']*([^\s,;>\\"']+)""")
 _COMPUTED_HOST_FLAGS = re.compile(
     r"""(-Xcompiler|--compiler-options)[ \t=,;"'\\]*((?<=["'])[^"'\n]*|[^\s"']*)(\$|@\w+@)"""
+    r"|addprefix\s+(-Xcompiler|--compiler-options)"
 )
 _HOST_OPTIMIZATION = re.compile(rf"({flags.HOST_MATH.pattern}|-O[01sgz])\b")
 

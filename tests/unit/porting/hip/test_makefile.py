@@ -55,7 +55,7 @@ def test_objects_after_a_source(inputs, expected, hipify):
 
 @pytest.mark.parametrize(
     "options",
-    ['-Xcompiler "-Wall $(HOST)"', "$(addprefix -Xcompiler ,$(HOST))", "-forward-unknown-to-host-compiler -Ofast"],
+    ['-Xcompiler "-Wall $(HOST)"', "$(addprefix -Xcompiler ,-Wall -Ofast)", "-forward-unknown-to-host-compiler -Ofast"],
 )
 def test_host_flags_that_cannot_be_marked_are_undone_for_kernels(options, hipify):
     text = hipify({"Makefile": f"F = {options}\na:\n\tnvcc $(F) b.cu\n"}).files["Makefile"]
