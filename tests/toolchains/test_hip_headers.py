@@ -57,7 +57,7 @@ def test_every_new_name_and_header_exists(older, tmp_path, rules):
 @pytest.mark.parametrize("header", SUPPORT_HEADERS)
 @WITH_BOTH_VERSIONS
 def test_support_header_stands_alone_without_warnings(header, older, tmp_path):
-    standard = "-std=c++17" if header == "hip/thrust.h" else "-std=c++11"
+    standard = "-std=c++17" if header in ("hip/thrust.h", "hip/cub_warps.h") else "-std=c++11"
     flags = [standard, "-Wall", "-Wextra", "-Werror", "-Qunused-arguments", "-fsyntax-only", "--cuda-device-only"]
     assert compile_for_amd(tmp_path, f'#include "{header}"\n', *flags, older=older) == ""
 
