@@ -56,15 +56,30 @@ def compiled_for(log):
     return set(re.findall(r"Build succeeded for : (\w+)", log))
 
 
+@pytest.fixture(scope="module")
+def without_host_code(tmp_path_factory):
+    """An icpx that compiles and links device code alone, in half the time. test_sycl_corpus.py runs the host's."""
+    script = """
+        #!/bin/sh
+        while [ "$1" != -o ]; do shift; done
+        echo '__attribute__((weak)) int main(void) {}' | gcc -x c -fPIC -c - -o "$2"
+    """
+    host = write(tmp_path_factory.mktemp("host"), {"compiler": script}) / "compiler"
+    host.chmod(0o755)
+    flags = f"-fsycl-host-compiler={host} -Xclang -fsycl-unnamed-lambda -w -Wl,--unresolved-symbols=ignore-all"
+    return {"XLATE_ICPX": f"{find.toolchain('sycl-dpcpp').compiler[0]} {flags}"}
+
+
 @pytest.mark.parametrize("name", sampled([name for name in PROGRAMS if name not in UNSUPPORTED], ["warp-ballot"]))
-def test_the_corpus_compiles(name, tmp_path):
+def test_the_corpus_compiles(name, tmp_path, without_host_code):
     """One run of the front end serves all three. ocloc stops at the first that fails, so dg2 comes last."""
-    done = build(port(corpus(name), tmp_path), "pvc,bmg,dg2")
+    done = build(port(corpus(name), tmp_path), "pvc,bmg,dg2", env=without_host_code)
+    assert compiled_for(done.stderr) >= {"pvc", "bmg"}, done.stderr
     if name in NEED_FP64:
         assert done.returncode == 1 and "build failed: error: this GPU has no fp64" in done.stderr, done.stderr
         assert re.findall(r"Build failed for : (\w+)", done.stderr) == ["dg2"]
     else:
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == 0 and "dg2" in compiled_for(done.stderr), done.stderr
 
 
 @pytest.mark.parametrize("name", sampled(CASE_NAMES, ["hidden-double", "launches"]))
