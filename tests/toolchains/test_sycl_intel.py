@@ -15,11 +15,11 @@ from xlate.toolchains import find, search
 
 INTEL = CASES / "intel"
 CASE_NAMES = sorted(path.parent.name for path in INTEL.glob("*/expected.txt"))
-UNSUPPORTED = {"indirect-calls-recursion", "grid-barrier"}
+PORTED = sorted({*PROGRAMS, "autoconf-project", "cmake-project"} - {"indirect-calls-recursion", "grid-barrier"})
 # The programs whose kernels compute in double.
 NEED_FP64 = set(
     """
-    atomics device-printf-assert inactive-branches intrinsic-sweep math-sweep own-overloads ptx-sweep
+    atomics device-printf-assert inactive-branches intrinsic-sweep math-libraries math-sweep random-numbers
     rounding-intrinsics shared-dynamic stream version-guards warp-operations
     """.split()
 )
@@ -70,10 +70,11 @@ def without_host_code(tmp_path_factory):
     return {"XLATE_ICPX": f"{find.toolchain('sycl-dpcpp').compiler[0]} {flags}"}
 
 
-@pytest.mark.parametrize("name", sampled([name for name in PROGRAMS if name not in UNSUPPORTED], ["warp-ballot"]))
+@pytest.mark.parametrize("name", sampled(PORTED, ["warp-ballot"]))
 def test_the_corpus_compiles(name, tmp_path, without_host_code):
     """One run of the front end serves all three. ocloc stops at the first that fails, so dg2 comes last."""
-    done = build(port(corpus(name), tmp_path), "pvc,bmg,dg2", env=without_host_code)
+    needs_host = name not in PROGRAMS or any(corpus(name).glob("*.c"))  # for configuring, or for C
+    done = build(port(corpus(name), tmp_path), "pvc,bmg,dg2", env={} if needs_host else without_host_code)
     assert compiled_for(done.stderr) >= {"pvc", "bmg"}, done.stderr
     if name in NEED_FP64:
         assert done.returncode == 1 and "build failed: error: this GPU has no fp64" in done.stderr, done.stderr
@@ -132,18 +133,21 @@ def test_a_build_names_the_kernels_and_the_devices(tmp_path):
         template <class T> __global__ void scale(T *p, T by) { *p *= by; }
         template <class T, int N> __global__ void fill(T *p) { *p = *p / N; }
         namespace space { __global__ void constant(float *p) { *p *= 0.3; } }
+        __device__ __noinline__ float third(float x) { return x / 3.1; }
+        __global__ void caller(float *p) { *p = third(*p); }
         __global__ void innocent(float *p) { *p *= 0.3f; }
         void start(double *q) { scale<<<1, 1>>>(q, 2.0); }
         int main() {
           fill<double, 3><<<1, 1>>>(nullptr);
           space::constant<<<1, 1>>>(nullptr);
+          caller<<<1, 1>>>(nullptr);
           innocent<<<1, 1>>>(nullptr);
         }
     """
     done = build(port(write(tmp_path / "a", {"main.cu": source, "Makefile": MAKEFILE}), tmp_path), "dg2")
     last = done.stderr.splitlines()[-1]
     assert done.returncode == 1 and "this GPU has no fp64" in last and "Arc A-series" in last
-    assert set(re.findall("`(.*?)`", last)) == {"start", "fill<double, 3>", "space::constant"}
+    assert set(re.findall("`(.*?)`", last)) == {"start", "fill<double, 3>", "space::constant", "caller"}
 
 
 @pytest.mark.exhaustive

@@ -11,7 +11,9 @@ from xlate.base.words import WITHOUT_FP64
 from xlate.toolchains.search import installed
 
 TARGET = "-fsycl-targets=spir64_gen"
-_REFUSED_DOUBLE = re.compile(r"^error: in kernel '(.*)': Double type is not supported", re.MULTILINE)
+_REFUSED_DOUBLE = re.compile(
+    r"^error: in (?:function .* called by )?kernel '(.*)': Double type is not supported", re.MULTILINE
+)
 # How the launches of support/sycl show in a kernel's name: by the kernel, or else by the function that launches it.
 _NAMED = re.compile(r"direct_call<&\(?(?:void )?((?:\(anonymous namespace\)|[^()])+)")
 _UNNAMED = re.compile(r"add_kernel<[^,]+, \w+, (?:.*?submit_kernel<[^,]+, \w+, )?(?:void |auto )?([\w:]+?)(?:::'|[<(])")
