@@ -37,7 +37,7 @@ class Kernels:
             alone = (
                 takes_indices and not meetings.of_lanes.any_in(body_of(kernel)) and independence.calls_nothing(kernel)
             )
-            indices = ", ".join(f"const {_EMU}Index {index if takes_indices else ''}" for index in INDICES)
+            indices = ", ".join(f"const decltype(::{index}) {index if takes_indices else ''}" for index in INDICES)
             use = f"(void){self._registration(kernel)}; " if self._registers_inside(kernel) else ""
             launch = f'{_EMU}launch<{str(alone).lower()}>("{kernel.name}"'
             offset = self._tokens.start[body_of(kernel)[0]]

@@ -96,6 +96,9 @@ def finish(prefix: Path) -> None:
         f"-Wl,--dynamic-linker={prefix / LOADER}",
         f"-Wl,--disable-new-dtags,-rpath,{prefix / LIBRARIES},-rpath,{llvm / 'lib'}",
         "-Wl,--allow-shlib-undefined",
+        # As in AMD's own build. Host code with bfloat16 calls functions that libgcc has only from GCC 13.
+        "--rtlib=compiler-rt",
+        "--unwindlib=libgcc",
     ]
     for driver in ("clang", "clang++"):
         (llvm / "bin" / f"x86_64-pc-linux-gnu-{driver}.cfg").write_text("".join(f'"{word}"\n' for word in link))

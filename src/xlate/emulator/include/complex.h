@@ -4,22 +4,32 @@
 
 #include "vectors.h"
 
+#include "../../support/common/complex_range.h"
+
+#ifdef XLATE_EMU_HIP
+// AMD's square their operands as they are.
+#define XLATE_COMPLEX_RANGE(Vector, T, f)                                    \
+  inline T hipCabs##f(Vector z) { return sqrt(z.x * z.x + z.y * z.y); }      \
+  inline Vector hipCdiv##f(Vector a, Vector b) {                             \
+    const T norm = b.x * b.x + b.y * b.y;                                    \
+    return {(a.x * b.x + a.y * b.y) / norm, (a.y * b.x - a.x * b.y) / norm}; \
+  }
+#else
+#define XLATE_COMPLEX_RANGE(Vector, T, f) XLATE_SCALED_COMPLEX(inline, Vector, T, f, cuCabs##f, cuCdiv##f)
+#endif
+
 #define XLATE_C(name) XL_OR(cu##name, hip##name)
 #define XLATE_COMPLEX(Complex, Vector, T, f)                                                                           \
   typedef Vector XLATE_C(Complex);                                                                                     \
   inline Vector XL_OR(make_cu##Complex, make_hip##Complex)(T real, T imaginary) { return {real, imaginary}; }          \
   inline T XLATE_C(Creal##f)(Vector z) { return z.x; }                                                                 \
   inline T XLATE_C(Cimag##f)(Vector z) { return z.y; }                                                                 \
-  inline T XLATE_C(Cabs##f)(Vector z) { return hypot(z.x, z.y); }                                                      \
   inline Vector XLATE_C(Conj##f)(Vector z) { return {z.x, -z.y}; }                                                     \
   inline Vector XLATE_C(Cadd##f)(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }                                \
   inline Vector XLATE_C(Csub##f)(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }                                \
   inline Vector XLATE_C(Cmul##f)(Vector a, Vector b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }        \
   inline Vector XLATE_C(Cfma##f)(Vector a, Vector b, Vector c) { return XLATE_C(Cadd##f)(XLATE_C(Cmul##f)(a, b), c); } \
-  inline Vector XLATE_C(Cdiv##f)(Vector a, Vector b) {                                                                 \
-    const long double x = b.x, y = b.y, norm = x * x + y * y;                                                          \
-    return {T((a.x * x + a.y * y) / norm), T((a.y * x - a.x * y) / norm)};                                             \
-  }
+  XLATE_COMPLEX_RANGE(Vector, T, f)
 
 XLATE_COMPLEX(FloatComplex, float2, float, f)
 XLATE_COMPLEX(DoubleComplex, double2, double, )

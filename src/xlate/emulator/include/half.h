@@ -9,16 +9,12 @@ typedef xlate::emu::Narrow<5> __half, half;
 typedef xlate::emu::NarrowPair<5> __half2, half2;
 
 XLATE_NARROW_FUNCTIONS(__half, __half2, half)
-#pragma push_macro("XLATE_NAME")
-#undef XLATE_NAME
-#define XLATE_NAME(name) __##name
-XLATE_NARROW_MAKERS(__half, __half2, 5, half)
-#pragma pop_macro("XLATE_NAME")
+XLATE_NARROW_MAKERS(__half, __half2, half)
 
 #ifndef XLATE_EMU_HIP
 typedef __half __nv_half, nv_half;
 typedef __half2 __nv_half2, nv_half2;
-XLATE_NARROW_CUDA_FUNCTIONS(__half, __half2)
+XLATE_NARROW_CUDA_FUNCTIONS(__half, __half2, 5, half)
 XLATE_NARROW_ATOMICS(__half, __half2)
 inline __half __double2half(double x) { return x; }
 #endif

@@ -28,6 +28,11 @@ inline float __fdividef(float x, float y) { return x / y; }
 inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 
 inline void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
+inline void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+template <class T, xlate::require<std::is_same<T, float>::value> = 0>
+float exp10(T x) {
+  return exp10f(x);
+}
 
 inline long long clock64() {
   timespec now;

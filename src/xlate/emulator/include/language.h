@@ -36,16 +36,23 @@
 #endif
 
 constexpr int warpSize = XL_OR(32, __AMDGCN_WAVEFRONT_SIZE);
-extern __thread xlate::emu::Index threadIdx __asm__("xlate_emu_thread_index"),
-    blockIdx __asm__("xlate_emu_block_index"), blockDim __asm__("xlate_emu_block_size"),
-    gridDim __asm__("xlate_emu_grid_size");
+
+#ifndef XLATE_EMU_HIP
+struct uint3;
+#endif
 
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x_ = 1, unsigned y_ = 1, unsigned z_ = 1) : x(x_), y(y_), z(z_) {}
-  template <class V, class = decltype(V::z),
-            class = typename std::enable_if<!std::is_same<V, xlate::emu::Index>::value>::type>
-  constexpr dim3(V v) : x(v.x), y(v.y), z(v.z) {}
+#ifndef XLATE_EMU_HIP
+  constexpr dim3(uint3 v);
+  constexpr operator uint3() const;
+#endif
 };
+
+extern __thread XL_OR(uint3, xlate::emu::Index) threadIdx __asm__("xlate_emu_thread_index"), blockIdx
+    __asm__("xlate_emu_block_index");
+extern __thread XL_OR(dim3, xlate::emu::Index) blockDim __asm__("xlate_emu_block_size"), gridDim
+    __asm__("xlate_emu_grid_size");
 
 #endif  // XLATE_EMU_LANGUAGE_H

@@ -2,7 +2,7 @@
 #ifndef XLATE_EMU_LOWERING_H
 #define XLATE_EMU_LOWERING_H
 
-#include "language.h"
+#include "vectors.h"
 
 namespace xlate {
 namespace emu {
@@ -18,8 +18,9 @@ template <class Body, bool Alone>
 void run_threads(const void *arguments) {
   alignas(Body) char given[sizeof(Body)];
   __builtin_memcpy(given, arguments, sizeof(Body));
-  const Index block = blockIdx, size = blockDim, grid = gridDim;
-  for (Index thread = threadIdx; thread.z < size.z; thread.y = 0, threadIdx.z = ++thread.z)
+  const auto block = blockIdx;
+  const auto size = blockDim, grid = gridDim;
+  for (auto thread = threadIdx; thread.z < size.z; thread.y = 0, threadIdx.z = ++thread.z)
     for (threadIdx.y = thread.y; thread.y < size.y; thread.x = 0, threadIdx.y = ++thread.y)
       for (; thread.x < size.x; ++thread.x) {
         alignas(Body) char copy[sizeof(Body)];

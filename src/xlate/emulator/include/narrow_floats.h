@@ -22,7 +22,7 @@ struct Narrow {
   template <class T, require<std::is_floating_point<T>::value> = 0>
   Narrow(T x) : bits_(rounding::narrow<E>(x, rounding::rn)) {}
   template <class T, require<std::is_integral<T>::value> = 0>
-  Narrow(T x) : Narrow(rounding::sticky(x)) {}
+  Narrow(T x) : Narrow(XL_OR(rounding::sticky(x), float(x))) {}
   template <int Other>
   explicit Narrow(Narrow<Other> x) : Narrow(float(x)) {}
 
@@ -34,6 +34,14 @@ struct Narrow {
         magnitude >= 0x0f800000 ? bits_as<float>(magnitude | 0x7f800000) : bits_as<float>(magnitude) * 0x1p112f;
     return bits_ >> 15 ? -size : size;
   }
+  // AMD's instructions saturate to 32 bits, and from half to 16. Narrower results are cut from those.
+  template <class T, require<std::is_integral<T>::value && !std::is_same<T, bool>::value> = 0>
+  explicit operator T() const {
+    using Native = std::conditional_t<E == 5 && sizeof(T) <= 2, short, int>;
+    using Saturated = std::conditional_t<std::is_signed<T>::value, Native, std::make_unsigned_t<Native>>;
+    using Through = std::conditional_t<XL_OR(true, E == 8 && sizeof(T) == 8), T, Saturated>;
+    return T(rounding::to_integer<Through>(float(*this), rounding::rz));
+  }
 
 #define XLATE_NARROW_OPERATOR(op)                                                  \
   friend Narrow operator op(Narrow a, Narrow b) { return double(a) op double(b); } \
@@ -42,6 +50,7 @@ struct Narrow {
   XLATE_NARROW_OPERATOR(-)
   XLATE_NARROW_OPERATOR(*)
   XLATE_NARROW_OPERATOR(/)
+  friend Narrow operator+(Narrow a) { return a; }
   friend Narrow operator-(Narrow a) { return -float(a); }
   Narrow &operator++() { return *this += 1; }
   Narrow &operator--() { return *this -= 1; }
@@ -66,9 +75,38 @@ struct alignas(4) NarrowPair {
   XLATE_PAIR_OPERATOR(*)
   XLATE_PAIR_OPERATOR(/)
   friend NarrowPair operator-(NarrowPair a) { return {-a.x, -a.y}; }
-  friend bool operator==(NarrowPair a, NarrowPair b) { return a.x == b.x && a.y == b.y; }
-  friend bool operator!=(NarrowPair a, NarrowPair b) { return a.x != b.x && a.y != b.y; }
+  friend NarrowPair operator+(NarrowPair a) { return a; }
+  NarrowPair &operator++() { return *this += {1, 1}; }
+  NarrowPair &operator--() { return *this -= {1, 1}; }
+  NarrowPair operator++(int) { return std::exchange(*this, *this + NarrowPair(1, 1)); }
+  NarrowPair operator--(int) { return std::exchange(*this, *this - NarrowPair(1, 1)); }
 };
+
+// Comparisons are templates, so that those of a port win as XLATE_PREFERRED makes them under clang.
+#define XLATE_NARROW_COMPARISON(Type, op, formula) \
+  template <int E>                                 \
+  bool operator op(Type<E> a, Type<E> b) {         \
+    return formula;                                \
+  }
+#define XLATE_BOTH_LANES(op) (a.x op b.x && a.y op b.y)
+XLATE_NARROW_COMPARISON(NarrowPair, ==, XLATE_BOTH_LANES(==))
+#ifdef XLATE_EMU_HIP
+// As in AMD's headers, which negate the opposite test of halves, and order pairs of bfloat16 by `a.x` alone.
+#define XLATE_FIRST_LANE(op) (a.x op b.x && a.x op b.y)
+XLATE_NARROW_COMPARISON(Narrow, <=, E == 5 ? !(b < a) : float(a) <= float(b))
+XLATE_NARROW_COMPARISON(Narrow, >=, E == 5 ? !(a < b) : float(a) >= float(b))
+XLATE_NARROW_COMPARISON(NarrowPair, !=, !(a == b))
+XLATE_NARROW_COMPARISON(NarrowPair, <, E == 5 ? XLATE_BOTH_LANES(<) : XLATE_FIRST_LANE(<))
+XLATE_NARROW_COMPARISON(NarrowPair, >, E == 5 ? XLATE_BOTH_LANES(>) : XLATE_FIRST_LANE(>))
+XLATE_NARROW_COMPARISON(NarrowPair, <=, E == 5 ? !(b < a) : XLATE_FIRST_LANE(<=))
+XLATE_NARROW_COMPARISON(NarrowPair, >=, E == 5 ? !(a < b) : XLATE_FIRST_LANE(>=))
+#else
+XLATE_NARROW_COMPARISON(NarrowPair, !=, XLATE_BOTH_LANES(!=))
+XLATE_NARROW_COMPARISON(NarrowPair, <, XLATE_BOTH_LANES(<))
+XLATE_NARROW_COMPARISON(NarrowPair, >, XLATE_BOTH_LANES(>))
+XLATE_NARROW_COMPARISON(NarrowPair, <=, XLATE_BOTH_LANES(<=))
+XLATE_NARROW_COMPARISON(NarrowPair, >=, XLATE_BOTH_LANES(>=))
+#endif
 
 // Rounded to odd, so that narrowing it rounds just once.
 inline double fused(double a, double b, double c) {

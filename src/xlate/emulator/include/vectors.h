@@ -13,4 +13,9 @@ typedef unsigned char uchar;
 
 #include "../../support/common/vectors.h"
 
+#ifndef XLATE_EMU_HIP
+constexpr dim3::dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+constexpr dim3::operator uint3() const { return {x, y, z}; }
+#endif
+
 #endif  // XLATE_EMU_VECTORS_H

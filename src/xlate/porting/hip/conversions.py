@@ -6,17 +6,16 @@ from xlate.cpp.model.reading.entities import Entity, Variable
 from xlate.cpp.syntax.names import QUALIFIERS, is_name
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.hip.vector_types import generic_parameter
+from xlate.porting.passes.narrow_casts import BFLOATS, HALVES
 from xlate.rules.unit import Unit
 
 _RULE = "conversion"
-_HALVES = frozenset({"half", "__half", "half2", "__half2"})
-_BFLOATS = frozenset({"__nv_bfloat16", "nv_bfloat16"})
-_INDICES = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim"})
+_HALVES = HALVES | {"half2", "__half2"}
 _REORDERED = frozenset({"cudaKernelNodeParams", "cudaMemsetParams", "cudaFuncAttributes", "cudaTextureDesc"})
 _PLAIN_TYPES = frozenset("bool char short int long unsigned float double size_t void".split())
 
 
-def _assigned_type(draft: Draft, unit: Unit, index: int) -> set[str]:
+def assigned_type(draft: Draft, unit: Unit, index: int) -> set[str]:
     """The names of the types that the variable or the type at a token may have, pointers left out."""
     meaning = draft.program.names.meaning(unit.file, index) if is_name(unit.tokens.at(index)) else Answer[Entity]()
     types = (draft.program.types.of(each) for each in meaning.candidates if _is_concrete(draft, each))
@@ -45,14 +44,10 @@ def rewrite_conversions(draft: Draft, unit: Unit) -> None:
     tokens, used = unit.tokens, draft.names.used
     _move_late_alignments(unit)
     for index in tokens.find_all("make_uint3"):
-        is_size = tokens.at(index - 2) == "dim3" or "dim3" in _assigned_type(draft, unit, index - 2)
+        is_size = tokens.at(index - 2) == "dim3" or "dim3" in assigned_type(draft, unit, index - 2)
         if tokens.at(index - 1) in ("=", "(", "{") and is_size:
             unit.replace((index, index + 1), _RULE, "dim3")
             unit.settled.add(index)
-    for index in tokens.find_any(_INDICES) if "uint3" in used else ():
-        source, is_whole = tokens.text[index], tokens.at(index - 1) == "=" and tokens.at(index + 1) in (";", ",")
-        if is_whole and "uint3" in _assigned_type(draft, unit, index - 2):
-            unit.replace((index, index + 1), _RULE, f"make_uint3({source}.x, {source}.y, {source}.z)")
     if "fp16" in draft.names.families or "bf16" in draft.names.families:
         _narrow_floats(draft, unit)
     for index in (index for name in _REORDERED & used for index in tokens.find_all(name)):
@@ -67,11 +62,11 @@ def _narrow_floats(draft: Draft, unit: Unit) -> None:
     tokens = unit.tokens
     for index in tokens.find_all("="):
         is_cleared = tokens.text[index + 1 : index + 3] == ["{", "}"] and tokens.at(index - 2) in (";", "{", "}", ")")
-        if is_cleared and _assigned_type(draft, unit, index - 1) & (_HALVES | _BFLOATS):
+        if is_cleared and assigned_type(draft, unit, index - 1) & (_HALVES | BFLOATS):
             unit.insert(tokens.start[index + 1], _RULE, f"decltype({tokens.at(index - 1)})")
     # HIP cannot cast between half and bfloat16. A template that is given both is likely to.
     pairs = ({tokens.at(comma - 1), tokens.at(comma + 1)} for comma in tokens.find_all(","))
-    if any(pair & _HALVES and pair & _BFLOATS for pair in pairs):
+    if any(pair & _HALVES and pair & BFLOATS for pair in pairs):
         for index in tokens.find_all("static_cast"):
             if tokens.at(index + 3) == ">" and tokens.at(index + 2) not in _PLAIN_TYPES:
                 unit.replace((index, index + 1), _RULE, "xlate_cast")

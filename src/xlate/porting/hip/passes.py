@@ -1,9 +1,18 @@
 """The passes from CUDA to HIP, in order. A pass settles the tokens that later ones must leave alone."""
 
 from xlate.porting.draft import Pass
-from xlate.porting.hip import conversions, guards, hazards, includes, vector_initializers, vector_operators
+from xlate.porting.hip import (
+    conversions,
+    guards,
+    hazards,
+    includes,
+    indices,
+    narrow_operators,
+    vector_initializers,
+    vector_operators,
+)
 from xlate.porting.hip.implicit_headers import add_implicit_headers
-from xlate.porting.passes import collisions, inline_ptx, leftovers, pasted_names, renames, spin_locks
+from xlate.porting.passes import collisions, inline_ptx, leftovers, narrow_casts, pasted_names, renames, spin_locks
 from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
 
@@ -19,10 +28,13 @@ PASSES: list[Pass] = [
     vector_operators.prefer_own_operators,
     vector_initializers.complete_initializers,
     conversions.rewrite_conversions,
+    indices.convert_whole_indices,
+    narrow_casts.keep_narrow_casts,
     inline_ptx.rewrite_ptx,
     hazards.expose_static_symbols,
     hazards.check_launches,
     spin_locks.check_spin_locks,
     renames.rename,
+    narrow_operators.bring_operators,
     leftovers.report_leftovers,
 ]

@@ -13,6 +13,8 @@ _VECTOR = re.compile(r"(u?(?:char|short|int|long|longlong)|float|double)([1-4])"
 _COMPLEX = dict.fromkeys(("cuComplex", "cuFloatComplex", "cufftComplex"), "float2") | dict.fromkeys(
     ("cuDoubleComplex", "cufftDoubleComplex"), "double2"
 )
+_STAYING_PLAIN = ("double4", "long4")
+"""The ends of the names of those that hip/wide_vectors.h declares."""
 
 Shape = tuple[str, int]
 """The type of a vector's elements, and their number."""
@@ -23,9 +25,9 @@ def uses_vectors(draft: Draft) -> bool:
 
 
 def vector_shapes(types: Answer[Type]) -> set[Shape]:
-    """Those of the built-in vectors among `types`."""
+    """Those of the vectors among `types` that become HIP's."""
     names = (each.name for each in types.candidates if each.entity is None and not each.pointers)
-    found = (_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in names)
+    found = (_VECTOR.fullmatch(_COMPLEX.get(name, name)) for name in names if not name.endswith(_STAYING_PLAIN))
     return {(shape[1], int(shape[2])) for shape in found if shape}
 
 

@@ -1,7 +1,7 @@
 """The passes from CUDA to SYCL, in order. A pass settles the tokens that later ones must leave alone."""
 
 from xlate.porting.draft import Pass
-from xlate.porting.passes import collisions, inline_ptx, leftovers, pasted_names, renames, spin_locks
+from xlate.porting.passes import collisions, inline_ptx, leftovers, narrow_casts, pasted_names, renames, spin_locks
 from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
 from xlate.porting.sycl import includes, own_names
@@ -35,6 +35,7 @@ PASSES: list[Pass] = [
     collisions.rename_collisions,
     rewrite_texture_references,
     pasted_names.rewrite_pasted_names,
+    narrow_casts.keep_narrow_casts,
     inline_ptx.rewrite_ptx,
     spin_locks.check_spin_locks,
     renames.rename,

@@ -13,7 +13,13 @@ constexpr double pi = 3.14159265358979323846;
 
 inline double rsqrt(double x) { return 1 / ::sqrt(x); }
 inline double rcbrt(double x) { return 1 / ::cbrt(x); }
-inline double normcdf(double x) { return 0.5 * ::erfc(-x * ::sqrt(0.5)); }
+
+// The tail is so steep that the rounding of erfc's argument has to be made up for.
+inline double normcdf(double x) {
+  const double root = ::sqrt(0.5), rest_of_root = -4.8336466567264567e-17, t = -x * root;
+  const double lost = ::fabs(x) < 40 ? ::fma(-x, root, -t) - x * rest_of_root : 0;
+  return 0.5 * ::erfc(t) - lost * ::exp(-t * t) / ::sqrt(pi);
+}
 
 // The argument is reduced exactly, so whole and half turns give exact results.
 inline double sinpi(double x) {
@@ -24,16 +30,24 @@ inline double sinpi(double x) {
 inline double cospi(double x) { return ::sin(pi * (0.5 - ::fabs(::remainder(x, 2)))); }
 
 inline double erfcx(double x) {
-  if (!(x > 25)) return ::exp(x * x) * ::erfc(x);
+  if (x < -27) return INFINITY;
+  const double square = x * x;
+  if (!(x > 25)) return ::exp(square) * ::erfc(x) * (1 + ::fma(x, x, -square));
   double sum = 1, term = 1;
-  for (int n = 1; n < 9; ++n) sum += term *= -(2 * n - 1) / (2 * x * x);
-  return sum / (x * ::sqrt(pi));
+  for (int n = 1; n < 9; ++n) sum += term *= -(2 * n - 1) / (2 * square);
+  return sum / ::sqrt(pi) / x;
+}
+
+inline double small_erfinv(double y) {
+  double x = y * ::sqrt(pi) / 2;
+  for (int step = 0; step < 5; ++step) x -= (::erf(x) - y) * ::exp(x * x) * ::sqrt(pi) / 2;
+  return x;
 }
 
 // Newton's method on the logarithm of erfc, which is concave, so any start converges.
 inline double erfcinv(double y) {
   if (!(y > 0 && y < 2)) return y == 0 ? INFINITY : y == 2 ? -INFINITY : NAN;
-  if (y == 1) return 0;
+  if (::fabs(1 - y) < 0.5) return small_erfinv(1 - y);
   const double sign = y < 1 ? 1 : -1;
   if (y > 1) y = 2 - y;
   double x = ::sqrt(-::log(y));
@@ -41,12 +55,7 @@ inline double erfcinv(double y) {
   return sign * x;
 }
 
-inline double erfinv(double y) {
-  if (!(::fabs(y) < 0.5)) return ::copysign(erfcinv(1 - ::fabs(y)), y);
-  double x = y * ::sqrt(pi) / 2;
-  for (int step = 0; step < 5; ++step) x -= (::erf(x) - y) * ::exp(x * x) * ::sqrt(pi) / 2;
-  return x;
-}
+inline double erfinv(double y) { return ::fabs(y) < 0.5 ? small_erfinv(y) : ::copysign(erfcinv(1 - ::fabs(y)), y); }
 
 inline double normcdfinv(double y) { return -::sqrt(2.0) * erfcinv(2 * y); }
 

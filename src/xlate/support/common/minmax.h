@@ -1,11 +1,14 @@
-// CUDA's `min` and `max` take any two arithmetic types, on the host too. HIP's need equal types on the device, and
-// on the host convert everything to int.
+// CUDA's `min` and `max` take any two arithmetic types, on the host too. HIP's convert unequal types to double on the
+// device, and everything to int on the host.
 #ifndef XLATE_COMMON_MINMAX_H
 #define XLATE_COMMON_MINMAX_H
 
 #include "base.h"
 
 #ifndef XLATE_NVCC
+#ifndef XLATE_PREFERRED
+#define XLATE_PREFERRED
+#endif
 
 namespace xlate {
 
@@ -18,11 +21,11 @@ using arithmetic = typename std::enable_if<(std::is_arithmetic<A>::value || std:
 
 // A NaN loses to a number. The parentheses keep a macro of the same name from expanding.
 template <class A, class B, class T = xlate::arithmetic<A, B>>
-XLATE_ON_HOST XLATE_ON_DEVICE constexpr T(min)(A a, B b) {
+XLATE_ON_HOST XLATE_ON_DEVICE XLATE_PREFERRED constexpr T(min)(A a, B b) {
   return T(b) < T(a) || a != a ? T(b) : T(a);
 }
 template <class A, class B, class T = xlate::arithmetic<A, B>>
-XLATE_ON_HOST XLATE_ON_DEVICE constexpr T(max)(A a, B b) {
+XLATE_ON_HOST XLATE_ON_DEVICE XLATE_PREFERRED constexpr T(max)(A a, B b) {
   return T(b) > T(a) || a != a ? T(b) : T(a);
 }
 

@@ -62,6 +62,21 @@ XLATE_ANYWHERE Integer to_integer(double x, Mode mode) {
 }
 
 }  // namespace rounding
+
+namespace narrow {
+
+// Whether `b` is the maximum. A NaN loses to a number, and -0 to +0.
+XLATE_ANYWHERE bool yields(float a, float b) { return a != a || a < b || (a == b && bits_as<int>(a) < 0); }
+
+// a * b + c, as a float that rounds to half or bfloat16 just as the exact result does. Only a seeming tie needs care.
+XLATE_DEVICE float fused(float a, float b, float c) {
+  const float nearest = fmaf(a, b, c);
+  if (bits_as<unsigned>(nearest) & 0xfff) return nearest;
+  const float down = rounding::fused(a, b, c, rounding::rd), up = rounding::fused(a, b, c, rounding::ru);
+  return down == up ? nearest : bits_as<unsigned>(down) & 1 ? down : up;
+}
+
+}  // namespace narrow
 }  // namespace xlate
 
 #endif  // XLATE_COMMON_NARROW_H

@@ -5,12 +5,12 @@
 #include "narrow.h"
 
 #define XLATE_NARROW_MODE(Type, exponent_bits, type, Source, source, as_float, mode)                         \
-  XLATE_DEVICE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                         \
+  XLATE_ANYWHERE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                       \
     return xlate::bits_as<Type>(xlate::rounding::narrow<exponent_bits>(as_float(x), xlate::rounding::mode)); \
   }
 #define XLATE_NARROW_INTEGER(Type, exponent_bits, type, Integer, integer, mode)                 \
   XLATE_NARROW_MODE(Type, exponent_bits, type, Integer, integer, xlate::rounding::sticky, mode) \
-  XLATE_DEVICE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {                          \
+  XLATE_ANYWHERE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {                        \
     return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode);               \
   }
 #define XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, mode)            \

@@ -8,6 +8,7 @@
 #ifndef __NVCC__
 #include "../common/cuda_dialect.h"
 #include "../common/extra_math.h"
+#include "float_math.h"
 #endif
 #endif
 

@@ -5,6 +5,8 @@
 #if defined(__HIPCC__) || defined(__CUDACC__)
 #include <hip/hip_runtime.h>
 
+#include "preferred.h"
+
 #include "../common/cuda_dialect.h"
 #include "../common/minmax.h"
 

@@ -3,15 +3,7 @@
 #ifndef XLATE_HIP_VECTOR_OPERATORS_H
 #define XLATE_HIP_VECTOR_OPERATORS_H
 
-#if defined(__HIP__) && defined(__has_attribute)
-#if __has_attribute(enable_if)
-// Between overloads that match equally well, clang prefers the one with this attribute.
-#define XLATE_PREFERRED __attribute__((enable_if(true, "")))
-#endif
-#endif
-#ifndef XLATE_PREFERRED
-#define XLATE_PREFERRED
-#endif
+#include "preferred.h"
 
 #if defined(__cplusplus) && \
     (defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIPCC__) || defined(__CUDACC__))

@@ -12,4 +12,6 @@ XLATE_NARROW_TYPE(bfloat16, bfloat162, 8, bfloat16)
 
 }  // namespace xlate
 
+inline xlate::bfloat16 operator+(xlate::bfloat16 x) { return x; }
+
 #endif  // XLATE_SYCL_BFLOAT16_H

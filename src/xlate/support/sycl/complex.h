@@ -4,24 +4,17 @@
 
 #include "vectors.h"
 
-#include "extensions.h"
+#include "../common/complex_range.h"
 
 #define XLATE_COMPLEX(Complex, T, f)                                                                     \
   inline T real##f(Complex z) { return z.x; }                                                            \
   inline T imag##f(Complex z) { return z.y; }                                                            \
-  inline T abs##f(Complex z) { return sycl::hypot(z.x, z.y); }                                           \
   inline Complex conj##f(Complex z) { return {z.x, -z.y}; }                                              \
   inline Complex add##f(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; }                         \
   inline Complex sub##f(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; }                         \
   inline Complex mul##f(Complex a, Complex b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; } \
   inline Complex fma##f(Complex a, Complex b, Complex c) { return add##f(mul##f(a, b), c); }             \
-  inline Complex div##f(Complex a, Complex b) {                                                          \
-    const T scale = 1 / (sycl::fabs(b.x) + sycl::fabs(b.y)); /* keeps the squares from overflowing */    \
-    const Complex top = {a.x * scale, a.y * scale}, bottom = {b.x * scale, b.y * scale},                 \
-                  product = mul##f(top, conj##f(bottom));                                                \
-    const T norm = bottom.x * bottom.x + bottom.y * bottom.y;                                            \
-    return {product.x / norm, product.y / norm};                                                         \
-  }
+  XLATE_SCALED_COMPLEX(inline, Complex, T, f, abs##f, div##f)
 
 namespace xlate::complex {
 

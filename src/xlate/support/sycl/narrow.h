@@ -6,6 +6,7 @@
 #include "math.h"
 #include "warp.h"
 
+#include "../common/narrow_casts.h"
 #include "../common/narrow_functions.h"
 
 namespace xlate {
@@ -24,7 +25,12 @@ struct alignas(4) narrow_pair {
   XLATE_PAIR_OPERATOR(-)
   XLATE_PAIR_OPERATOR(*)
   XLATE_PAIR_OPERATOR(/)
+  friend narrow_pair operator+(narrow_pair a) { return a; }
   friend narrow_pair operator-(narrow_pair a) { return {-a.x, -a.y}; }
+  narrow_pair &operator++() { return *this += {1.0f, 1.0f}; }
+  narrow_pair &operator--() { return *this -= {1.0f, 1.0f}; }
+  narrow_pair operator++(int) { return std::exchange(*this, ++narrow_pair(*this)); }
+  narrow_pair operator--(int) { return std::exchange(*this, --narrow_pair(*this)); }
 #define XLATE_PAIR_TEST(op) \
   friend bool operator op(narrow_pair a, narrow_pair b) { return a.x op b.x && a.y op b.y; }
   XLATE_PAIR_TEST(==)
@@ -39,11 +45,6 @@ struct alignas(4) narrow_pair {
 
 namespace narrow {
 
-// The product is exact in float. The sum is rounded to odd, so that narrowing it rounds just once.
-inline float fused(float a, float b, float c) {
-  const float down = rounding::add(a * b, c, rounding::rd), up = rounding::add(a * b, c, rounding::ru);
-  return bits_as<unsigned>(down) & 1 ? down : up;
-}
 #ifdef XLATE_NATIVE_WORK_GROUPS
 template <class T, require<std::is_same_v<T, sycl::half>> = 0>
 T fused(T a, T b, T c) {
@@ -58,8 +59,8 @@ T fused(T a, T b, T c) {
 #define XLATE_NARROW_FUSED xlate::narrow::fused
 #define XLATE_NARROW_TYPE(One, Two, exponent_bits, type)                 \
   XLATE_NARROW_FUNCTIONS(One, Two, type)                                 \
-  XLATE_NARROW_MAKERS(One, Two, exponent_bits, type)                     \
-  XLATE_NARROW_CUDA_FUNCTIONS(One, Two)                                  \
+  XLATE_NARROW_MAKERS(One, Two, type)                                    \
+  XLATE_NARROW_CUDA_FUNCTIONS(One, Two, exponent_bits, type)             \
   XLATE_SHUFFLES(One)                                                    \
   XLATE_SHUFFLES(Two)                                                    \
   XLATE_UPDATE(atomic_add, sycl::memory_scope::device, One, old + value) \
