@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from forms import Form
+from overloads import Form
 from program import RESULT_TYPES, Answer
 from values import TYPES, Array, arguments
 

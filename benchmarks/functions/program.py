@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from forms import Form
+from overloads import Form
 from values import TYPES, Array, Type, arguments
 
 MAKEFILE = """\

@@ -31,8 +31,9 @@ class Type:
         narrow = raw.astype(f"u{self.bits // 8}")
         with np.errstate(invalid="ignore"):
             if "bfloat" in self.spelling:
-                return (narrow.astype("u4") << 16).view("f4").astype("f8")
-            return narrow.view(f"{'f' if self.real else 'i' if self.signed else 'u'}{self.bits // 8}").astype("f8")
+                return np.asarray((narrow.astype("u4") << 16).view("f4"), "f8")
+            kind = "f" if self.real else "i" if self.signed else "u"
+            return np.asarray(narrow.view(f"{kind}{self.bits // 8}"), "f8")
 
 
 TYPES = {

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import CASES, sampled, without_xlate, write, xlate
+from helpers import CASES, MAKEFILE, sampled, without_xlate, write, xlate
 
 from xlate.base.locations import RULES
 from xlate.base.tables import table_rows
@@ -94,11 +94,23 @@ def test_host_flags_reach_host_code_only(options, command, toolchain, tmp_path):
     assert re.search(r'"-O[23]"', sides[True])
 
 
-@pytest.mark.parametrize("toolchain", sampled(["hip-emu", "hip-amd-cpu", "sycl-dpcpp"], ["hip-emu"]))
-def test_kernels_keep_their_arithmetic(toolchain, tmp_path):
-    port = ported(VENDORS / "host-fast-math", tmp_path, "syclify" if "sycl" in toolchain else "hipify")
-    done = xlate("run", port, "--toolchain", toolchain)
-    assert done.stdout == (VENDORS / "host-fast-math/expected.txt").read_text(), done.stderr
+def test_a_host_that_flushes_subnormal_numbers_leaves_kernels_alone(tmp_path):
+    source = """
+        #include <cstdio>
+        #include <xmmintrin.h>
+        __global__ void halve(float *p) { *p /= 2; }
+        int main() {
+          _mm_setcsr(_mm_getcsr() | 0x8040);  // as the start-up code of -ffast-math does
+          unsigned bits = 0x00800000, *p;
+          cudaMalloc(&p, 4);
+          cudaMemcpy(p, &bits, 4, cudaMemcpyHostToDevice);
+          halve<<<1, 1>>>((float *)p);
+          cudaMemcpy(&bits, p, 4, cudaMemcpyDeviceToHost);
+          printf("%x %x\\n", bits, _mm_getcsr() & 0x8040);
+        }
+    """
+    done = xlate("run", write(tmp_path, {"main.cu": source, "Makefile": MAKEFILE}), "--toolchain", "cuda-emu")
+    assert done.stdout == "400000 8040\n", done.stderr
 
 
 def test_the_emulator_shows_fast_math_that_reaches_kernels(tmp_path):

@@ -58,8 +58,8 @@ def test_refusals(arguments, status, message, echo):
 def test_doctor_finds_every_toolchain_in_order():
     done = xlate("doctor")
     states = dict(line.split()[:2] for line in done.stdout.splitlines())
-    assert done.returncode == 0 and len(states) == 7 and set(states.values()) <= {"ok", "builds"}
-    assert states["cuda-emu"] == states["hip-emu"] == states["sycl-dpcpp"] == "ok"
+    assert done.returncode == 0 and len(states) == 8 and set(states.values()) <= {"ok", "builds"}
+    assert states["cuda-emu"] == states["hip-emu"] == states["hip-amd-cpu"] == states["sycl-dpcpp"] == "ok"
 
 
 def test_missing_toolchain_says_how_to_get_it(tmp_path):

@@ -82,6 +82,10 @@ class Device {
   void take_blocks() {
     const Index grid = grid_size = configuration_->grid;
     block_size = configuration_->block;
+    // A host program that is linked with -ffast-math flushes subnormal numbers, and its kernels do not.
+    std::fenv_t hosts;
+    std::fegetenv(&hosts);
+    std::fesetenv(FE_DFL_ENV);
     if (rounds_upward_) std::fesetround(FE_UPWARD);
     for (uint64_t start; (start = next_.fetch_add(batch_)) < blocks_;) {
       for (uint64_t turn = start; turn < std::min(start + batch_, blocks_); ++turn) {
@@ -91,7 +95,7 @@ class Device {
         run_block(*kernel_);
       }
     }
-    if (rounds_upward_) std::fesetround(FE_TONEAREST);
+    std::fesetenv(&hosts);
   }
 
   // A block may wait for those before it, so a seed only reorders neighbours, which can all be resident.

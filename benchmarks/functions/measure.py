@@ -17,8 +17,8 @@ from enum import Enum
 from pathlib import Path
 
 import answers
-import forms
-from forms import Form
+import overloads
+from overloads import Form
 from program import Answer, Program
 
 import xlate
@@ -94,7 +94,7 @@ def _port(program: Program, settings: Settings) -> tuple[Path, dict[Form, str]]:
 def _run(program: Program, port: Path, settings: Settings) -> dict[str, Answer]:
     files = [settings.directory / "cuda/inputs.bin", settings.directory / "results.bin"]
     options = ["--toolchain", settings.toolchain, *(["--arch", settings.arch] if settings.arch else [])]
-    command = [sys.executable, "-m", "xlate", "run", port, *options, "--", *files]
+    command = [sys.executable, "-m", "xlate", "run", str(port), *options, "--", *map(str, files)]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode == 0:
         return program.answers(files[1])
@@ -143,7 +143,7 @@ def _recorded(everything: Sequence[Form]) -> tuple[str, dict[str, Answer]]:
     """The device and its answers. It ends the run if they do not cover the forms, or the forms the catalogue."""
     device, expected = answers.load(everything)
     problems = [f"not recorded: {form.title}" for form in everything if form.title not in expected]
-    problems += (f"neither compared nor excused: {name}" for name in sorted(forms.uncompared()))
+    problems += (f"neither compared nor excused: {name}" for name in sorted(overloads.uncompared()))
     if problems:
         sys.exit("\n".join(problems))
     return device, expected
@@ -161,7 +161,9 @@ def _compare(options: argparse.Namespace, everything: Sequence[Form]) -> int:
         )
     print(f"Against {device}:")
     _report(results)
-    return int(any(r.verdict is Verdict.DIFFERS and form.group != forms.OUT_OF_RANGE for form, r in results.items()))
+    return int(
+        any(r.verdict is Verdict.DIFFERS and form.group != overloads.OUT_OF_RANGE for form, r in results.items())
+    )
 
 
 def main() -> int:
@@ -176,7 +178,7 @@ def main() -> int:
     comparing.add_argument("--renaming-alone", action="store_true", help="give HIP's names to CUDA's, and no more")
     comparing.add_argument("--only", default="", help="a pattern for the group or the title of forms")
     comparing.add_argument("--keep", type=Path, help="a directory in which the program and its port stay")
-    options, everything = parser.parse_args(), forms.all_forms()
+    options, everything = parser.parse_args(), overloads.all_forms()
     if options.command == "compare":
         return _compare(options, everything)
     program = Program(everything)

@@ -245,7 +245,7 @@ def _atomics() -> Iterator[Form]:
 
 def _no_subnormal_floats(a: Array, b: Array) -> Array:
     """CUDA flushes them in global memory, and keeps them in shared memory."""
-    return np.logical_and.reduce([~((each != 0) & (abs(each) < 2.0**-126)) for each in (a, b, a + b)])  # type: ignore[no-any-return]
+    return np.asarray(np.all([~((each != 0) & (abs(each) < 2.0**-126)) for each in (a, b, a + b)], axis=0))
 
 
 def _narrow_arithmetic(kind: str, n: str) -> Iterator[Form]:
@@ -310,7 +310,7 @@ def _complex(real: str, f: str) -> Iterator[Form]:
     step, largest, least = (float(getattr(np.finfo("f4" if f else "f8"), name)) for name in ("eps", "max", "tiny"))
 
     def size(z: Array) -> Array:
-        return np.max(abs(z), axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return np.asarray(np.max(abs(z), axis=1, keepdims=True))
 
     def in_range(a: Array, b: Array, *_: Array) -> Array:
         """A compiler may fuse either product with the sum, which shows if one of them overflows."""
@@ -318,7 +318,7 @@ def _complex(real: str, f: str) -> Iterator[Form]:
         return finite_a * finite_b < largest / 2
 
     def rounding(a: Array, b: Array, c: Array | None = None) -> Array:
-        return 2 * step * (size(a) * size(b) + least + (0 if c is None else size(c)))
+        return np.asarray(2 * step * (size(a) * size(b) + least + (0 if c is None else size(c))))
 
     yield from _calls(group, f"cuCreal{f} cuCimag{f} cuConj{f}", kind)
     yield from _calls(group, "cuComplexFloatToDouble" if f else "cuComplexDoubleToFloat", kind)
