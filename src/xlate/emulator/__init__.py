@@ -15,7 +15,10 @@ FAMILIES = frozenset(family for family, each in libraries().items() if each.emul
 SKIP_KERNELS = "XLATE_EMU_SKIP_KERNELS"
 """With this variable set to a file's name, launches do nothing but create that file."""
 SEED = "XLATE_EMU_SEED"
-ROUND_UPWARD = "XLATE_EMU_ROUND_UPWARD"
+ADVERSE = "XLATE_EMU_ADVERSE"
+"""With this set, threads and blocks run from the last to the first, and work is held back as long as CUDA allows."""
+ROUNDING = "XLATE_EMU_ROUNDING"
+"""`up` or `down`: the direction in which kernels round."""
 
 
 def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ _HAS_REFERENCES = re.compile(
 _USER_FILE = re.compile(r'^# 1 "([^<"][^"]*)"(?: 1)?$', re.MULTILINE)
 # Kernels are always optimised. GPU code puns types freely, and gets no fused operations that it did not ask for.
 _CODE = ["-O2", "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-pthread"]
+_FUSED = ["-march=native", "-ffp-contract=fast"]
 _OVERRIDDEN = re.compile(r"-O.*|-std=(c|gnu)\+\+(98|03|0x|11|1y|14)|-Werror.*")
 _DEPENDENCIES = ("-MD", "-MMD")
 
@@ -111,7 +112,7 @@ class _Compilation:
                 )
             lowered.write_bytes(text.encode("latin-1"))
             code_flags = [word for word in options if re.match(r"-(std=|f|m|g|pg)", word)]
-            self._compile(*code_flags, *_CODE, "-c", lowered, "-o", output)
+            self._compile(*code_flags, *_CODE, *(_FUSED if self._toolchain.fused else []), "-c", lowered, "-o", output)
 
     def _for_side(self, words: Sequence[str], *, gpu: bool) -> list[str]:
         """The flags for one file. One with kernels gets their arithmetic, which no flag for host code changes."""

@@ -60,6 +60,8 @@ class Toolchain:
     """Lanes in a warp, for the emulator."""
     lockstep: bool = False
     """Whether the emulator keeps a warp's lanes in step at every write."""
+    fused: bool = False
+    """Whether the emulator fuses multiplications and additions, as GPUs' compilers do."""
     target_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()

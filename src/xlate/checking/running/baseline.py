@@ -55,7 +55,7 @@ class Baseline(ABC):
         """
         size = sum(buffer.bytes for trace in self.runs[0].traces for buffer in trace.buffers)
         program = self._emulated() if 0 < size <= _SECOND_OPINION_BYTES else None
-        for conditions in ({}, {emulator.ROUND_UPWARD: "1"}, {emulator.SEED: "1"}, {emulator.SEED: "2"}):
+        for conditions in ({}, {emulator.ROUNDING: "up"}, {emulator.SEED: "1"}, {emulator.SEED: "2"}):
             run = program and program.run(timeout=_SECOND_OPINION_SECONDS, environment=conditions)
             if run and run.outcome.status == self.runs[0].outcome.status:
                 self._emulator_runs.append(run.traces)
@@ -101,7 +101,7 @@ class LiveBaseline(Baseline):
     def try_rounding(self) -> None:
         if not self._is_emulated:
             return super().try_rounding()
-        conditions = {emulator.ROUND_UPWARD: "1"}
+        conditions = {emulator.ROUNDING: "up"}
         run = self._program.run(timeout=self._patience, environment=conditions)
         # It may well fail a check that asks for the host's very bits.
         if not run.breakdown(self._patience):

@@ -46,7 +46,9 @@ struct Box {
   }
 };
 
-inline XL_(Error_t) then_wait(XL_(Error_t) status) { return status ? status : XL_STATUS(synchronize()); }
+inline XL_(Error_t) then_wait(XL_(Error_t) status, Stream *stream = nullptr) {
+  return status ? status : XL_STATUS(synchronize(stream));
+}
 
 // A symbol is given as itself, or as its address.
 struct Symbol {
@@ -81,10 +83,13 @@ XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * given, XL_(Stream_t) stream = 
   const XL_(Extent) size = copy.extent;
   if (unsigned(copy.kind) > XL_(MemcpyDefault)) return XL_STATUS(xlate::emu::invalid_direction);
   if (int status = to.check(size) ? to.check(size) : from.check(size)) return XL_STATUS(status);
-  return xlate::emu::enqueue(stream, [=] {
+  const XL_(Error_t) status = xlate::emu::enqueue(stream, [=] {
     for (size_t z = 0; z < size.depth; ++z)
       for (size_t y = 0; y < size.height; ++y) memmove(to.row(y, z), from.row(y, z), size.width);
   });
+  // A copy with pageable memory is done with that memory when it returns.
+  const bool is_pageable = !xlate::emu::is_locked(to.origin) || !xlate::emu::is_locked(from.origin);
+  return is_pageable && !xlate::emu::capturing(stream) ? xlate::emu::then_wait(status, stream) : status;
 }
 XL_CALL(Memcpy2DAsync)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                        XL_(MemcpyKind) kind, XL_(Stream_t) stream = nullptr) {

@@ -34,10 +34,6 @@ float exp10(T x) {
   return exp10f(x);
 }
 
-inline long long clock64() {
-  timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000000000ll + now.tv_nsec;
-}
+inline long long clock64() { return xlate::emu::nanoseconds(); }
 
 #endif  // XLATE_EMU_INTRINSICS_H

@@ -20,9 +20,10 @@ void run_threads(const void *arguments) {
   __builtin_memcpy(given, arguments, sizeof(Body));
   const auto block = blockIdx;
   const auto size = blockDim, grid = gridDim;
-  for (auto thread = threadIdx; thread.z < size.z; thread.y = 0, threadIdx.z = ++thread.z)
-    for (threadIdx.y = thread.y; thread.y < size.y; thread.x = 0, threadIdx.y = ++thread.y)
-      for (; thread.x < size.x; ++thread.x) {
+  const Index end = loop_end;
+  for (auto thread = threadIdx; thread.z < end.z; thread.y = 0, threadIdx.z = ++thread.z)
+    for (threadIdx.y = thread.y; thread.y < end.y; thread.x = 0, threadIdx.y = ++thread.y)
+      for (; thread.x < end.x; ++thread.x) {
         alignas(Body) char copy[sizeof(Body)];
         __builtin_memcpy(copy, given, sizeof(Body));
         if (!Alone) threadIdx.x = thread.x;

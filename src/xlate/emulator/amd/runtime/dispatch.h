@@ -62,7 +62,6 @@ uint64_t append_text(Message *message, const char *text, bool is_last);
 
 void *allocate_on_heap(size_t bytes);
 void free_on_heap(void *memory);
-uint64_t nanoseconds();
 void wait_for_grid();
 
 // The architecture that the program's device code was compiled for.

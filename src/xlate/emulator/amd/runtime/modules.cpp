@@ -100,11 +100,11 @@ const KernelRecord *kernel_of(const void *function) {
 void run_threads(const void *closure) {
   const Dispatch *const given = dispatch = static_cast<const Dispatch *>(closure);
   const auto entry = given->kernel->entry;
-  const Index size = block_size;
+  const Index end = loop_end;
   if (GridMeeting *meeting = given->hidden.meeting) meeting->blocks = grid_size.x * grid_size.y * grid_size.z;
-  for (Index &thread = thread_index; thread.z < size.z; thread.y = 0, ++thread.z)
-    for (; thread.y < size.y; thread.x = 0, ++thread.y)
-      for (; thread.x < size.x; ++thread.x) {
+  for (Index &thread = thread_index; thread.z < end.z; thread.y = 0, ++thread.z)
+    for (; thread.y < end.y; thread.x = 0, ++thread.y)
+      for (; thread.x < end.x; ++thread.x) {
         entry(given + 1);
         if (!plain_loop) return;
       }

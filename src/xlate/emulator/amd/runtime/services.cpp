@@ -1,6 +1,5 @@
 // What AMD's device library asks of the host: printf, the heap, the time, and the barrier of a grid.
 #include <atomic>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -77,8 +76,6 @@ uint64_t append_text(Message *message, const char *text, bool is_last) {
 
 void *allocate_on_heap(size_t bytes) { return bytes ? std::malloc(bytes) : nullptr; }
 void free_on_heap(void *memory) { std::free(memory); }
-
-uint64_t nanoseconds() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
 // One thread of each block calls this.
 void wait_for_grid() {

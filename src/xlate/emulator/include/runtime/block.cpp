@@ -15,7 +15,7 @@ __thread bool on_device, plain_loop, may_overtake;
 __thread unsigned polls;
 __thread Tally released;
 __thread Exchange exchanged;
-__thread Index thread_index, block_index, block_size, grid_size;
+__thread Index thread_index, block_index, block_size, grid_size, loop_end;
 
 namespace {
 
@@ -25,6 +25,12 @@ constexpr size_t stack_bytes = (576 << 10) + 320;
 constexpr size_t arena_bytes = (max_block_threads + 1) * stack_bytes;
 
 unsigned first(Lanes lanes) { return __builtin_ctzll(lanes); }
+unsigned last(Lanes lanes) { return 63 - __builtin_clzll(lanes); }
+
+Index index_of(unsigned rank) {
+  const Index size = block_size;
+  return {rank % size.x, rank / size.x % size.y, rank / size.x / size.y};
+}
 
 struct Thread {
   Fiber fiber;
@@ -71,7 +77,7 @@ class Block {
 
   void run(const Kernel &kernel) {
     kernel_ = &kernel;
-    thread_index = {0, 0, 0};
+    thread_index = {0, 0, 0}, loop_end = block_size;
     Scope *const host_place = innermost;
     innermost = nullptr;
     plain_loop = on_device = true;
@@ -127,7 +133,16 @@ class Block {
  private:
   static void enter();
 
-  // The threads before the running one have finished, and those after it have not begun.
+  // The plain loop of the adverse schedule: one thread at a time, from the last.
+  void run_backwards() {
+    for (unsigned rank = block_size.x * block_size.y * block_size.z; plain_loop && rank-- > 0;) {
+      const Index index = thread_index = index_of(rank);
+      loop_end = {index.x + 1, index.y + 1, index.z + 1};
+      kernel_->run_threads(kernel_->arguments);
+    }
+  }
+
+  // The threads that had their turn before the running one have finished, and the others have not begun.
   void leave_plain_loop() {
     if (__builtin_expect(plain_loop, false)) start_fibers();
   }
@@ -140,8 +155,9 @@ class Block {
     const unsigned own = thread_index.x + size.x * (thread_index.y + size.y * thread_index.z);
     warp_count_ = (count + lanes_ - 1) / lanes_;
     std::fill_n(warps_, warp_count_, Warp{});
-    Index index = thread_index;
-    for (unsigned rank = own; rank < count; ++rank) {
+    loop_end = size;
+    Index index = backwards_ ? Index{0, 0, 0} : thread_index;
+    for (unsigned rank = backwards_ ? 0 : own; rank < (backwards_ ? own + 1 : count); ++rank) {
       threads_[rank].index = index, threads_[rank].started = rank == own, threads_[rank].place = nullptr;
       Warp &warp = warps_[rank >> first(lanes_)];
       warp.runnable = warp.live |= Lanes(1) << (rank & (lanes_ - 1));
@@ -162,8 +178,8 @@ class Block {
     Thread *const previous = running_;
     if (!warps_[warp_].runnable && !find_runnable_warp()) return previous->fiber.leave_for(caller_);
     Warp &warp = warps_[warp_];
-    const unsigned rank = warp_ * lanes_ + first(warp.runnable);
-    lane_bit_ = warp.runnable & -warp.runnable;
+    const unsigned lane = backwards_ ? last(warp.runnable) : first(warp.runnable), rank = warp_ * lanes_ + lane;
+    lane_bit_ = Lanes(1) << lane;
     warp.runnable ^= lane_bit_;
     running_ = &threads_[rank];
     thread_index = running_->index;
@@ -178,13 +194,13 @@ class Block {
   // False when every thread has exited.
   __attribute__((noinline)) bool find_runnable_warp() {
     for (;;) {
-      for (; warp_ < warp_count_; ++warp_) {
+      for (; warp_ < warp_count_; backwards_ ? --warp_ : ++warp_) {  // below 0 it wraps
         Warp &warp = warps_[warp_];
         if (warp.runnable) return true;
         if (warp.in_operation && (kernel_->in_lockstep ? advance_hindmost(warp) : complete_operations(warp)))
           return true;
       }
-      warp_ = 0;
+      warp_ = backwards_ ? warp_count_ - 1 : 0;
       if (!end_round()) return false;
     }
   }
@@ -292,6 +308,7 @@ class Block {
         static_cast<unsigned long long>(stuck.mask), static_cast<unsigned long long>(warp->at_barrier));
   }
 
+  const bool backwards_ = is_adverse();
   char *arena_;
   const Kernel *kernel_ = nullptr;
   Fiber caller_, loop_;
@@ -308,7 +325,10 @@ __thread Block *current;
 
 void Block::enter() {
   Block &block = *current;
-  block.kernel_->run_threads(block.kernel_->arguments);
+  if (plain_loop && block.backwards_)
+    block.run_backwards();
+  else
+    block.kernel_->run_threads(block.kernel_->arguments);
   if (plain_loop) hand_over(block.loop_.leave_for(block.caller_));
   block.exit_thread();
 }

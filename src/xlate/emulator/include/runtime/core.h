@@ -66,6 +66,7 @@ struct Leaving {
 
 extern __thread bool on_device;
 extern __thread bool plain_loop;  // no thread of this block has had to wait so far
+extern __thread Index loop_end;   // the plain loop runs from `thread_index` to here
 extern __thread unsigned polls;
 extern __thread Index thread_index __asm__("xlate_emu_thread_index"), block_index __asm__("xlate_emu_block_index"),
     block_size __asm__("xlate_emu_block_size"), grid_size __asm__("xlate_emu_grid_size");
@@ -146,10 +147,15 @@ using Caller = void (*)(const void *function, void **arguments);
 void register_kernel(const void *function, Caller caller);
 int launch_by_address(const void *function, const Configuration &configuration, void **arguments);
 
-// Work runs at once, which is one valid order for any set of streams, unless its stream is being captured.
+// Work runs at once, which is one valid order for any set of streams, unless its stream is being captured or the
+// schedule is the adverse one.
 int submit(Stream *stream, void (*run)(const void *closure), const void *closure, size_t bytes);
 
+// The number of a piece of work that is held back.
+using Ticket = uint64_t;
+
 struct Stream {
+  static constexpr unsigned non_blocking = 1;
   unsigned flags = 0;
   int priority = 0;
   Graph *capture = nullptr;
@@ -158,11 +164,16 @@ struct Event {
   bool timed = true, recorded = false;
   double milliseconds = 0;
   Graph *capture = nullptr;
+  Ticket ticket = 0;
 };
 Stream &resolve(Stream *stream);
 int record(Event *event, Stream *stream);
 int wait(Stream *stream, Event *event);
 int synchronize();
+int synchronize(Stream *stream);
+int synchronize(Event *event);
+// The device's clock. A program's own clocks can be made steady without it.
+uint64_t nanoseconds();
 
 Graph *new_graph(const Graph *copy_of = nullptr);
 void delete_graph(Graph *graph);
@@ -178,6 +189,8 @@ enum class Memory { unknown, host, device, managed };
 int allocate(void **pointer, size_t bytes, Memory kind);
 int release(void *pointer, bool host);
 Memory memory_kind(const void *pointer);
+// Whether a copy to or from there may still be under way when its call returns.
+inline bool is_locked(const void *pointer) { return memory_kind(pointer) != Memory::unknown; }
 // False if the range starts in an allocation and runs past its end.
 bool fits(const void *pointer, size_t bytes);
 size_t memory_in_use();

@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <condition_variable>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -24,6 +25,12 @@ unsigned worker_count() {
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
   return std::max(std::thread::hardware_concurrency(), 1u);
+}
+
+// `xlate verify` learns from such runs how far rounding can move a program's results.
+int chosen_rounding() {
+  const char *const chosen = std::getenv("XLATE_EMU_ROUNDING");
+  return !chosen ? FE_TONEAREST : std::strcmp(chosen, "up") == 0 ? FE_UPWARD : FE_DOWNWARD;
 }
 
 class Device {
@@ -86,7 +93,7 @@ class Device {
     std::fenv_t hosts;
     std::fegetenv(&hosts);
     std::fesetenv(FE_DFL_ENV);
-    if (rounds_upward_) std::fesetround(FE_UPWARD);
+    std::fesetround(rounding_);
     for (uint64_t start; (start = next_.fetch_add(batch_)) < blocks_;) {
       for (uint64_t turn = start; turn < std::min(start + batch_, blocks_); ++turn) {
         const uint64_t block = block_at(turn);
@@ -98,18 +105,18 @@ class Device {
     std::fesetenv(&hosts);
   }
 
-  // A block may wait for those before it, so a seed only reorders neighbours, which can all be resident.
+  // A block may wait for those before it, so a schedule only reorders neighbours, which can all be resident.
   uint64_t block_at(uint64_t turn) const {
     constexpr uint64_t window = 32;
-    if (!schedule_seed()) return turn;
+    if (!schedule_seed() && !is_adverse()) return turn;
     const uint64_t first = turn - turn % window, size = std::min(window, blocks_ - first);
+    if (is_adverse()) return first + size - 1 - (turn - first);
     const uint64_t rotated = (turn - first + scramble(schedule_seed() + first) % size) % size;
     return first + (schedule_seed() % 2 ? size - 1 - rotated : rotated);
   }
 
   const unsigned workers_ = worker_count();
-  // `xlate verify` learns from such a run how far rounding can move a program's results.
-  const bool rounds_upward_ = std::getenv("XLATE_EMU_ROUND_UPWARD");
+  const int rounding_ = chosen_rounding();
   std::mutex launching_, mutex_;
   std::condition_variable invited_, finished_;
   size_t threads_ = 0, invitations_ = 0, busy_ = 0;
@@ -131,6 +138,11 @@ uint64_t schedule_seed() {
   static const char *const chosen = std::getenv("XLATE_EMU_SEED");
   static const uint64_t seed = chosen ? std::strtoull(chosen, nullptr, 10) : 0;
   return seed;
+}
+
+bool is_adverse() {
+  static const bool chosen = std::getenv("XLATE_EMU_ADVERSE");
+  return chosen;
 }
 
 void run_grid(const Kernel &kernel, const Configuration &configuration) { device().run(kernel, configuration); }

@@ -55,13 +55,14 @@ int allocate(void **pointer, size_t bytes, Memory kind) {
 
 int release(void *pointer, bool host) {
   if (!pointer) return report(success);
+  const int status = synchronize();
   std::lock_guard<std::mutex> lock(heap().mutex);
   const auto found = heap().allocations.find(reinterpret_cast<uintptr_t>(pointer));
   if (found == heap().allocations.end() || (found->second.kind == Memory::host) != host) return report(invalid_value);
   heap().in_use -= found->second.bytes;
   std::free(found->second.block);
   heap().allocations.erase(found);
-  return synchronize();
+  return status;
 }
 
 Memory memory_kind(const void *pointer) {

@@ -1,5 +1,6 @@
 // Streams, events and graphs.
-#include <chrono>
+#include <time.h>
+
 #include <vector>
 
 #include "internal.h"
@@ -27,14 +28,35 @@ int submit(Stream *stream, void (*run)(const void *), const void *closure, size_
   if (int status = report(success)) return status;
   if (Graph *graph = resolve(stream).capture)
     graph->nodes.push_back({run, {static_cast<const char *>(closure), static_cast<const char *>(closure) + bytes}});
+  else if (is_adverse())
+    hold(stream, run, closure, bytes);
   else
     run(closure);
   return success;
 }
 
 int synchronize() {
+  if (is_adverse()) finish_all();
   flush_device_output();
   return report(success);
+}
+
+int synchronize(Stream *stream) {
+  if (is_adverse()) finish(hold(stream, nullptr, nullptr, 0));
+  flush_device_output();
+  return report(success);
+}
+
+int synchronize(Event *event) {
+  if (event && event->ticket) finish(event->ticket);
+  flush_device_output();
+  return report(success);
+}
+
+uint64_t nanoseconds() {
+  timespec now;
+  clock_gettime(CLOCK_BOOTTIME, &now);
+  return now.tv_sec * 1000000000ull + now.tv_nsec;
 }
 
 int record(Event *event, Stream *stream) {
@@ -43,14 +65,16 @@ int record(Event *event, Stream *stream) {
   const auto stamp = [](const void *closure) {
     Event &stamped = **static_cast<Event *const *>(closure);
     stamped.recorded = true;
-    stamped.milliseconds =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+    stamped.milliseconds = nanoseconds() / 1e6;
   };
-  return submit(stream, stamp, &event, sizeof event);
+  const int status = submit(stream, stamp, &event, sizeof event);
+  if (is_adverse() && !event->capture) event->ticket = hold(stream, nullptr, nullptr, 0);
+  return status;
 }
 
 int wait(Stream *stream, Event *event) {
   if (!event) return report(invalid_handle);
+  if (event->ticket && !capturing(stream)) hold(stream, nullptr, nullptr, 0, event->ticket);
   const bool joins_capture = event->capture && !event->capture->streams.empty() && !capturing(stream);
   return joins_capture ? begin_capture(stream, event->capture) : report(success);
 }
