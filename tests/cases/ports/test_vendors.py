@@ -8,8 +8,8 @@ from helpers import CASES, HIP_MAKEFILE, sampled, verify, write, xlate
 PROGRAMS = {
     path.parent.name: path.parent for each in ("vendors", "intel") for path in CASES.glob(f"{each}/*/expected.txt")
 }
-# They call cuBLAS and the driver, which no CPU runs as HIP.
-NEED_A_GPU_AS_HIP = {"blas-math-mode", "cmake-driver-library"}
+# They call cuBLAS or the driver, or have a kernel that waits for the host.
+NEED_A_GPU_AS_HIP = {"blas-math-mode", "cmake-driver-library", "launches"}
 AS_HIP = sorted(set(PROGRAMS) - NEED_A_GPU_AS_HIP)
 # What AMD's compiled code prints for a port by renaming alone, where it is not what the GPU printed.
 AMDS_LINES = {

@@ -28,9 +28,11 @@ XLATE_WIDE_VECTORS(ulonglong4, unsigned long long)
 
 #ifdef __cplusplus
 // For the results of HIP's libraries.
-extern "C++" template <class Vector>
+extern "C++" {
+template <class Vector>
 XLATE_WIDE_FUNCTION xlate_double4 xlate_as_double4(const Vector &v) {
   return xlate_make_double4(v.x, v.y, v.z, v.w);
+}
 }
 #endif
 
