@@ -47,7 +47,8 @@ PRINTED = (
 def test_only_what_is_waited_for_has_happened(toolchain, tmp_path):
     project = write(tmp_path / "a", {"main.cu": SOURCE, "Makefile": MAKEFILE})
     if toolchain != "cuda-emu":
-        assert xlate("hipify", project, "-o", project := tmp_path / "b").returncode == 0
+        assert xlate("hipify", project, "-o", tmp_path / "b").returncode == 0
+        project = tmp_path / "b"
     usual = xlate("run", project, "--toolchain", toolchain, env={"XLATE_EMU_THREADS": "1"})
     adverse = xlate("run", project, "--toolchain", toolchain, env=ADVERSE | {"XLATE_EMU_THREADS": "1"})
     assert usual.stdout == PRINTED.format(1, 1, 1, 112, 7), usual.stderr

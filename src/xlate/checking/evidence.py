@@ -34,13 +34,19 @@ class Evidence:
     launches: int = 0
     masked_device_values: int = 0
     device_data_suffices: bool = False
+    device_values_by_sums: int = 0
+    """Of `device_values`, those that were compared only as a part of their blocks' sums."""
+    copies_by_sums: int = 0
 
     def __str__(self) -> str:
         counts = (self.files, "file"), (self.values, "value"), (self.pass_lines, "PASS line")
         parts = [counted(count, noun) for count, noun in counts if count]
         if self.device_data_suffices:
             elements, buffers = counted(self.device_values, "element"), counted(self.buffers, "buffer")
-            parts.insert(0, f"device data ({elements} in {buffers})")
+            singly = self.device_values - self.device_values_by_sums
+            sampled = f", {singly} of them one by one and the others by sums" if self.device_values_by_sums else ""
+            summed = f", and {self.copies_by_sums} late copies by sums alone" if self.copies_by_sums else ""
+            parts.insert(0, f"device data ({elements} in {buffers}{sampled}{summed})")
         compared = ", ".join(parts) or f"{counted(self.lines, 'line')} of text"
         masks = (self.masked_timings, "timed"), (self.masked_varying + self.masked_device_values, "varying")
         masked = ", ".join(f"{count} {what}" for count, what in masks if count)
@@ -60,8 +66,16 @@ def weigh(comparison: Comparison, depends_on_kernels: bool | None, data: DataCom
         buffers=data.buffers,
         launches=data.launches,
         masked_device_values=data.masked,
-        device_data_suffices=data.suffices and not data.first,
+        device_data_suffices=data.vouches,
+        device_values_by_sums=data.by_sums,
+        copies_by_sums=data.summed_copies,
     )
+
+
+def is_all_nan(comparison: Comparison) -> bool:
+    """Whether the compared text has a NaN, and no other real."""
+    values = [value.lower().lstrip("+-") for _, compared in comparison.compared for value in compared]
+    return "nan" in values and not any("." in value or "e-" in value for value in values)
 
 
 def shows_results(comparison: Comparison, arguments: Collection[str]) -> bool:

@@ -1,7 +1,9 @@
 """The files that a run writes."""
 
 import fnmatch
+import functools
 import hashlib
+import operator
 import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
@@ -12,10 +14,11 @@ import numpy as np
 
 from xlate.building.driver import Build
 from xlate.building.stage import is_program
-from xlate.checking.data.numbers import Tolerance, compare_numbers
+from xlate.checking.data.numbers import compare_numbers
 from xlate.checking.data.trace import SUMMARY, Content, Field, Layout
 from xlate.checking.text.compare import Comparison, Expectation
 from xlate.checking.text.output import Line, read_lines
+from xlate.checking.variation import Cause, Runs, Tolerance, Variation
 from xlate.project import projects
 from xlate.project.config import Settings
 
@@ -57,7 +60,12 @@ class FileComparison:
     agreed_binary: int = 0
     problems: list[str] = field(default_factory=list)
     """Other than differing lines of text."""
+    doubts: list[str] = field(default_factory=list)
+    """Differences that may or may not be of rounding."""
     notes: list[str] = field(default_factory=list)
+
+
+Files = Mapping[str, File]
 
 
 def _is_named(name: str, patterns: Sequence[str]) -> bool:
@@ -78,65 +86,77 @@ def collect(build: Build, keep: Path, respell: Callable[[str], str]) -> dict[str
 
 
 def compare_files(
-    baseline: Sequence[Mapping[str, File]], port: Mapping[str, File], settings: Settings, tolerance: Tolerance
+    baseline: Runs[Files], port: Files, settings: Settings, tolerance: Tolerance, *, vouched: bool
 ) -> FileComparison:
     """Compare the files that the original writes in every run with the port's. Other files are ignored."""
     result = FileComparison()
     for pattern in settings.output_files:
-        if not fnmatch.filter(baseline[0], pattern):
+        if not fnmatch.filter(baseline.plain[0], pattern):
             result.notes.append(f"the original writes no file that matches `{pattern}` of `output_files`")
-    for name in baseline[0]:
-        versions = list({run[name].sha256: run[name] for run in baseline if name in run}.values())
-        if not all(name in run for run in baseline) or _is_named(name, settings.ignore_files):
+    for name in baseline.plain[0]:
+        versions: Runs[File] = baseline.map(operator.methodcaller("get", name))
+        if len(versions.plain) < len(baseline.plain) or _is_named(name, settings.ignore_files):
             continue
         if name not in port:
             result.problems.append(f"the port does not write {name}")
+        elif all(each.is_text for each in (*versions.plain, port[name])):
+            comparison = _compare_text(name, versions, port[name], settings, tolerance, vouched)
+            result.text.extend(comparison)
+            result.agreed += not comparison.differences
         else:
-            _compare_file(name, versions, port[name], settings, tolerance, result)
+            _compare_binary(name, versions, port[name], tolerance, result)
     return result
 
 
-def _compare_file(
-    name: str, versions: list[File], actual: File, settings: Settings, tolerance: Tolerance, result: FileComparison
+def _compare_text(
+    name: str, versions: Runs[File], actual: File, settings: Settings, tolerance: Tolerance, vouched: bool
+) -> Comparison:
+    is_same = {actual.sha256} == {each.sha256 for each in versions.plain}
+    read: dict[str, list[Line]] = {}
+
+    def lines(file: File) -> list[Line]:
+        if file.sha256 not in read:
+            read[file.sha256] = read_lines(file.read(0, _SAMPLE if is_same else _MAX_TEXT).decode("latin-1"), settings)
+        return read[file.sha256]
+
+    return Expectation(versions.map(lines), tolerance, vouched=vouched).compare(lines(actual), source=name)
+
+
+def _compare_binary(
+    name: str, versions: Runs[File], actual: File, tolerance: Tolerance, result: FileComparison
 ) -> None:
-    is_same = [actual.sha256] == [each.sha256 for each in versions]
-    if all(each.is_text for each in (*versions, actual)):
-
-        def lines(file: File) -> list[Line]:
-            return read_lines(file.read(0, _SAMPLE if is_same else _MAX_TEXT).decode("latin-1"), settings)
-
-        comparison = Expectation(list(map(lines, versions)), settings).compare(lines(actual), source=name)
-        result.text.extend(comparison)
-        if not comparison.differences:
-            result.agreed += 1
-    elif is_same:
+    expected, is_steady = versions.plain[0], len({each.sha256 for each in versions.plain}) == 1
+    if is_steady and actual.sha256 == expected.sha256:
         result.agreed, result.agreed_binary = result.agreed + 1, result.agreed_binary + 1
-    elif len({each.size for each in versions}) > 1:
+    elif len({each.size for each in versions.plain}) > 1:
         result.notes.append(f"{name} was not compared: its size varies between the original's own runs")
-    elif actual.size != versions[0].size and all(each.source is not None for each in versions):
-        result.problems.append(f"{name} has {actual.size} bytes, not {versions[0].size}")
-    elif any(each.source is None for each in versions):
-        if len(versions) == 1:
+    elif any(each.source is None for each in versions.plain):
+        if is_steady:
             result.problems.append(f"{name} differs from the recorded file, which was too large to keep")
-    elif problem := _compare_bytes([versions[0], actual, *versions[1:]], tolerance):
-        result.problems.append(f"{name} {problem}")
+    elif actual.size != expected.size:
+        result.problems.append(f"{name} has {actual.size} bytes, not {expected.size}")
     else:
-        result.agreed += 1
-        if len(versions) == 1:
-            result.agreed_binary += 1
+        variations = [*(Variation(Cause.SCHEDULE, expected, (each,)) for each in versions.plain[1:]), *versions.rounded]
+        variations = [each for each in variations if all(file.size == expected.size for file in each.all)]
+        for start in range(0, expected.size, _CHUNK):
+            chunk = functools.cache(functools.partial(_chunk, start=start))
+            with np.errstate(all="ignore"):
+                tally = compare_numbers(
+                    chunk(expected), chunk(actual), [each.map(chunk) for each in variations], tolerance
+                )
+            if tally.index is not None:
+                result.problems.append(
+                    f"{name} differs from byte {start + tally.index * chunk(expected).layout.size} on"
+                )
+                return
+            if tally.undecided:
+                result.doubts.append(f"{name} differs slightly, and nothing shows that its bytes are reals")
+        result.agreed, result.agreed_binary = result.agreed + 1, result.agreed_binary + is_steady
 
 
-def _compare_bytes(files: list[File], tolerance: Tolerance) -> str | None:
-    """Where binary files first differ, if they do. Bytes that look like reals are compared as reals."""
-    width = next(width for width in (8, 4, 1) if files[0].size % width == 0)
+def _chunk(file: File, start: int) -> Content:
+    """A part of a file, as bytes of unknown meaning."""
+    width = next(width for width in (8, 4, 1) if file.size % width == 0)
+    values = np.frombuffer(file.read(start, _CHUNK), np.uint8).reshape(1, -1, width)
     layout = Layout("", width, (Field("", 0, "o", width, 1),))
-    for start in range(0, files[0].size, _CHUNK):
-        chunks = (np.frombuffer(file.read(start, _CHUNK), np.uint8).reshape(1, -1, width) for file in files)
-        expected, actual, *others = (
-            Content(layout, chunk.size, "", chunk.shape[1], np.zeros(1, SUMMARY), 0, chunk) for chunk in chunks
-        )
-        with np.errstate(all="ignore"):
-            tally = compare_numbers([expected, actual, *(c for other in others for c in (expected, other))], tolerance)
-        if tally.index is not None:
-            return f"differs from byte {start + tally.index * width} on"
-    return None
+    return Content(layout, values.size, "", values.shape[1], np.zeros(1, SUMMARY), 0, values)

@@ -13,12 +13,13 @@ from xlate import emulator
 from xlate.building import runs
 from xlate.building.driver import Build
 from xlate.checking.data.limits import LIVE
-from xlate.checking.judge import Judge
+from xlate.checking.deciding.judge import Judge
 from xlate.checking.result import ConcludedError, Result, Side, Verdict, tail
 from xlate.checking.running import recording
-from xlate.checking.running.baseline import Baseline, RecordedBaseline
+from xlate.checking.running.baseline import Baseline
 from xlate.checking.running.original import NotBuiltError, Original
-from xlate.checking.running.runnable import Runnable
+from xlate.checking.running.runnable import DEVICE, Runnable
+from xlate.checking.running.traits import Traits
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
 from xlate.emulator import amd
 from xlate.porting.port import Port
@@ -81,9 +82,9 @@ def judge(attempt: Attempt, original: Original, sides: Sides) -> None:
         # The original may have had to go on without its probes.
         sides.port.limits = sides.original.limits
     else:
-        observations = sides.original.observations(attempt.benchmark.project, attempt.benchmark.settings)
-        baseline = RecordedBaseline(*observations, functools.partial(original.emulated, sides.port.limits))
-    Judge(baseline, sides.port, attempt.result, original.adapts_to_device()).decide()
+        recorded, control = sides.original.observations(attempt.benchmark.project, attempt.benchmark.settings)
+        baseline = Baseline(recorded, functools.partial(original.emulated, sides.port.limits), control)
+    Judge(baseline, sides.port, attempt.result, Traits(attempt.benchmark.project)).decide()
 
 
 def _choose_reference(attempt: Attempt) -> Reference:
@@ -155,6 +156,10 @@ def _build_sides(attempt: Attempt, reference: Reference, directory: Path, origin
     port = Runnable(built, result.port, attempt.workshop.access, original.scratch, limits)
     if _is_translated(attempt):
         port.spellings, port.origins = attempt.translation().spellings, attempt.translation().origins
+    # Either side may print the other's device, as a program that lists the host's processor does.
+    port.spellings = {result.original.device or "": DEVICE, **port.spellings}
+    if isinstance(baseline, Runnable):
+        baseline.spellings = {result.port.device or "": DEVICE}
     return Sides(baseline, port)
 
 

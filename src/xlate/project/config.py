@@ -40,7 +40,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     configure_args: tuple[str, ...] = ()
     make_args: tuple[str, ...] = ()
     rtol: _NotNegative = 1e-5
-    atol: _NotNegative = 1e-6
+    atol: _NotNegative | None = None
     timeout: _Positive = 300.0
     build_timeout: _Positive = 900.0
     lockstep: bool = False

@@ -23,7 +23,7 @@ _LIBRARY = library_call_pattern()
 _BOOKKEEPING = re.compile(
     r"Create|Destroy|Set|Get|Plan|Init|Shutdown|[bB]uffer_?[sS]ize|_t$|Status|Result|Complex|State"
 )
-_NAMING_ROLES = ("slot", "box_slot", "from", "variable", "kernel")
+_NAMING_ROLES = ("slot", "box_slot", "array_slot", "from", "variable", "array", "kernel", "to")
 _STREAM_SIDE_EFFECTS = frozenset("( ++ -- = +=".split())
 
 
@@ -134,7 +134,7 @@ def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments
         return [Edit(start, end, (opening, (start, end), ")"), RULE)]
     edits = [Edit(start, end, (f"XLATE_TRACE_CALL(op_{probe.operation}, ({label}), ", (start, end), ")"), RULE)]
     for role, span in roles.items():
-        if role in ("-", "variable") or tokens.text[slice(*span)] in _NULL or tokens.at(span[0]) == "{":
+        if role in ("-", "variable", "array") or tokens.text[slice(*span)] in _NULL or tokens.at(span[0]) == "{":
             continue
         inner = _without_void_cast(tokens, span) if role in ("slot", "to", "from") else span
         kept = "\\\n" if tokens.directive_of(span[0]) else "\n"

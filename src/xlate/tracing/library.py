@@ -1,4 +1,4 @@
-"""The tracing library, compiled once per host compiler."""
+"""The libraries that traced programs load, compiled once per host compiler."""
 
 import hashlib
 from collections.abc import Mapping
@@ -10,20 +10,25 @@ from xlate.base.locations import PACKAGE, cache_dir, locked
 from xlate.toolchains import find
 
 HEADERS = PACKAGE / "tracing" / "include"
+CLOCKS = "XLATE_CLOCKS"
+"""`fast` or `steady`: what the library `clocks` makes of a program's clocks."""
 # Without -fno-builtin-malloc the compiler may turn the library's own malloc into a call of itself.
 _FLAGS = "-std=c++17 -O2 -fno-builtin-malloc -ffp-contract=off -fvisibility=hidden -shared -fPIC -pthread".split()
 
 
-def library() -> Path:
+def library(name: str = "hooks") -> Path:
+    """The one that is made from include/runtime/NAME.cpp."""
     compiler = find.toolchain("cuda-emu").compiler
     identity = repr((compiler, Path(compiler[0]).stat().st_mtime_ns, _FLAGS)).encode()
     sources = [HEADERS / "interface.h", *sorted((HEADERS / "runtime").iterdir())]
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-    path = cache_dir() / "trace" / f"libxlate_trace-{digest}.so"
+    path = cache_dir() / "trace" / f"libxlate_{name}-{digest}.so"
     with locked(path):
         if not path.is_file():
             new = path.with_suffix(".new")
-            made = process.run([*compiler, *_FLAGS, HEADERS / "runtime" / "hooks.cpp", "-o", new], timeout=600)
+            made = process.run(
+                [*compiler, *_FLAGS, HEADERS / "runtime" / f"{name}.cpp", "-o", new, "-ldl"], timeout=600
+            )
             if not made.ok:
                 detail = made.stderr.strip() or f"it ended with status {made.status}"
                 raise BrokenEnvironmentError(f"{compiler[0]} cannot build the tracing library: {detail[:2000]}")

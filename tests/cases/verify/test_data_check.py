@@ -15,12 +15,16 @@ from xlate.checking.running.workshop import Benchmark
 from xlate.project.config import Settings
 from xlate.tracing.instrument import Instrumentation
 
+SOUND = """
+    sound rounding long-loop clock pointers order order-of-sum cancelling untyped pixels never-cleared both-overrun
+""".split()
+
 
 def line_of(project, text):
     return next(n for n, line in enumerate((project / "main.cu").read_text().splitlines(), 1) if text in line)
 
 
-@pytest.mark.parametrize("name", ["sound", "rounding", "long-loop", "clock", "pointers", "order", "order-of-sum"])
+@pytest.mark.parametrize("name", SOUND)
 def test_sound_ports_match_on_device_data(name, scene):
     result = scene(name)
     assert (result.verdict, result.evidence.device_data_suffices) == ("match", True), result.reason
@@ -73,7 +77,17 @@ def test_the_report_has_both_places(faulty):
         ("binary-file", "mismatch", "out differs from byte 120"),
         ("missing-file", "mismatch", "does not write out"),
         ("close-text-file", "match", "1 file"),
-        ("close-binary-file", "match", "1 file"),
+        ("close-binary-file", "inconclusive", "nothing shows that its bytes are reals"),
+        ("rounded-binary-file", "match", "1 file"),
+        ("slightly-off", "mismatch", "buffer[520]"),
+        ("beside-races", "mismatch", "buffer[500] is 501, not 500"),
+        ("no-barrier", "mismatch", "only when threads run from the last"),
+        ("racy-original", "match", "the original's results change when threads run from the last"),
+        ("no-memset", "mismatch", "only when fresh memory is not zeros"),
+        ("overrun", "mismatch", "writes up to 1 byte past the end of `second`"),
+        ("no-warm-up", "mismatch", "3 times, and the port 2"),
+        ("no-event", "mismatch", "work is held back"),
+        ("many-buffers", "mismatch", "among the later buffers"),
     ],
 )
 def test_other_findings(name, verdict, said, scene):

@@ -1,17 +1,24 @@
 """The comparison of outputs."""
 
+import cProfile
+import pstats
+
 import pytest
 
 from xlate.checking.evidence import shows_results
+from xlate.checking.text.alignment import align
 from xlate.checking.text.compare import Expectation
+from xlate.checking.text.kernel_prints import kernel_patterns, with_kernels_lines_last
 from xlate.checking.text.output import read_lines
+from xlate.checking.variation import Cause, Runs, Tolerance, Variation
+from xlate.cpp.model.program import program_of
 from xlate.project.config import Settings
 
 
 def compare(originals, port, **settings):
     chosen = Settings(**settings)
     runs = [read_lines(text, chosen) for text in ([originals] if isinstance(originals, str) else originals)]
-    return Expectation(runs, chosen).compare(read_lines(port, chosen))
+    return Expectation(Runs(runs), Tolerance(chosen.rtol, chosen.atol, is_final=True)).compare(read_lines(port, chosen))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +39,8 @@ def compare(originals, port, **settings):
         ("Timings (us):\n\t46.068 shared atomics", "Timings (us):\n\t81.444 shared atomics"),
         ("[1766300000123] loaded", "[1766300009876] loaded"),
         ("Memory usage: 1200 KB", "Memory usage: 1356 KB"),
+        ("Lookups/s: 1,505,312", "Lookups/s: 821,312"),
+        ("Name  N  Min (s)  Max\n----\nbig fill 8 0.5 0.7", "Name  N  Min (s)  Max\n----\nbig fill 8 0.1 0.9"),
         ("overlap 30 %", "overlap 45 %"),
         ("main.cu:21: status 1", "main.cu:23: status 1"),
         ("started 10:01:02", "started 11:15:00"),
@@ -57,6 +66,8 @@ def test_agree(original, port):
         ("4 s = 1", "5 s = 1"),
         ("time step 0.01", "time step 0.02"),
         ("Timings:\n  residual 0.5", "Timings:\n  residual 0.6"),
+        ("Name  N  Min (s)  Error\nfill 8 0.5 0.7", "Name  N  Min (s)  Error\nfill 8 0.5 0.9"),
+        ("values 1,505,312", "values 1,505,313"),
         ("PASS", "FAIL"),
         ("a\nPASS", "a"),
         ("a", "a\nb"),
@@ -103,3 +114,85 @@ def test_settings():
 )
 def test_evidence(text, evidence):
     assert shows_results(compare(text, text), {"77"}) == evidence
+
+
+def lines(text):
+    return read_lines(text, Settings())
+
+
+def differs(runs, port, vouched=False):
+    expectation = Expectation(runs.map(lines), Tolerance(1e-5, None, is_final=True), vouched=vouched)
+    return bool(expectation.compare(lines(port)).differences)
+
+
+def test_a_printed_real_may_move_as_rounding_moves_it():
+    rounded = [Variation(Cause.ROUNDING, "error 0.0 sum 4e-12", ("error 2e-07 sum 4e-12", "error 1e-07 sum 4e-12"))]
+    runs = Runs(["error 0.0 sum 4e-12"], rounded)
+    assert not differs(runs, "error 3.0e-07 sum 4e-12")
+    assert differs(runs, "error 0.05 sum 4e-12") and differs(runs, "error 0.0 sum -8e-07")
+
+
+def test_a_sum_that_varies_a_little_is_still_compared():
+    runs = Runs(["sum 34078.1", "sum 34078.9"], with_fast_clocks="sum 34078.3")
+    assert not differs(runs, "sum 34080.0", vouched=True) and differs(runs, "sum 33000.0", vouched=True)
+
+
+def test_the_last_digit_may_flip_where_the_data_agrees():
+    assert not differs(Runs(["mean 0.13"]), "mean 0.12", vouched=True)
+    assert differs(Runs(["mean 0.13"]), "mean 0.11", vouched=True) and differs(Runs(["mean 0.13"]), "mean 0.12")
+
+
+def test_a_timing_is_known_by_where_it_comes_from():
+    text = "score {}\ntravel time {}\npeak {} GB/s".format
+    runs = Runs([text(1.5, 40, 900)], with_fast_clocks=text(1720.0, 40, 900), without_kernels=text(0.1, 0, 900))
+    assert not differs(runs, text(2.5, 40, 100))
+    assert differs(runs, text(1.5, 41, 900))
+
+
+@pytest.mark.parametrize(
+    ("line", "fails"),
+    [
+        ("Error: out of memory", True),
+        ("launch failed", True),
+        ("WARNING: failed to load a cache", False),
+        ("ok", False),
+    ],
+)
+def test_an_error_that_only_the_port_prints(line, fails):
+    found = Expectation(Runs([[]]), Tolerance(0, None)).compare(lines(line), extra_lines_allowed=True)
+    assert (len(found.differences), len(found.extra)) == (fails, not fails)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "unequal"),
+    [
+        ("aaaa", "aaxaa", [(None, 2)]),
+        ("aaxaa", "aaaa", [(2, None)]),
+        ("aaaa", "axaa", [(1, 1)]),
+        ("abcd", "xabc", [(None, 0), (3, None)]),
+        ("ab", "a" + "x" * 100 + "b", [(None, j) for j in range(1, 101)]),
+    ],
+)
+def test_alignment(a, b, unequal):
+    assert [(i, j) for i, j in align(a, b) if None in (i, j) or a[i] != b[j]] == unequal
+
+
+@pytest.mark.parametrize("other", ["aaab", "b", "ab", "bbba"])
+def test_alignment_takes_linear_work(other):
+    def calls(count):
+        with cProfile.Profile() as profile:
+            list(align("aaaa" * count, other * count))
+        return pstats.Stats(profile).total_calls
+
+    assert calls(1000) < 12 * calls(100)
+
+
+def test_only_the_lines_of_kernels_are_sorted():
+    source = r"""
+        __device__ void tell(int i) { printf("thread %d: " "%5.2f%%\n", i, 1.0); printf("%s\n", "x"); }
+        __global__ void k() { tell(1); }
+        int main() { printf("step %d\n", 1); }"""
+    patterns = kernel_patterns(program_of(source)[0])
+    text = "step 2\nthread 7:  1.00%\nstep 1\nthread 3: 11.00%"
+    ordered = [line.text for line in with_kernels_lines_last(lines(text), patterns)]
+    assert ordered == ["step 2", "step 1", "thread 3: 11.00%", "thread 7:  1.00%"]

@@ -14,24 +14,41 @@ _LIKENESSES: tuple[Callable[[Buffer], Hashable], ...] = (
 )
 
 
-def _pair_buffers(ours: list[Buffer], theirs: list[Buffer]) -> dict[int, int]:
+def last_outputs(trace: Trace) -> dict[int, Snapshot]:
+    """Each buffer's last copy to the host, or its end if it was never copied or its last copies are summed up."""
+    finals = {each.buffer: each for each in trace.snapshots if each.kind == "final"}
+    copies = {each.buffer: each for each in trace.snapshots if each.kind == "copy"}
+    return finals | {buffer: each for buffer, each in copies.items() if not (each.is_summed_up and buffer in finals)}
+
+
+def _by_content(trace: Trace) -> list[int]:
+    """The buffers' numbers in an order that depends on what they hold in the end, and not on who allocated first."""
+    last = last_outputs(trace)
+
+    def fingerprint(number: int) -> tuple[float, int, str]:
+        if number not in last:
+            return 0, 0, ""
+        content = last[number].content
+        return float(content.summaries["weighted"].sum()), int(content.summaries["placed"].sum()), content.hash
+
+    return sorted(range(len(trace.buffers)), key=fingerprint)
+
+
+def _pair_buffers(ours: Trace, theirs: Trace, by_content: bool) -> dict[int, int]:
+    our_order, their_order = (_by_content(each) if by_content else range(len(each.buffers)) for each in (ours, theirs))
     pairs: dict[int, int] = {}
     for likeness in _LIKENESSES:
         taken = set(pairs.values())
         free: dict[Hashable, deque[int]] = defaultdict(deque)
-        for number, buffer in enumerate(theirs):
+        for number in their_order:
             if number not in taken:
-                free[likeness(buffer)].append(number)
-        for number, buffer in enumerate(ours):
-            if number not in pairs and (like := free[likeness(buffer)]):
+                buffer = theirs.buffers[number]
+                free[buffer.kind == "group", likeness(buffer)].append(number)
+        for number in our_order:
+            buffer = ours.buffers[number]
+            if number not in pairs and (like := free[buffer.kind == "group", likeness(buffer)]):
                 pairs[number] = like.popleft()
     return pairs
-
-
-def last_outputs(trace: Trace) -> dict[int, Snapshot]:
-    """Each buffer's last copy to the host, or its end if it was never copied."""
-    finals = {each.buffer: each for each in trace.snapshots if each.kind == "final"}
-    return finals | {each.buffer: each for each in trace.snapshots if each.kind == "copy"}
 
 
 class Alignment:
@@ -39,7 +56,9 @@ class Alignment:
 
     def __init__(self, ours: Trace, theirs: Trace) -> None:
         self.ours, self.theirs = ours, theirs
-        self.buffers = _pair_buffers(ours.buffers, theirs.buffers)
+        self.has_order = not (ours.has_threads or theirs.has_threads)
+        """False where the host's threads may allocate and launch in any order."""
+        self.buffers = _pair_buffers(ours, theirs, by_content=not self.has_order)
         self._outputs = {(each.buffer, each.ordinal): each for each in theirs.snapshots if each.kind != "launch"}
         self._our_last, self._their_last = last_outputs(ours), last_outputs(theirs)
         our_kernels, their_kernels = ({each.kernel for each in trace.launches.values()} for trace in (ours, theirs))
@@ -48,7 +67,7 @@ class Alignment:
     def launch(self, number: int) -> Launch | None:
         """The other trace's launch `number`, if the same kernels, perhaps renamed, came in the same order so far."""
         ours, theirs = self.ours.launches.get(number), self.theirs.launches.get(number)
-        if ours is None or theirs is None or ours.history != theirs.history:
+        if ours is None or theirs is None or ours.history != theirs.history or not self.has_order:
             return None
         renamed = self._common_kernels.isdisjoint((ours.kernel, theirs.kernel))
         return theirs if ours.kernel == theirs.kernel or renamed else None

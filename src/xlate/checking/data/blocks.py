@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xlate.checking.data.numbers import MASKING_SHARE, NOISE_MARGIN, Array, Tolerance
+from xlate.checking.data.allowance import Numbers, typical, with_excuses
 from xlate.checking.data.trace import SUMMARY, Content, Layout
+from xlate.checking.variation import MASKING_SHARE, NOISE_MARGIN, Array, Tolerance, Variation, stray
 
 
 def _meaning(layout: Layout) -> tuple[int, frozenset[tuple[int, str, int]]]:
@@ -27,27 +28,37 @@ def _total(content: Content) -> Array:
     return np.array([tuple(content.summaries[name].sum() for name in SUMMARY.names or ())], SUMMARY)
 
 
-def compare_blocks(contents: Sequence[Content], tolerance: Tolerance) -> tuple[Array, Array]:
-    """Which blocks are wrong, and which are masked. `contents` are as for compare_numbers."""
+def relative_tolerance(layout: Layout, tolerance: Tolerance) -> float:
+    return max((tolerance.relative(field.narrow_kind) for field in layout.fields), default=tolerance.rtol)
+
+
+def compare_blocks(
+    original: Content, port: Content, variations: Sequence[Variation[Content]], tolerance: Tolerance
+) -> tuple[Array, Array]:
+    """Which blocks are wrong, and which are masked."""
+    contents = [original, port, *(content for each in variations for content in each.all)]
     alike = len({content.block_length for content in contents}) == 1
-    expected, actual, *noise = (content.summaries if alike else _total(content) for content in contents)
-    pairs = list(zip(noise[::2], noise[1::2], strict=True))
+    summaries = {content: content.summaries if alike else _total(content) for content in contents}
+    expected, actual = summaries[original], summaries[port]
+    noise = [each.map(summaries.__getitem__) for each in variations]
     # Errors of a relative size r move a randomly weighted sum by about r times the root of the sum of squares.
     sizes = np.sqrt(expected["squares"])
     sizes = np.maximum(sizes, np.median(sizes[sizes > 0]) if sizes.any() else 0)
-    root = np.sqrt(contents[0].elements / len(expected))
-    floor = tolerance.atol * (min(root, sizes.max()) or root)
-    allowed = 3 * (tolerance.relative(contents[0].layout.fields) * sizes + floor)
-    masked = np.zeros(len(expected), bool)
-    if pairs:
-        strays = np.max([np.abs(a["weighted"] - b["weighted"]) for a, b in pairs], axis=0)
-        margin = NOISE_MARGIN * (strays + np.quantile(strays, 0.9))
-        masked, allowed = margin > np.maximum(MASKING_SHARE * sizes, allowed), allowed + margin
-    unsteady = np.any([a["placed"] != b["placed"] for a, b in pairs], axis=0)
-    wrong = np.abs(expected["weighted"] - actual["weighted"]) > allowed
+    root = np.sqrt(original.elements / len(expected))
+    floor = tolerance.absolute(guessed=tolerance.is_final) * (min(root, sizes.max()) or root)
+    allowed = 3 * (relative_tolerance(original.layout, tolerance) * sizes + floor)
+    strays, unsteady = np.zeros(len(expected)), np.zeros(len(expected), bool)
+    for variation in noise:
+        strays = np.maximum(strays, stray(variation.map(lambda each: each["weighted"])))
+        for moved in variation.moved:
+            unsteady |= moved["placed"] != variation.base["placed"]
+    margin = NOISE_MARGIN * (strays + typical(sizes, strays)[1])
+    masked = unsteady | (margin > np.maximum(MASKING_SHARE * sizes, allowed))
+    wrong = np.abs(expected["weighted"] - actual["weighted"]) > allowed + margin
     wrong |= (expected["placed"] != actual["placed"]) & ~unsteady
-    masked |= unsteady
-    return wrong & (not tolerance.excuses(wrong, masked)), masked
+    hashes = Numbers(expected["placed"], actual["placed"], [each.map(lambda run: run["placed"]) for each in noise])
+    found = with_excuses(hashes, wrong, masked, np.ones_like(wrong), tolerance.is_final)
+    return found.wrong, masked | found.excused
 
 
 def hold_the_same_values(first: Content, second: Content, rtol: float) -> bool:

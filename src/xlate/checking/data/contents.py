@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xlate.checking.data.blocks import compare_blocks, have_like_summaries, hold_the_same_values
-from xlate.checking.data.numbers import Tally, Tolerance, compare_numbers
+from xlate.checking.data.blocks import compare_blocks, have_like_summaries, hold_the_same_values, relative_tolerance
+from xlate.checking.data.numbers import Tally, compare_numbers
 from xlate.checking.data.trace import Content
+from xlate.checking.variation import Cause, Tolerance, Variation
 
 _ORDER_OF_SUMS = 1e-12
+Noise = Sequence[Variation[Content]]
 
 
 @dataclass(frozen=True)
@@ -28,54 +30,64 @@ class Agreement:
         return self.tally.differing > 0
 
 
-def compare_contents(
-    expected: Content, actual: Content, noise: Sequence[tuple[Content, Content]], tolerance: Tolerance
-) -> Agreement:
-    """Compare two contents of a buffer. `noise` has the same content from pairs of the original's own runs."""
-    noise = [(a, b) for a, b in noise if a.hash != b.hash or a.bytes != b.bytes]
-    if any(a.bytes != b.bytes for a, b in noise):
+def _moves(variation: Variation[Content]) -> bool:
+    return any(each.hash != variation.base.hash for each in variation.moved)
+
+
+def _all(expected: Content, actual: Content, noise: Noise) -> list[Content]:
+    return [expected, actual, *(content for each in noise for content in each.all)]
+
+
+def compare_contents(expected: Content, actual: Content, noise: Noise, tolerance: Tolerance) -> Agreement:
+    """Compare two contents of a buffer. `noise` has the same content in the original's variations."""
+    if any(each.bytes != variation.base.bytes for variation in noise for each in variation.moved):
         return Agreement(Tally(masked=expected.elements))
     if expected.bytes != actual.bytes:
         count = actual.bytes // expected.layout.size
         tally = Tally(differing=abs(expected.elements - count) or 1, index=min(expected.elements, count))
         return Agreement(tally, remark=f"it has {actual.bytes} bytes in the port and {expected.bytes} in the original")
-    noise = [pair for pair in noise if pair[0].bytes == expected.bytes]
-    if expected.hash == actual.hash and not noise:
+    noise = [each for each in noise if each.base.bytes == expected.bytes]
+    reordered = [each for each in noise if each.cause is Cause.SCHEDULE and _moves(each)]
+    if expected.hash == actual.hash and not reordered:
         return Agreement(Tally(compared=expected.elements if expected.layout.fields else 0))
-    contents = [expected, actual, *(content for pair in noise for content in pair)]
+    # A content that did not move may keep fewer values, and stands for nothing but that.
+    noise = [each if _moves(each) else each.map(lambda _: expected) for each in noise]
     with np.errstate(all="ignore"):
-        agreement = _in_place(contents, tolerance)
-        if not have_like_summaries(contents):
+        agreement = _in_place(expected, actual, noise, tolerance)
+        if not have_like_summaries(_all(expected, actual, noise)):
             return agreement
-        rtol = max(tolerance.relative(expected.layout.fields), _ORDER_OF_SUMS)
-        reordered = hold_the_same_values(expected, actual, rtol)
-        if agreement.tally.masked and _only_order_varies(noise, rtol):
-            if reordered:
-                return Agreement(Tally(compared=expected.elements))
+        rtol = max(relative_tolerance(expected.layout, tolerance), _ORDER_OF_SUMS)
+        if agreement.tally.masked and _only_order_varies(reordered, rtol):
+            if hold_the_same_values(expected, actual, rtol):
+                return Agreement(Tally(compared=expected.elements, by_sums=expected.elements))
             remark = "its order varies between runs, but the port's values differ in any order"
-            unmasked = _in_place(contents[:2], tolerance)
+            unmasked = _in_place(expected, actual, [], tolerance)
             return replace(unmasked, is_counted=False, remark=remark) if not agreement.differs else agreement
         if agreement.differs and hold_the_same_values(expected, actual, _ORDER_OF_SUMS):
             return replace(agreement, remark="the port has the same values in another order")
     return agreement
 
 
-def _only_order_varies(noise: Sequence[tuple[Content, Content]], rtol: float) -> bool:
+def _only_order_varies(reordered: Noise, rtol: float) -> bool:
     """Whether the original's runs have the same values in different orders, as when threads append to a list."""
-    exactly = any(hold_the_same_values(a, b, _ORDER_OF_SUMS) for a, b in noise)
-    return exactly and all(hold_the_same_values(a, b, rtol) for a, b in noise)
+    pairs = [(each.base, each.moved[0]) for each in reordered]
+    exactly = any(hold_the_same_values(a, b, _ORDER_OF_SUMS) for a, b in pairs)
+    return exactly and all(hold_the_same_values(a, b, rtol) for a, b in pairs)
 
 
-def _in_place(contents: Sequence[Content], tolerance: Tolerance) -> Agreement:
-    expected = contents[0]
-    tally = compare_numbers(contents, tolerance)
+def _in_place(expected: Content, actual: Content, noise: Noise, tolerance: Tolerance) -> Agreement:
+    contents = _all(expected, actual, noise)
+    tally = compare_numbers(expected, actual, noise, tolerance)
     if tally.compared + tally.masked == expected.elements:
         return Agreement(tally)
     if not have_like_summaries(contents):
         return Agreement(tally, is_counted=False)
-    wrong, masked = compare_blocks(contents, tolerance)
-    tally.compared = max(tally.compared, expected.elements * int((~masked).sum()) // len(masked))
+    wrong, masked = compare_blocks(expected, actual, noise, tolerance)
+    by_sums = max(expected.elements * int((~masked).sum()) // len(masked) - tally.compared, 0)
+    tally.compared += by_sums
     tally.masked = expected.elements - tally.compared
+    # The sums of integers are hashes, in which no difference hides.
+    tally.by_sums = by_sums if any(field.kind in "fb" for field in expected.layout.fields) else 0
     if not wrong.any():
         return Agreement(tally, is_counted=False)
     first, length = int(wrong.argmax()), expected.block_length

@@ -83,6 +83,8 @@ def _unseen_launches(finding: Finding) -> range:
 
 def _other_sequence(finding: Finding) -> str | None:
     alignment = finding.process.alignment
+    if not alignment.has_order:
+        return "several of the host's threads use the device, so its launches were not compared one by one"
     for number, ours in alignment.ours.launches.items():
         theirs = alignment.theirs.launches.get(number)
         if number <= finding.original.launches and theirs and not alignment.launch(number):
@@ -123,7 +125,9 @@ def _remarks(finding: Finding) -> list[str]:
         start = agreement.first_block * ours.content.block_length
         stop = min(start + ours.content.block_length, ours.content.elements)
         remarks.append(f"not every value was kept; fingerprints first differ in elements {start} to {stop - 1}")
-    if ours.copies > 1:
+    if finding.process.alignment.ours.buffers[ours.buffer].kind == "group":
+        remarks.append("it is among the later buffers that are allocated there, which are read only at their end")
+    elif ours.copies > 1:
         remarks[-1] = f"the fingerprint covers copies {ours.ordinal - ours.copies + 1} to {ours.ordinal} of this buffer"
     if unseen := _unseen_launches(finding):
         remarks.append(f"launches {unseen.start} to {unseen[-1]} were not compared, and may be at fault")
@@ -139,7 +143,7 @@ def _remarks(finding: Finding) -> list[str]:
 def _describe(finding: Finding) -> FirstDifference:
     ours, theirs, tally = finding.original, finding.port, finding.agreement.tally
     return FirstDifference(
-        moment=ours.kind,
+        moment="final" if finding.process.alignment.ours.buffers[ours.buffer].kind == "group" else ours.kind,
         kernel=theirs.site.label if ours.kind == "launch" else None,
         launch=ours.launches,
         file=theirs.site.file,

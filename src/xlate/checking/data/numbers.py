@@ -2,36 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from xlate.checking.data.allowance import Judgement, Numbers, judge_integers, judge_reals, judge_unknown
 from xlate.checking.data.trace import Bytes, Content, Field
-
-Array = NDArray[Any]
-NOISE_MARGIN = 8
-"""A port may stray this many times as far as the original did in a few runs."""
-MASKING_SHARE = 0.1
-"""A real that may stray by this share of its size says nothing, and counts as masked."""
-_LAST_PLACES = {("f", 2): 2**-8, ("b", 2): 2**-5}
-
-
-@dataclass(frozen=True)
-class Tolerance:
-    """How far a real of the port may be from the original's."""
-
-    rtol: float
-    atol: float
-    lenient: bool = False
-    """A few runs do not show every value that can vary. This allows two more for each that did."""
-
-    def relative(self, fields: Sequence[Field]) -> float:
-        """The relative tolerance for these fields. 16-bit reals get at least four units in the last place."""
-        return max(self.rtol, *(_LAST_PLACES.get((field.kind, field.width), 0) for field in fields), 0)
-
-    def excuses(self, wrong: Array, masked: Array) -> bool:
-        return self.lenient and bool(np.count_nonzero(wrong) <= 2 * np.count_nonzero(masked))
+from xlate.checking.variation import Array, Tolerance, Variation
 
 
 @dataclass
@@ -45,6 +21,12 @@ class Tally:
     member: str = ""
     expected: str = ""
     actual: str = ""
+    by_sums: int = 0
+    """Of those compared, how many only as a part of their block's sums."""
+    undecided: int = 0
+    """Of those masked, how many differ, and would agree if they were reals."""
+    excused: int = 0
+    """Of those masked, how many differ, and were not themselves seen to vary."""
 
 
 def _common(contents: Sequence[Content]) -> tuple[Array, list[Bytes]]:
@@ -74,6 +56,15 @@ def _decode(elements: Bytes, field: Field) -> Array:
     return numbers.astype(np.float32) if numbers.dtype == np.float16 else numbers
 
 
+def holds_only_nan(content: Content) -> bool:
+    """Whether its numbers are all NaN, but for zeros that no kernel may have touched."""
+    fields = content.layout.fields
+    if not fields or any(field.kind not in "fb" for field in fields) or content.summaries["squares"].any():
+        return False
+    kept = content.values.reshape(-1, content.layout.size)
+    return any(np.isnan(_decode(kept, field)).any() for field in fields)
+
+
 def _guess(field: Field, elements: Bytes) -> Field:
     """What the original's bytes of unknown meaning look like.
 
@@ -90,61 +81,42 @@ def _guess(field: Field, elements: Bytes) -> Field:
     return field._replace(kind="u")
 
 
-def _apart(a: Array, b: Array) -> Array:
-    """The distance between numbers. NaN equals NaN, and is infinitely far from any number."""
-    same = (a == b) | (np.isnan(a) & np.isnan(b))
-    return np.where(same, 0, np.nan_to_num(np.abs(a - b), nan=np.inf, posinf=np.inf))
+def _judge(declared: Field, field: Field, numbers: Numbers, tolerance: Tolerance) -> Judgement:
+    if field.kind not in "fb":
+        return judge_integers(numbers, tolerance)
+    if declared.kind == "o":
+        return judge_unknown(numbers, tolerance)
+    return judge_reals(numbers, tolerance, field.narrow_kind)
 
 
-def _judge_reals(field: Field, numbers: list[Array], tolerance: Tolerance) -> tuple[Array, Array]:
-    expected, actual, *noise = numbers
-    sizes = np.where(np.isfinite(expected), np.abs(expected), 0)
-    ordinary = sizes[(sizes > 0) & (sizes < 1e30)]
-    # A sum that cancels keeps the rounding error of its terms, so small values are judged by the typical one.
-    typical, largest = (float(np.median(ordinary)), float(ordinary.max())) if ordinary.size else (0.0, 1.0)
-    sizes = np.maximum(sizes, typical)
-    allowed = tolerance.relative([field]) * sizes + tolerance.atol * min(largest, 1)
-    masked = np.zeros(expected.shape, bool)
-    if noise:
-        strays = np.max([_apart(a, b) for a, b in zip(noise[::2], noise[1::2], strict=True)], axis=0)
-        margin = NOISE_MARGIN * (strays + np.quantile(strays, 0.9, method="lower"))
-        masked, allowed = margin > np.maximum(MASKING_SHARE * sizes, allowed), allowed + margin
-    return _apart(expected, actual) > allowed, masked
-
-
-def _judge(field: Field, elements: list[Bytes], tolerance: Tolerance) -> tuple[Field, Array, Array]:
-    """How the field was read, which of its numbers are wrong, and which are masked."""
-    field = _guess(field, elements[0]) if field.kind == "o" else field
-    numbers = [_decode(each, field) for each in elements]
-    if field.kind in "fb":
-        return field, *_judge_reals(field, numbers, tolerance)
-    masked = np.zeros(numbers[0].shape, bool)
-    for a, b in zip(numbers[2::2], numbers[3::2], strict=True):
-        masked |= a != b
-    return field, (numbers[0] != numbers[1]) & ~masked, masked
-
-
-def compare_numbers(contents: Sequence[Content], tolerance: Tolerance) -> Tally:
-    """Compare kept values. `contents` are the original's, the port's, and then pairs of the original's own runs."""
+def compare_numbers(
+    expected: Content, actual: Content, variations: Sequence[Variation[Content]], tolerance: Tolerance
+) -> Tally:
+    """Compare the values that the original, its variations and the port all keep."""
+    contents = list(dict.fromkeys([expected, actual, *(content for each in variations for content in each.all)]))
     indices, elements = _common(contents)
     tally = Tally()
     if not len(indices):
         return tally
-    any_wrong, masked_bytes = np.zeros(len(indices), bool), np.zeros(len(indices), np.uint32)
-    for declared in contents[0].layout.fields:
-        field, wrong, masked = _judge(declared, elements, tolerance)
-        masked_bytes += masked.sum(axis=1, dtype=np.uint32) * np.uint32(field.width)
-        if not wrong.any() or tolerance.excuses(wrong, masked):
-            continue
-        any_wrong |= wrong.any(axis=1)
-        row, column = divmod(int(wrong.argmax()), field.length)
-        if tally.index is None or indices[row] < tally.index:
-            tally.index = int(indices[row])
-            tally.member = f"{field.name}[{column}]" if field.length > 1 else field.name
-            tally.expected, tally.actual = (
-                str(_decode(each[row : row + 1], field)[0, column]) for each in elements[:2]
-            )
-    known_bytes = sum(field.width * field.length for field in contents[0].layout.fields)
-    tally.differing, tally.masked = int(any_wrong.sum()), int((2 * masked_bytes >= known_bytes).sum())
+    wrong, undecided, excused = (np.zeros(len(indices), bool) for _ in range(3))
+    masked_bytes = np.zeros(len(indices), np.uint32)
+    for declared in expected.layout.fields:
+        field = _guess(declared, elements[0]) if declared.kind == "o" else declared
+        decoded = {content: _decode(each, field) for content, each in zip(contents, elements, strict=True)}
+        numbers = Numbers(decoded[expected], decoded[actual], [each.map(decoded.__getitem__) for each in variations])
+        found = _judge(declared, field, numbers, tolerance)
+        masked_bytes += found.masked.sum(axis=1, dtype=np.uint32) * np.uint32(field.width)
+        undecided |= found.undecided.any(axis=1)
+        excused |= found.excused.any(axis=1)
+        if found.wrong.any():
+            wrong |= found.wrong.any(axis=1)
+            row, column = divmod(int(found.wrong.argmax()), field.length)
+            if tally.index is None or indices[row] < tally.index:
+                tally.index = int(indices[row])
+                tally.member = f"{field.name}[{column}]" if field.length > 1 else field.name
+                tally.expected, tally.actual = str(numbers.expected[row, column]), str(numbers.actual[row, column])
+    known_bytes = sum(field.width * field.length for field in expected.layout.fields)
+    tally.differing, tally.undecided, tally.excused = int(wrong.sum()), int(undecided.sum()), int(excused.sum())
+    tally.masked = int(((2 * masked_bytes >= known_bytes) | undecided | excused).sum())
     tally.compared = len(indices) - tally.masked
     return tally

@@ -35,6 +35,11 @@ class Field(NamedTuple):
     width: int
     length: int
 
+    @property
+    def narrow_kind(self) -> str:
+        """The name of a 16-bit real, and otherwise nothing."""
+        return {"f": "half", "b": "bfloat16"}.get(self.kind, "") if self.width == 2 else ""
+
 
 class Layout(NamedTuple):
     """The element type of a buffer."""
@@ -71,7 +76,8 @@ class Buffer(NamedTuple):
 
     site: Site
     kind: str
-    """device, pinned, managed, variable, or other for memory that no probe saw allocated."""
+    """device, pinned, managed, registered, array or variable. `other` is memory that no probe saw allocated, and
+    `group` stands for the later allocations of one place, whose ends count as its copies."""
     bytes: int
 
 
@@ -92,6 +98,10 @@ class Snapshot:
     copies: int = 1
     """Late in a loop, many copies are summed up as one."""
 
+    @property
+    def is_summed_up(self) -> bool:
+        return self.copies > 1 or (self.content.elements > 1 and not len(self.content.values))
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -105,11 +115,22 @@ class Launch:
 
     @property
     def kernel(self) -> str:
-        """The kernel's name, without scopes and template arguments."""
-        return re.split(r"[(: ]", self.site.label.partition("<")[0].rstrip(") "))[-1]
+        return _bare_name(self.site)
 
 
-@dataclass
+class Kernel(NamedTuple):
+    """A kernel, with the number of its launches."""
+
+    first_site: Site
+    launches: int
+
+
+def _bare_name(launch: Site) -> str:
+    """The kernel's name, without scopes and template arguments."""
+    return re.split(r"[(: ]", launch.label.partition("<")[0].rstrip(") "))[-1]
+
+
+@dataclass(eq=False)
 class Trace:
     """The buffers, launches and snapshots of one process, decoded from `records` and `data`."""
 
@@ -122,6 +143,14 @@ class Trace:
     unfinished: tuple[int, Site] | None = None
     """The launch in which the process or its device died."""
     kernel_seconds: float = 0.0
+    kernels: dict[str, Kernel] = field(default_factory=dict)
+    """By name, in the order of their first launches. Until `has_ended`, only the launches that were looked at count."""
+    has_ended: bool = False
+    """Whether the process counted its launches at its end. The traces of the first release never do."""
+    has_threads: bool = False
+    """Whether several of the host's threads allocate or launch."""
+    overruns: dict[int, int] = field(default_factory=dict)
+    """The buffers beyond whose end something was written, with how many bytes beyond."""
 
     def __post_init__(self) -> None:
         layouts: list[Layout] = []
@@ -141,6 +170,13 @@ class Trace:
                 self._add_output(contents, *row)
             elif kind == "time":
                 self.kernel_seconds += row[1] / 1e9
+            elif kind == "kernels":
+                self.kernels = {_bare_name(Site(*site)): Kernel(Site(*site), count) for site, count in row[0]}
+                self.has_ended = True
+            elif kind == "threads":
+                self.has_threads = True
+            elif kind == "overrun":
+                self.overruns[row[0]] = row[1]
 
     def _content(self, layout: Layout, size: int, digest: str, length: int, start: int, kept: list[int]) -> Content:
         values_at, first_block, kept_blocks, each = kept
@@ -155,6 +191,8 @@ class Trace:
         self, contents: list[Content], number: int, history: str, site: Any, extents: list[int], buffers: Any
     ) -> None:
         launch = self.launches[number] = Launch(history, Site(*site), extents, {})
+        known = self.kernels.get(launch.kernel, Kernel(launch.site, 0))
+        self.kernels[launch.kernel] = known._replace(launches=known.launches + 1)
         for buffer, first, second in buffers:
             before, after = contents[first], contents[second]
             changed = before.hash != after.hash

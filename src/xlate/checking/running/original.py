@@ -1,22 +1,18 @@
 """Get the original ready as a baseline."""
 
 import functools
-import re
+from dataclasses import replace
 from pathlib import Path
 
 from xlate.base.errors import InputError
 from xlate.building import runs
-from xlate.building.stage import Stage
+from xlate.building.driver import build
 from xlate.checking.data.limits import Limits
 from xlate.checking.result import ConcludedError, Side, Verdict, tail
 from xlate.checking.running.baseline import LiveBaseline
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.running.workshop import Benchmark, Workshop
-from xlate.cpp.tokens import read_source
-from xlate.project import projects
 from xlate.tracing.instrument import Instrumentation
-
-_DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|MemGetInfo|totalGlobalMem|\bmaxThreads")
 
 
 class NotBuiltError(ConcludedError):
@@ -48,14 +44,16 @@ class Original:
             self._notes.append(f"device data was not compared: {why}")
         return Runnable(built, side, self._workshop.access, self.scratch, None if why else limits)
 
-    def emulated(self, limits: Limits | None) -> Runnable | None:
-        """The original built for the emulator with probes, or None if that fails."""
-        benchmark, side = self._benchmark, Side("cuda-emu")
+    def emulated(self, limits: Limits | None, *, fused: bool = False) -> Runnable | None:
+        """The original built for the emulator, or None if that fails."""
+        project, side = self._benchmark.project, Side("cuda-emu")
+        level = Instrumentation.PROBES if limits else Instrumentation.SEEDS
         try:
-            built, why = self._workshop.build(
-                benchmark, benchmark.project, side, self._arguments, Instrumentation.PROBES
+            tools = replace(self._workshop.toolchain(side), fused=fused)
+            built = build(
+                project, tools, self._benchmark.settings, runs=self._arguments, data_home=project, instrumentation=level
             )
-            if why or not built.ok:
+            if not built.ok:
                 return None
             side.commands = runs.commands(built, self._arguments)
         except (ConcludedError, InputError):
@@ -64,19 +62,12 @@ class Original:
 
     def baseline(self, program: Runnable) -> LiveBaseline:
         """Run `program` as a baseline. If it fails only with probes, go on without the data check."""
-        emulated = functools.partial(self.emulated, program.limits)
         try:
-            return LiveBaseline(program, emulated)
+            return LiveBaseline(program, functools.partial(self.emulated, program.limits))
         except ConcludedError as end:
             if not program.limits or end.verdict is Verdict.TIMEOUT:
                 raise
             program.limits = None
-            baseline = LiveBaseline(program, emulated)
+            baseline = LiveBaseline(program, functools.partial(self.emulated, None))
             self._notes.append(f"device data was not compared: with probes, {end.reason}")
             return baseline
-
-    def adapts_to_device(self) -> bool:
-        """Whether the sources ask for properties of the device, by which they may choose grids and sizes."""
-        project = self._benchmark.project
-        sources = filter(projects.is_source, Stage(project).files.values())
-        return any(_DEVICE_QUERY.search(read_source(path)) for path in sources if path.is_file())

@@ -38,8 +38,8 @@ class Recorder:
             while baseline.add_run():
                 pass
             first, *others = map(StoredRun.of, baseline.runs)
-            control = baseline.without_kernels()
-            without_kernels = StoredRun.of(control) if control else None
+            baseline.try_without_kernels()
+            without_kernels = StoredRun.of(baseline.control) if baseline.control else None
         if side.modernized:
             self.notes.append("the original builds only after `xlate modernize`")
         runs = [first]

@@ -68,7 +68,7 @@ class StoredRun(msgspec.Struct):
         ]
         return cls(run.outcome.status, run.outcome.stdout, run.outcome.stderr, files, traces)
 
-    def observation(self, settings: config.Settings, first: Observation | None) -> Observation:
+    def observation(self, settings: config.Settings, first: Observation | None, is_traced: bool) -> Observation:
         files = {
             name: File(file.size, file.sha256, file.content and zlib.decompress(file.content))
             for name, file in self.files.items()
@@ -78,7 +78,8 @@ class StoredRun(msgspec.Struct):
             for each in self.traces or ()
         ]
         outcome = Outcome(self.status, self.stdout, self.stderr, 0.0)
-        return Observation.of(outcome, settings, files, first.traces if first and self.traces is None else traces)
+        traces = first.traces if first and self.traces is None else traces
+        return Observation.of(outcome, settings, files, traces if is_traced else None)
 
 
 class StoredTiming(msgspec.Struct):
@@ -128,9 +129,10 @@ class Entry(msgspec.Struct):
     def observations(self, project: Path, settings: config.Settings) -> tuple[list[Observation], Observation | None]:
         """The runs, and the one without kernels."""
         try:
-            first = self.runs[0].observation(settings, None)
-            runs = [first, *(run.observation(settings, first) for run in self.runs[1:])]
-            return runs, self.without_kernels.observation(settings, None) if self.without_kernels else None
+            is_traced = self.limits is not None
+            first = self.runs[0].observation(settings, None, is_traced)
+            runs = [first, *(run.observation(settings, first, is_traced) for run in self.runs[1:])]
+            return runs, self.without_kernels.observation(settings, None, False) if self.without_kernels else None
         except _DAMAGE as error:
             raise _damaged(project / FILE_NAME, error) from error
 

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xlate.base.process import OUTPUT_LIMIT, Outcome
@@ -16,10 +16,13 @@ from xlate.checking.result import Side, tail
 from xlate.checking.running.device_access import DeviceAccess
 from xlate.checking.text.output import Line, read_lines
 from xlate.project.config import Settings
-from xlate.tracing.library import trace_environment
+from xlate.tracing.library import CLOCKS, library, trace_environment
+
+DEVICE = "DEVICE"
+"""What stands for the name of either side's device."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Observation:
     """What one run printed, wrote and did on the device."""
 
@@ -28,14 +31,23 @@ class Observation:
     streams: tuple[list[Line], list[Line]]
     files: Mapping[str, File]
     traces: list[Trace]
+    is_traced: bool
+    program: "Runnable | None" = None
+    """What made it, unless it is recorded."""
 
     @classmethod
     def of(
-        cls, outcome: Outcome, settings: Settings, written: Mapping[str, File], traces: list[Trace]
+        cls, outcome: Outcome, settings: Settings, written: Mapping[str, File], traces: list[Trace] | None
     ) -> "Observation":
+        """`traces` is None for a run without probes."""
         cut_short = outcome.flooded or outcome.timed_out
         stdout, stderr = ([] if cut_short else read_lines(text, settings) for text in (outcome.stdout, outcome.stderr))
-        return cls(outcome, (stdout, stderr), written, traces)
+        return cls(outcome, (stdout, stderr), written, traces or [], traces is not None)
+
+    @property
+    def hashes(self) -> tuple[str, ...]:
+        """The same for two runs with the same device data."""
+        return tuple(snapshot.content.hash for trace in self.traces for snapshot in trace.snapshots)
 
     @property
     def last_words(self) -> str:
@@ -48,7 +60,9 @@ class Observation:
             return f"ran for over {timeout:g} s"
         if outcome.flooded:
             return f"printed over {OUTPUT_LIMIT >> 20} MiB"
-        said = next((f": {line}" for line in outcome.stderr.splitlines() if line.startswith("xlate ")), "")
+        # The emulator signs its messages with its name, which is also its device's.
+        lines = outcome.stderr.replace(f"{DEVICE}: ", "xlate emulator: ").splitlines()
+        said = next((f": {line}" for line in lines if line.startswith("xlate ")), "")
         if outcome.signal_name:
             return f"was killed by {outcome.signal_name}{said}"
         return "could not be started" if outcome.status in (126, 127) else None
@@ -78,36 +92,48 @@ class Runnable:
     """Texts that this side prints where the other prints something else, with what to read them as."""
     origins: Mapping[Path, Path] = field(default_factory=dict)
     """As `Port.origins`."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    requests: Mapping[str, int] = field(default_factory=dict)
+    """To the tracing library, beside the limits."""
+    timeout: float | None = None
+    """Default: that of the settings."""
 
-    def run(
-        self,
-        *,
-        timeout: float | None = None,
-        environment: Mapping[str, str] | None = None,
-        requests: Mapping[str, int] | None = None,
-        traced: bool = True,
-    ) -> Observation:
-        """Run once, and gather the output, files and traces. `requests` go to the tracing library."""
-        directory, variables = Path(tempfile.mkdtemp(dir=self.scratch)), dict(environment or {})
-        if traced and self.limits:
-            variables |= trace_environment(directory, self.limits.requests() | dict(requests or {}))
-            # Then the host's allocations start from zeros too.
-            if " " not in (library := variables["XLATE_TRACE_LIBRARY"]):
-                variables["LD_PRELOAD"] = " ".join(filter(None, [os.environ.get("LD_PRELOAD"), library]))
-        outcome = self.execute(variables, timeout)
+    @property
+    def time_limit(self) -> float:
+        return self.timeout or self.build.settings.timeout
+
+    def patience(self, usual: Observation) -> float:
+        """The time limit for a run under other conditions, which may never end."""
+        return min(10 * usual.outcome.seconds + 5, self.time_limit)
+
+    def under(self, environment: Mapping[str, str]) -> "Runnable":
+        return replace(self, environment={**self.environment, **environment})
+
+    def asking(self, requests: Mapping[str, int]) -> "Runnable":
+        return replace(self, requests={**self.requests, **requests})
+
+    def run(self) -> Observation:
+        """Run once, and gather the output, files and traces."""
+        directory, variables = Path(tempfile.mkdtemp(dir=self.scratch)), dict(self.environment)
+        preloaded = [library("clocks")] if CLOCKS in variables else []
+        if self.limits:
+            variables |= trace_environment(directory, self.limits.requests() | dict(self.requests))
+            preloaded.append(library())  # then the host's allocations start from zeros too
+        if paths := [str(path) for path in preloaded if " " not in str(path)]:
+            variables["LD_PRELOAD"] = " ".join(filter(None, [os.environ.get("LD_PRELOAD"), *paths]))
+        outcome = self.execute(variables)
         if self.side.run_seconds is None:
             self.side.run_seconds, self.side.exit_status = outcome.seconds, outcome.status
         written = collect(self.build, directory, self._as_in_original)
-        return Observation.of(outcome, self.build.settings, written, read_traces(directory))
+        traces = read_traces(directory) if self.limits else None
+        return replace(Observation.of(outcome, self.build.settings, written, traces), program=self)
 
-    def execute(self, variables: Mapping[str, str], timeout: float | None = None, *, alone: bool = False) -> Outcome:
+    def execute(self, variables: Mapping[str, str], *, alone: bool = False) -> Outcome:
         """Run once from a fresh state, and return only the output. With `alone`, no other run shares the GPU."""
         build = self.build
         build.stage.restore()
         with self.access.hold(build.toolchain, alone=alone):
-            raw = runs.execute(
-                build, self.side.commands, timeout or build.settings.timeout, extra_environment=variables
-            )
+            raw = runs.execute(build, self.side.commands, self.time_limit, extra_environment=variables)
         stdout, stderr = self._neutral(raw.stdout), self._neutral(raw.stderr)
         return Outcome(raw.status, stdout, stderr, raw.seconds, raw.timed_out, raw.flooded)
 
@@ -120,7 +146,7 @@ class Runnable:
 
     def _neutral(self, text: str) -> str:
         """`text` without what differs between the sides anyway: directories, paths and the device's name."""
-        same = {str(self.build.directory): ".", self.side.device or "": "DEVICE", **self.spellings}
+        same = {str(self.build.directory): ".", self.side.device or "": DEVICE, **self.spellings}
         for printed in sorted(filter(None, same), key=len, reverse=True):
             text = text.replace(printed, same[printed])
         return text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from xlate.project.config import Settings
 
@@ -42,6 +43,9 @@ _FAIL = re.compile(
     r"|(?i:(^\W*|\b(tests?|verification|validation|check|result)\W+)fail(ed)?\W*$"
     r"|^\W*mismatch (at|of)\b|number of (failures|errors|mismatches)\W+[1-9])"
 )
+_THOUSANDS = re.compile(r"(?<![\w,.])\d{1,3}(,\d{3})+(?![\d,])")
+_HEADING = re.compile(r"[^\s|,]+(?: [^\s|,]+)*")
+_STATISTIC = re.compile(r"min\w*|max(imum)?|av(era)?ge?|mean|median|std\w*|best|worst|total", re.IGNORECASE)
 _SOURCE_LINE = re.compile(r"(\.(?:cuh?|hip|[ch](?:pp|xx)?|cc) ?[:(] ?)\d+")
 _VENDOR = re.compile(r"^(cuda|hip)")
 
@@ -54,6 +58,7 @@ class Kind(Enum):
     """A whole number or a hexadecimal one."""
     REAL = auto()
     TIMING = auto()
+    """A value that its words or its unit call a timing."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Line:
     passes: bool
     fails: bool
 
-    @property
+    @cached_property
     def shape(self) -> tuple[str, ...]:
         """The line without its values. Lines of one shape say the same thing about perhaps different values."""
         return tuple(token if kind is Kind.WORD else "#" for token, kind in zip(self.tokens, self.kinds, strict=True))
@@ -77,16 +82,53 @@ def read_lines(text: str, settings: Settings) -> list[Line]:
     passing = re.compile(settings.pass_pattern) if settings.pass_pattern else _PASS
     failing = re.compile(settings.fail_pattern) if settings.fail_pattern else _FAIL
     ignored = [re.compile(pattern) for pattern in settings.ignore]
-    lines, under_timings = [], False
+    lines, under_timings, columns = [], False, list[bool]()
     for line in text.splitlines():
         under_timings = under_timings and line[:1].isspace()
         if line.strip() and not any(pattern.search(line) for pattern in ignored):
             fails = failing.search(line) is not None
             tokens, kinds = _tokens(line, under_timings and not RESULT_WORD.search(line))
+            kinds, columns = _in_table(line, tokens, kinds, columns)
             lines.append(Line(line, tokens, kinds, not fails and passing.search(line) is not None, fails))
             if line.rstrip().endswith(":") and set(kinds) == {Kind.WORD}:
                 under_timings = _names_a_timing(line)
     return lines
+
+
+def _timed_columns(header: str) -> list[bool]:
+    """Whether each column of a table holds timings. Nothing for a line that is no header of such a table."""
+    headings = _HEADING.findall(header)
+    timed = [bool(_names_a_timing(each) or _UNIT_IN_LABEL.search(each)) for each in headings]
+    if len(headings) < 2 or not any(timed):
+        return []
+    return [is_timed or bool(_STATISTIC.fullmatch(each)) for is_timed, each in zip(timed, headings, strict=True)]
+
+
+def _in_table(
+    line: str, tokens: tuple[str, ...], kinds: tuple[Kind, ...], columns: list[bool]
+) -> tuple[tuple[Kind, ...], list[bool]]:
+    """A line's kinds, given the columns of the table that it may go on; and the columns for the next line."""
+    cells = [place for place, token in enumerate(tokens) if token not in "|,"]
+    if set(kinds) == {Kind.WORD}:
+        is_rule = not any(token.isalnum() for token in tokens)
+        return kinds, columns if is_rule else _timed_columns(line)
+    # A row's name may have any number of words, so cells are counted from the right.
+    if len(cells) < len(columns) or any(kinds[place] is Kind.WORD for place in cells[len(cells) - len(columns) + 1 :]):
+        return kinds, []
+    timed = {place for place, is_timed in zip(reversed(cells), reversed(columns), strict=False) if is_timed}
+    return tuple(
+        Kind.TIMING if place in timed and kind is not Kind.WORD else kind for place, kind in enumerate(kinds)
+    ), columns
+
+
+def _without_thousands(line: str) -> str:
+    """Only a timing loses its separators, since results are often listed with commas."""
+
+    def joined(found: re.Match[str]) -> str:
+        label = re.split("[;|]|, ", line[: found.start()])[-1]
+        return found[0].replace(",", "") if _names_a_timing(label) or _THEN_UNIT.match(line, found.end()) else found[0]
+
+    return _THOUSANDS.sub(joined, line)
 
 
 def _names_a_timing(label: str) -> bool:
@@ -120,7 +162,7 @@ def _scan(line: str, reals_are_timings: bool = False) -> Iterator[tuple[re.Match
 def _tokens(line: str, reals_are_timings: bool) -> tuple[tuple[str, ...], tuple[Kind, ...]]:
     tokens, kinds = [], []
     # The includes that a port adds move its lines.
-    for found, kind, _ in _scan(_SOURCE_LINE.sub(r"\1line", line), reals_are_timings):
+    for found, kind, _ in _scan(_without_thousands(_SOURCE_LINE.sub(r"\1line", line)), reals_are_timings):
         # A program may print the name of its API, or of a call that a macro turned into a string.
         tokens.append(_VENDOR.sub("gpu", found[0].lower()) if _VENDOR.match(found[0].lower()) else found[0])
         kinds.append(kind)
@@ -129,6 +171,7 @@ def _tokens(line: str, reals_are_timings: bool) -> tuple[tuple[str, ...], tuple[
 
 def timings_with_units(line: str) -> Iterator[tuple[str, float, str]]:
     """The label, value and unit of each time or rate in `line`. The label is the line with `#` for its timings."""
+    line = _without_thousands(line)
     timings = [(found, label) for found, kind, label in _scan(line) if kind is Kind.TIMING]
     measured = []
     for found, label in timings:

@@ -31,7 +31,7 @@ def _plan(selection: checking.Selection, overrides: checking.Overrides, chosen: 
 @options.toolchains("the best present, or else the emulator")
 @click.option("--port", type=options.DIRECTORY, help="Verify this port instead of making one.")
 @click.option("--rtol", type=_TOLERANCE, help="Relative tolerance for reals. Default: 1e-5.")
-@click.option("--atol", type=_TOLERANCE, help="Absolute tolerance for reals. Default: 1e-6.")
+@click.option("--atol", type=_TOLERANCE, help="Absolute tolerance for reals. Default: measured for each.")
 @click.option(
     "--max-slowdown",
     type=click.FloatRange(min=0, min_open=True),

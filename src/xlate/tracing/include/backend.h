@@ -13,7 +13,9 @@ inline bool is_allocated(const void *memory) { return !xlate::detail::is_pageabl
 inline bool read_memory(void *copy_to, const void *copy_from, ByteCount amount) {
   return !xlate::memcpy(copy_to, copy_from, amount);
 }
-inline void clear_memory(void *memory, ByteCount amount) { xlate::memset(memory, 0, amount), wait_for_device(); }
+inline void fill_memory(void *memory, int filler, ByteCount amount) {
+  xlate::memset(memory, filler, amount), wait_for_device();
+}
 
 // A kernel's own event has its start and its end. A graph is several commands, so the first of them is not known.
 struct Timer {
@@ -69,8 +71,8 @@ inline bool is_allocated(const void *memory) {
 inline bool read_memory(void *copy_to, const void *copy_from, ByteCount amount) {
   return went_well(XLATE_TRACE_API(Memcpy)(copy_to, copy_from, amount, XLATE_TRACE_API(MemcpyDefault)));
 }
-inline void clear_memory(void *memory, ByteCount amount) {
-  if (!XLATE_TRACE_API(Memset)(memory, 0, amount)) (void)XLATE_TRACE_API(DeviceSynchronize)();
+inline void fill_memory(void *memory, int filler, ByteCount amount) {
+  if (!XLATE_TRACE_API(Memset)(memory, filler, amount)) (void)XLATE_TRACE_API(DeviceSynchronize)();
 }
 
 struct Timer {
@@ -101,9 +103,11 @@ inline double read_timer(void *running) {
 #endif
 
 #ifdef XLATE_TRACE_HAS_RUNTIME
+#include "arrays.h"
+
 inline const xlate_trace::Backend &xlate_trace::backend() {
   using namespace device_side;
-  static const Backend functions = {wait_for_device, is_allocated, read_memory, clear_memory,
+  static const Backend functions = {wait_for_device, is_allocated, read_memory, fill_memory,
                                     start_timer,     stop_timer,   read_timer};
   return functions;
 }

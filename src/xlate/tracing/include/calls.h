@@ -69,11 +69,36 @@ Holder *as_slot(Holder *slot) {
   return open_call().address_slot = (void *const *)slot, slot;
 }
 
+// arrays.h defines these two, at the end of the translation unit.
+template <class Handle>
+ArrayShape shape_of(void *);
+template <class Handle>
+bool move_array(void *, const ArrayShape &, void *, bool);
+// The first type, which the compiler then looks at only once it knows the second.
+template <class Value, class>
+struct Dependent {
+  typedef Value Result;
+};
+template <class Handle>
+Handle *as_array_slot(Handle *slot) {
+  open_call().shape_of_array = shape_of<Handle>, open_call().move_array = move_array<Handle>;
+  return open_call().address_slot = (void *const *)slot, slot;
+}
+template <class Handle>
+Handle as_released_array(Handle handle) {
+  if (hooks()) hooks()->before_release(backend(), handle);
+  return handle;
+}
+
 inline void *as_released(void *pointer) {
   if (hooks()) hooks()->before_release(backend(), pointer);
   return pointer;
 }
 inline ByteCount as_bytes(ByteCount amount) { return open_call().row_bytes = amount; }
+inline ByteCount as_size(ByteCount amount) {
+  const bool has_room = amount && amount < ByteCount(-1) / 2 && hooks();
+  return as_bytes(amount) + (open_call().guard_bytes = has_room ? hooks()->guard_bytes() : 0);
+}
 inline ByteCount as_rows(ByteCount amount) { return open_call().row_count = amount; }
 inline ByteCount as_offset(ByteCount amount) { return open_call().byte_offset = amount; }
 inline ByteCount as_to_pitch(ByteCount amount) { return open_call().copy_to.row_pitch = amount; }

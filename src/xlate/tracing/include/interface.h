@@ -34,7 +34,7 @@ struct Backend {
   bool (*wait_for_device)();
   bool (*is_allocated)(const void *);
   bool (*read_memory)(void *, const void *, ByteCount);
-  void (*clear_memory)(void *, ByteCount);
+  void (*fill_memory)(void *, int, ByteCount);
   void *(*start_timer)(void *);
   void (*stop_timer)(void *, void *);
   double (*read_timer)(void *);
@@ -44,6 +44,8 @@ enum Operation {
   op_device,
   op_pinned,
   op_managed,
+  op_register,
+  op_array,
   op_release,
   op_copy,
   op_read_variable,
@@ -59,6 +61,12 @@ struct Place {
   ByteCount row_pitch, slice_pitch;
 };
 
+// An array that kernels can write through a surface. Any other has no texel bytes.
+struct ArrayShape {
+  const Type *channel_type;
+  ByteCount texel_bytes, column_count, row_count, slice_count;
+};
+
 // The arguments of a call of the runtime.
 struct Call {
   Operation operation;
@@ -69,6 +77,10 @@ struct Call {
   // Where an allocation leaves its results.
   void *const *address_slot;
   const ByteCount *pitch_slot;
+  // What was allocated beyond the size that the program asked for.
+  ByteCount guard_bytes;
+  ArrayShape (*shape_of_array)(void *);
+  bool (*move_array)(void *, const ArrayShape &, void *, bool);
 };
 
 struct Launch {
@@ -87,6 +99,7 @@ struct Hooks {
   void (*before_launch)(const Backend &, Launch &);
   void (*after_launch)(const Backend &, Launch &);
   void (*add_variable)(const Site &, const Type &, bool (*)(void *));
+  ByteCount (*guard_bytes)();
 };
 
 }  // namespace xlate_trace

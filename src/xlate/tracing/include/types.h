@@ -19,12 +19,12 @@ void add_member(MemberList &member_list, const char *label, Member Owner::*to_me
 }
 
 #define XLATE_TRACE_POINTER_TO(member) static_cast<decltype(XlateOwner::member) XlateOwner::*>(&XlateOwner::member)
-#define XLATE_TRACE_MEMBER(member)                                                                 \
-  template <class XlateOwner>                                                                      \
-  auto try_##member(MemberList &xlate_list, int)->decltype(void(XLATE_TRACE_POINTER_TO(member))) { \
-    xlate_trace::add_member<XlateOwner>(xlate_list, #member, XLATE_TRACE_POINTER_TO(member));      \
-  }                                                                                                \
-  template <class XlateOwner>                                                                      \
+#define XLATE_TRACE_MEMBER(member)                                                                   \
+  template <class XlateOwner>                                                                        \
+  auto try_##member(MemberList &xlate_list, int) -> decltype(void(XLATE_TRACE_POINTER_TO(member))) { \
+    xlate_trace::add_member<XlateOwner>(xlate_list, #member, XLATE_TRACE_POINTER_TO(member));        \
+  }                                                                                                  \
+  template <class XlateOwner>                                                                        \
   void try_##member(MemberList &, long) {}
 #include "members.h"
 #undef XLATE_TRACE_MEMBER

@@ -30,6 +30,28 @@ __global__ void add(int by) { atomicAdd(&total, by); }
 __global__ void cancel(const float *terms, int n, float *sum, bool backwards) {
   for (int i = 0; i < n; ++i) *sum += terms[backwards ? n - 1 - i : i];
 }
+// The terms almost cancel in a few elements. A quarter of the others are sentinels.
+__global__ void differences(float *out, bool fused, int wrong_at, float wrong) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const float x = 0.37f * i + 0.1f, y = 0.37f * (i + i % 50) + 0.10001f;
+  const float value = fused ? fmaf(x, x, -(y * y)) : x * x - y * y;
+  out[i] = i % 4 == 3 ? 1e9f + 0.3f : i == wrong_at ? value * wrong : value;
+}
+__global__ void pixels(unsigned char *out, bool fused) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = (fused ? fmaf(i % 1000, 0.1f, 0.3f) : i % 1000 * 0.1f + 0.3f) * 2.5f;
+}
+__global__ void last_writers(int *out, int wrong) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicExch(out + i % 10, i);
+  if (i >= 10) out[i] = i + (i == 500) * wrong;
+}
+__global__ void previous(int *out, bool waits) {
+  __shared__ int tile[128];
+  tile[threadIdx.x] = blockIdx.x + threadIdx.x + 1;
+  if (waits) __syncthreads();
+  out[blockIdx.x * 128 + threadIdx.x] = tile[threadIdx.x / 2];
+}
 __global__ void crash(int *nowhere) { *nowhere = 1; }
 
 template <class T> T *allocate(size_t count) {
@@ -54,7 +76,7 @@ int main(int argc, char **argv) {
   cudaMalloc(&second, sizeof host);
   if (scene == "sound") filled<int>(1000, 0, 0, 0);
   if (scene == "integer") filled<long>(1000, 700, 703, 1);
-  if (scene == "rounding") filled<float>(1000, 0, 1000, 1e-5f);
+  if (scene == "rounding") filled<float>(1000, 0, 1000, 2e-6f);
   if (scene == "real") filled<float>(1000, 41, 42, 0.25f);
   if (scene == "nan") filled<double>(1000, 41, 42, PORT ? atof("nan") : 0);
   if (scene == "large") filled<float>(12000000, 9000123, 9000125, 50);
@@ -103,11 +125,48 @@ int main(int argc, char **argv) {
     cudaMemcpy(copied, terms.data(), 400000, cudaMemcpyHostToDevice);
     cancel<<<1, 1>>>(copied, 100000, allocate<float>(1), PORT);
   }
+  if (scene == "cancelling" || scene == "slightly-off" || scene == "untyped") {
+    void *untyped = nullptr;
+    if (scene == "untyped") cudaMalloc(&untyped, 4096);
+    float *out = untyped ? (float *)untyped : allocate<float>(1024);
+    differences<<<8, 128>>>(out, PORT, PORT && scene == "slightly-off" ? 520 : -1, 1.001f);
+  }
+  if (scene == "pixels") pixels<<<32, 128>>>(allocate<unsigned char>(4096), PORT);
+  if (scene == "beside-races") last_writers<<<16, 64>>>(allocate<int>(1024), PORT);
+  if (scene == "no-barrier" || scene == "racy-original")
+    previous<<<2, 128>>>(allocate<int>(256), scene == "no-barrier" && !PORT);
+  if (scene == "no-memset" || scene == "never-cleared") {
+    if (scene == "no-memset" && !PORT) cudaMemset(first, 0, sizeof host);
+    step<<<1, 32>>>(first, 1);
+  }
+  if (scene == "overrun" || scene == "both-overrun") step<<<1, 64 + (PORT || scene == "both-overrun")>>>(second, 1);
+  if (scene == "no-warm-up")
+    for (int i = PORT; i < 3; ++i) fill<<<1, 64>>>(first, 64, 0, 0, 0);
+  if (scene == "no-event") {
+    cudaStream_t a, b;
+    cudaEvent_t filled;
+    cudaStreamCreate(&a), cudaStreamCreate(&b), cudaEventCreate(&filled);
+    fill<<<1, 64, 0, a>>>(first, 64, 0, 0, 0);
+    cudaEventRecord(filled, a);
+    if (!PORT) cudaStreamWaitEvent(b, filled);
+    twice<<<1, 64, 0, b>>>(first, second);
+  }
+  if (scene == "many-buffers")
+    for (int i = 0; i < 5000; ++i) {
+      int *own = allocate<int>(64);
+      step<<<1, 64>>>(own, i + (PORT && i == 4990));
+      cudaFree(own);
+    }
   if (scene == "crash") crash<<<1, 1>>>(PORT ? nullptr : first);
   if (scene == "no-launch") fill<<<0, 64>>>(first, 64, 0, 0, 0);
   if (scene.find("file") != scene.npos && !(PORT && scene == "missing-file")) {
     std::vector<float> values = filled<float>(100, 0, 0, 0);
-    values[30] += PORT * (scene.find("close") == scene.npos ? 1 : 1e-5f);
+    values[30] += PORT * (scene.find("close") == scene.npos ? 1 : 2e-6f);
+    if (scene == "rounded-binary-file") {
+      float *out = allocate<float>(128);
+      differences<<<1, 128>>>(out, PORT, -1, 0);
+      cudaMemcpy(values.data(), out, 400, cudaMemcpyDeviceToHost);
+    }
     FILE *file = fopen("out", "a");
     if (scene.find("binary") != scene.npos) fwrite(values.data(), 4, 100, file);
     else

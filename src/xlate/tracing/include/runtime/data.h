@@ -2,10 +2,14 @@
 #ifndef XLATE_TRACE_RUNTIME_DATA_H
 #define XLATE_TRACE_RUNTIME_DATA_H
 
+#include <sys/uio.h>
+
+#include <functional>
 #include <list>
 #include <utility>
 
 #include "contents.h"
+#include "sequence.h"
 #include "schedule.h"
 
 namespace xlate_trace {
@@ -18,7 +22,8 @@ struct Variable {
 
 class DataTrace {
  public:
-  DataTrace(Output &output, const Backend &backend) : output_(output), backend_(backend), contents_(output) {}
+  DataTrace(Output &output, const Backend &backend)
+      : output_(output), backend_(backend), contents_(output), sequence_(output) {}
 
   void add(const Variable &variable) {
     if (variable.type->byte_count > max_variable_bytes) return;
@@ -31,29 +36,55 @@ class DataTrace {
     char *const start = static_cast<char *>(*call.address_slot);
     const size_t rows = call.row_count * call.slice_count, pitch = call.pitch_slot ? *call.pitch_slot : call.row_bytes;
     if (!start || !rows || !pitch) return;
+    sequence_.note_thread();
     if (call.operation == op_pinned)
-      std::memset(start, 0, pitch * rows);
+      std::memset(start, fill_, pitch * rows + call.guard_bytes);
     else
-      backend_.clear_memory(start, pitch * rows);
-    // Whatever was there has been freed by a call without probes.
-    for (size_t probed : {size_t(0), pitch * rows - 1})
-      if (const Buffer *old = holding(start + probed)) live_.erase(old->region.start);
-    live_.erase(live_.lower_bound(start), live_.lower_bound(start + pitch * rows));
+      backend_.fill_memory(start, fill_, pitch * rows + call.guard_bytes);
+    forget(start, pitch * rows);
+    const Region region{start, call.row_bytes, rows, 1, pitch, 0, backend_.read_memory};
     const uint64_t ordinal = ++uses_[place_of(call.call_site)];
-    if ((ordinal > dense_ && !is_power_of_two(ordinal)) || buffers_.size() >= max_buffers) return;
+    if ((ordinal > dense_ && !is_power_of_two(ordinal)) || buffers_.size() >= max_buffers) {
+      members_[start] = {call.call_site, region, call.copy_to.pointee, call.guard_bytes, launches_, ++member_count_};
+      return;
+    }
     const char *const kinds[] = {"device", "pinned", "managed"};
-    Buffer &buffer = declare(call.call_site, kinds[call.operation], call.row_bytes * rows);
-    buffer.type = call.copy_to.pointee, buffer.on_device = call.operation == op_device;
-    buffer.region = {start, call.row_bytes, rows, 1, pitch, 0, backend_.read_memory};
-    live_[start] = &buffer;
+    Buffer &buffer = follow(call, kinds[call.operation], region);
+    buffer.on_device = call.operation == op_device, buffer.guard_bytes = call.guard_bytes;
     if (is_looking_) look_before_launch(buffer);  // allocated among a launch's arguments
   }
 
+  // The program may free such memory without a word, so it is read in a way that cannot fault, and not at the end.
+  void registered(const Call &call) {
+    const auto read = [](void *to, const void *from, size_t bytes) {
+      const iovec local{to, bytes}, remote{const_cast<void *>(from), bytes};
+      return process_vm_readv(getpid(), &local, 1, &remote, 1, 0) == ssize_t(bytes);
+    };
+    const char *const start = static_cast<const char *>(call.copy_to.address);
+    if (!start || !call.row_bytes || holding(start) || buffers_.size() >= max_buffers) return;
+    follow(call, "registered", {start, call.row_bytes, 1, 1, call.row_bytes, 0, read}).is_borrowed = true;
+  }
+
+  void allocated_array(const Call &call) {
+    void *const handle = *call.address_slot;
+    const ArrayShape shape = call.shape_of_array(handle);
+    std::vector<char> fresh(shape.texel_bytes * shape.column_count * shape.row_count * shape.slice_count, fill_);
+    if (fresh.empty() || buffers_.size() >= max_buffers || !call.move_array(handle, shape, fresh.data(), false)) return;
+    Buffer &buffer = declare(call.call_site, "array", fresh.size());
+    buffer.type = shape.channel_type, buffer.on_device = true, buffer.array = handle;
+    buffer.read_variable = [=, move = call.move_array](void *to) { return move(handle, shape, to, true); };
+    variables_.push_back(&buffer);
+  }
+
   void releasing(const void *memory) {
-    const auto found = live_.find(static_cast<const char *>(memory));
-    if (found == live_.end()) return;
-    conclude(*found->second);
-    live_.erase(found);
+    const char *const start = static_cast<const char *>(memory);
+    const auto is_array = [&](const Buffer *buffer) { return memory && buffer->array == memory; };
+    if (const auto found = live_.find(start); found != live_.end())
+      conclude(*found->second), live_.erase(found);
+    else if (const auto member = members_.find(start); member != members_.end())
+      conclude(member->second), members_.erase(member);
+    else if (const auto array = std::find_if(variables_.begin(), variables_.end(), is_array); array != variables_.end())
+      conclude(**array), variables_.erase(array);
   }
 
   void written(const Call &call) {
@@ -83,28 +114,25 @@ class DataTrace {
     const Type *type = better(better(to.pointee, call.copy_from.pointee), source->type);
     if (!source->is_produced && may_have_changed(*source) && source->checks++ < 2) look(*source, false);
     if (region.bytes() == source->bytes) source->copied_whole_at = launches_;
-    Fingerprint found = *contents_.fingerprint(region, type);
-    if (++source->copies > dense_ || copy_count_ >= max_copies) return fold(*source, call.call_site, region, found);
-    const int content = store(region, found, *source, output_budget_);
-    write_copy(*source, call.call_site, 1, offset, content);
+    add_copy(*source, call.call_site, region, type, offset);
   }
 
   void launching(const Launch &launch) {
-    std::vector<Buffer *> buffers = variables_;
     uint64_t cost = 0;
-    for (const auto &[start, buffer] : live_) buffers.push_back(buffer), cost += std::max(buffer->bytes, min_cost);
+    for (const auto &[start, buffer] : live_) cost += std::max(buffer->bytes, min_cost);
     before_.clear();
     is_looking_ = schedule_.looks_at(launches_ + 1, ++uses_[place_of(launch.call_site)], cost);
     if (!(is_looking_ = is_looking_ && backend_.wait_for_device())) return;
     output_.write(Row("start", launches_ + 1, launch.call_site));
+    std::vector<Buffer *> buffers = variables_;
+    for (const auto &[start, buffer] : live_) buffers.push_back(buffer);
     std::sort(buffers.begin(), buffers.end(), [](const Buffer *a, const Buffer *b) { return a->number < b->number; });
     for (Buffer *buffer : buffers) look_before_launch(*buffer);
   }
 
   void launched(const Launch &launch) {
     ++launches_;
-    const uint64_t kernel = kernels_.try_emplace(bare_name(launch.call_site.label), kernels_.size()).first->second;
-    history_ = mix(history_ + kernel + 1);
+    sequence_.add(launch.call_site);
     if (!std::exchange(is_looking_, false) || !backend_.wait_for_device()) return;
     Row buffers, extents;
     for (const Before &before : before_) {
@@ -115,18 +143,25 @@ class DataTrace {
       buffers.add(Row(buffer.number, before.content, after));
     }
     for (unsigned extent : launch.extents) extents.add(extent);
-    output_.write(Row("launch", launches_, std::to_string(history_), launch.call_site, extents, buffers));
+    output_.write(Row("launch", launches_, sequence_.history(), launch.call_site, extents, buffers));
   }
 
   // The device is about to be reset, or the program to end.
   void conclude_all() {
+    std::map<uint64_t, const Member *> in_order;
+    for (const auto &[start, member] : members_) in_order[member.number] = &member;
+    for (const auto &[number, member] : in_order) conclude(*member);
     for (Buffer &buffer : buffers_) {
       flush_folded(buffer);
       const auto found = live_.find(buffer.region.start);
-      if (buffer.read_variable || (found != live_.end() && found->second == &buffer)) conclude(buffer);
+      const bool is_live = found != live_.end() && found->second == &buffer && !buffer.is_borrowed;
+      if (is_live || (buffer.read_variable && std::count(variables_.begin(), variables_.end(), &buffer)))
+        conclude(buffer);
     }
-    live_.clear();
-    output_.write(Row("end", launches_, std::to_string(history_)));
+    live_.clear(), members_.clear();
+    const auto is_array = [](const Buffer *buffer) { return buffer->array != nullptr; };
+    variables_.erase(std::remove_if(variables_.begin(), variables_.end(), is_array), variables_.end());
+    sequence_.conclude();
   }
 
  private:
@@ -139,8 +174,11 @@ class DataTrace {
     size_t bytes;
     Region region{};
     const Type *type = nullptr;
-    bool (*read_variable)(void *) = nullptr;
-    bool on_device = false;
+    // Reads a variable or an array whole.
+    std::function<bool(void *)> read_variable{};
+    const void *array = nullptr;
+    bool on_device = false, is_borrowed = false;
+    size_t guard_bytes = 0;
     // As of the last look, which came after `seen_at` launches. Since then the host may have written to it.
     std::optional<uint64_t> hash{};
     uint64_t seen_at = 0;
@@ -153,19 +191,22 @@ class DataTrace {
     uint64_t folded_count = 0;
     Site folded_site{};
   };
+  // One of very many allocations in one place. It is read only at its end, as the next copy from that place's group.
+  struct Member {
+    Site site;
+    Region region;
+    const Type *type;
+    size_t guard_bytes;
+    uint64_t allocated_at, number;
+  };
   struct Before {
     Buffer *buffer;
     int content;
     std::optional<uint64_t> hash;
   };
 
-  static std::tuple<std::string, int, std::string> place_of(const Site &site) {
-    return {site.source_file, site.source_line, site.label};
-  }
-  static std::string bare_name(std::string label) {
-    label.resize(label.substr(0, label.find('<')).find_last_not_of(") ") + 1);
-    return label.substr(label.find_last_of("(: ") + 1);
-  }
+  using Where = std::tuple<std::string, int, std::string>;
+  static Where place_of(const Site &site) { return {site.source_file, site.source_line, site.label}; }
   // Bytes are what programs call memory whose type they do not care to state.
   static const Type *better(const Type *first, const Type *second) {
     return first && (first->byte_count > 1 || !second) ? first : second;
@@ -183,6 +224,20 @@ class DataTrace {
     return buffers_.back();
   }
 
+  Buffer &follow(const Call &call, const char *kind, const Region &region) {
+    Buffer &buffer = declare(call.call_site, kind, region.bytes());
+    buffer.type = call.copy_to.pointee, buffer.region = region;
+    return *(live_[region.start] = &buffer);
+  }
+
+  // Whatever was there has been freed by a call without probes.
+  void forget(const char *start, size_t bytes) {
+    for (size_t probed : {size_t(0), bytes - 1})
+      if (const Buffer *old = holding(start + probed)) live_.erase(old->region.start);
+    live_.erase(live_.lower_bound(start), live_.lower_bound(start + bytes));
+    members_.erase(members_.lower_bound(start), members_.lower_bound(start + bytes));
+  }
+
   Buffer *holding(const void *address) {
     auto after = live_.upper_bound(static_cast<const char *>(address));
     if (after == live_.begin()) return nullptr;
@@ -190,7 +245,7 @@ class DataTrace {
     return address < region.start + region.row_pitch * region.rows ? after->second : nullptr;
   }
   Buffer *variable(const std::string &name) {
-    const auto named = [&](const Buffer *buffer) { return buffer->name == name; };
+    const auto named = [&](const Buffer *buffer) { return buffer->name == name && !buffer->array; };
     const auto found = std::find_if(variables_.begin(), variables_.end(), named);
     return std::count_if(found, variables_.end(), named) == 1 ? *found : nullptr;
   }
@@ -209,12 +264,12 @@ class DataTrace {
       variable_value_.resize(buffer.bytes);
       if (!buffer.read_variable(variable_value_.data())) return -1;
       region = {variable_value_.data(), buffer.bytes};
-    } else if (!backend_.is_allocated(region.start)) {
+    } else if (!buffer.is_borrowed && !backend_.is_allocated(region.start)) {
       return -1;
     }
     // Only a kernel can have changed device memory that the host did not write to. Variables have no probes for that.
     const bool tells = buffer.on_device && !buffer.read_variable && !buffer.is_written && may_have_changed(buffer);
-    if (tells && !buffer.hash) buffer.hash = hash_of_zeros(buffer.bytes);
+    if (tells && !buffer.hash) buffer.hash = hash_when_fresh(buffer.bytes);
     const std::optional<Fingerprint> found = contents_.fingerprint(region, buffer.type);
     if (!found) return -1;
     buffer.is_produced |= tells && found->hash != buffer.hash;
@@ -226,10 +281,11 @@ class DataTrace {
     if (const int content = look(buffer, true); content >= 0) before_.push_back({&buffer, content, buffer.hash});
   }
 
-  uint64_t hash_of_zeros(size_t bytes) {
-    void *zeros = std::calloc(bytes, 1);
-    const uint64_t hash = zeros ? contents_.fingerprint({static_cast<char *>(zeros), bytes}, nullptr)->hash : 0;
-    return std::free(zeros), hash;
+  uint64_t hash_when_fresh(size_t bytes) {
+    void *fresh = std::calloc(bytes, 1);
+    if (fresh && fill_) std::memset(fresh, fill_, bytes);
+    const uint64_t hash = fresh ? contents_.fingerprint({static_cast<char *>(fresh), bytes}, nullptr)->hash : 0;
+    return std::free(fresh), hash;
   }
 
   int store(const Region &region, const Fingerprint &found, const Buffer &buffer, uint64_t &budget) {
@@ -245,10 +301,35 @@ class DataTrace {
 
   void conclude(Buffer &buffer) {
     flush_folded(buffer);
-    if (buffer.copied_whole_at == launches_ || !(buffer.is_produced || may_have_changed(buffer))) return;
-    if (!backend_.wait_for_device()) return;
+    check_guard(buffer, buffer.region, buffer.guard_bytes);
+    const bool is_known = buffer.copied_whole_at == launches_ && buffer.copies <= dense_;
+    if (is_known || !(buffer.is_produced || may_have_changed(buffer)) || !backend_.wait_for_device()) return;
     if (const int content = look(buffer, true, &output_budget_); content >= 0)
       output_.write(Row("final", buffer.number, launches_, content, buffer.is_produced));
+  }
+
+  void conclude(const Member &member) {
+    if (member.allocated_at == launches_ || !backend_.wait_for_device() || !backend_.is_allocated(member.region.start))
+      return;
+    Buffer *&group = groups_[place_of(member.site)];
+    if (!group) group = &declare(member.site, "group", 0);
+    check_guard(*group, member.region, member.guard_bytes);
+    add_copy(*group, member.site, member.region, member.type, 0);
+  }
+
+  void check_guard(const Buffer &buffer, const Region &region, size_t guard_bytes) {
+    if (!guard_bytes || !backend_.wait_for_device() || !backend_.is_allocated(region.start)) return;
+    std::vector<char> guard(guard_bytes);
+    if (!backend_.read_memory(guard.data(), region.start + region.row_bytes, guard_bytes)) return;
+    const auto last = std::find_if(guard.rbegin(), guard.rend(), [&](char byte) { return byte != fill_; });
+    if (last != guard.rend()) output_.write(Row("overrun", buffer.number, guard.rend() - last));
+  }
+
+  void add_copy(Buffer &source, const Site &site, const Region &region, const Type *type, size_t offset) {
+    std::optional<Fingerprint> found = contents_.fingerprint(region, type);
+    if (!found) return;
+    if (++source.copies > dense_ || copy_count_ >= max_copies) return fold(source, site, region, *found);
+    write_copy(source, site, 1, offset, store(region, *found, source, output_budget_));
   }
 
   // Later copies are summed up in groups of doubling size, so a loop of any length leaves a short trace.
@@ -280,7 +361,10 @@ class DataTrace {
   Output &output_;
   const Backend &backend_;
   Contents contents_;
+  Sequence sequence_;
   Schedule schedule_;
+  // What fresh memory holds.
+  const char fill_ = char(setting("FILL"));
   const uint64_t dense_ = setting("REPEATS"), value_bytes_ = setting("VALUE_BYTES");
   uint64_t launch_budget_ = setting("ALL_VALUE_BYTES") / 2, output_budget_ = launch_budget_;
   // A second run keeps more of one buffer at one moment.
@@ -293,10 +377,10 @@ class DataTrace {
   std::map<const char *, Buffer *> live_;
   std::vector<Buffer *> variables_;
   std::map<std::string, Buffer *> elsewhere_;
-  std::map<std::tuple<std::string, int, std::string>, uint64_t> uses_;
-  // Kernels are numbered as they first appear, so that `history_` is the same for a port that renames them.
-  std::map<std::string, uint64_t> kernels_;
-  uint64_t launches_ = 0, history_ = 0, copy_count_ = 0;
+  std::map<const char *, Member> members_;
+  std::map<Where, Buffer *> groups_;
+  std::map<Where, uint64_t> uses_;
+  uint64_t launches_ = 0, copy_count_ = 0, member_count_ = 0;
   bool is_looking_ = false;
   std::vector<Before> before_;
   std::vector<char> variable_value_;

@@ -1,4 +1,6 @@
 // The tracing library's entry points. It checks data, or with XLATE_TRACE_TIMES=1 it times kernels.
+#include <malloc.h>
+
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -72,6 +74,8 @@ void after_call(const Backend &backend, const Call &call) {
   if (call.operation == op_end_capture) return void(captures -= captures > 0);
   if (!begin(backend) || !session->data) return;
   if (call.operation <= op_managed && call.address_slot) session->data->allocated(call);
+  if (call.operation == op_register) session->data->registered(call);
+  if (call.operation == op_array && call.address_slot) session->data->allocated_array(call);
   if (call.operation == op_fill) session->data->written(call);
   if (call.operation == op_copy || call.operation == op_read_variable) session->data->copied(call);
 }
@@ -88,6 +92,8 @@ void after_launch(const Backend &, Launch &launch) {
   mutex.unlock();
 }
 
+ByteCount guard_bytes() { return setting("GUARD"); }
+
 void add_variable(const Site &site, const Type &type, bool (*read)(void *)) {
   const Guard guard(mutex);
   variables.push_back({site, &type, read});
@@ -98,11 +104,20 @@ void add_variable(const Site &site, const Type &type, bool (*read)(void *)) {
 }  // namespace xlate_trace
 
 extern "C" __attribute__((visibility("default"))) const xlate_trace::Hooks xlate_trace_hooks = {
-    xlate_trace::before_release, xlate_trace::before_reset, xlate_trace::after_call,
-    xlate_trace::before_launch,  xlate_trace::after_launch, xlate_trace::add_variable};
+    xlate_trace::before_release, xlate_trace::before_reset, xlate_trace::after_call, xlate_trace::before_launch,
+    xlate_trace::after_launch,   xlate_trace::add_variable, xlate_trace::guard_bytes};
 
 #ifdef __GLIBC__
 // In effect where the library is preloaded: host memory starts as zeros too, since programs copy it to the device
 // unset.
 extern "C" __attribute__((visibility("default"))) void *malloc(size_t bytes) noexcept { return std::calloc(bytes, 1); }
+extern "C" __attribute__((visibility("default"))) void *aligned_alloc(size_t alignment, size_t bytes) noexcept {
+  void *const memory = memalign(alignment, bytes);
+  return memory ? std::memset(memory, 0, bytes) : nullptr;
+}
+extern "C" __attribute__((visibility("default"))) int posix_memalign(void **memory, size_t alignment,
+                                                                     size_t bytes) noexcept {
+  if (alignment % sizeof(void *) || !xlate_trace::is_power_of_two(alignment)) return EINVAL;
+  return (*memory = aligned_alloc(alignment, bytes)) ? 0 : ENOMEM;
+}
 #endif

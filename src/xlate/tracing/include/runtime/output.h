@@ -1,5 +1,5 @@
 // The two files of a process's trace: NUMBER.records, a line of JSON each, and NUMBER.bytes, which those point into.
-// xlate.verify.data.trace reads them.
+// xlate.checking.data.trace reads them.
 #ifndef XLATE_TRACE_RUNTIME_OUTPUT_H
 #define XLATE_TRACE_RUNTIME_OUTPUT_H
 

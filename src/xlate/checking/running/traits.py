@@ -1,0 +1,47 @@
+"""What the original's sources say of how it behaves."""
+
+import functools
+import re
+from pathlib import Path
+
+from xlate.building.stage import Stage
+from xlate.checking.text.kernel_prints import kernel_patterns
+from xlate.cpp.model.program import Program
+from xlate.cpp.model.reading.source import SourceFile
+from xlate.cpp.tokens import Tokens, read_source
+from xlate.project import projects
+from xlate.project.references import ProjectFiles
+
+_DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|MemGetInfo|totalGlobalMem|\bmaxThreads")
+_LAUNCH_WITHOUT_PROBE = re.compile(r"\b(thrust|cub)\b|\bcuLaunch|LaunchKernelEx|##\s*Launch")
+
+
+class Traits:
+    """Each is found out when it is first asked for."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+
+    @functools.cached_property
+    def _sources(self) -> dict[Path, str]:
+        paths = filter(projects.is_source, Stage(self._project).files.values())
+        return {path: read_source(path) for path in paths if path.is_file()}
+
+    @functools.cached_property
+    def adapts_to_device(self) -> bool:
+        """Whether it asks for properties of the device, by which it may choose grids and sizes."""
+        return any(map(_DEVICE_QUERY.search, self._sources.values()))
+
+    @functools.cached_property
+    def may_hide_launches(self) -> bool:
+        """Whether it may run kernels that no probe sees."""
+        return any(map(_LAUNCH_WITHOUT_PROBE.search, self._sources.values()))
+
+    @functools.cached_property
+    def kernel_prints(self) -> list[re.Pattern[str]]:
+        """Patterns for the lines that its kernels print."""
+        files = [SourceFile(path, Tokens(text)) for path, text in self._sources.items()]
+        try:
+            return kernel_patterns(Program(files, ProjectFiles(self._project, list(self._sources)).included, ()))
+        except RecursionError:
+            return []
