@@ -9,10 +9,10 @@ from xlate.base import lazy
 from xlate.base.errors import BrokenEnvironmentError, InputError, XlateError
 from xlate.base.version import __version__
 
-__all__ = ["BrokenEnvironmentError", "InputError", "XlateError", "__version__", "scan", "translate", "verify"]
+__all__ = ["BrokenEnvironmentError", "InputError", "XlateError", "__version__", "check", "scan", "translate", "verify"]
 
 if TYPE_CHECKING:
-    from xlate.api import scan, translate, verify
+    from xlate.api import check, scan, translate, verify
 else:
 
     def __getattr__(name: str) -> object:

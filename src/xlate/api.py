@@ -8,12 +8,14 @@ from typing import Any
 
 from xlate.base.errors import InputError
 from xlate.base.words import suggestion
+from xlate.checking.defects.checker import check_all
 from xlate.checking.running.workshop import Request
 from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
 from xlate.porting.tree.translation import translate as make_port
 from xlate.project.config import rule_files
+from xlate.report import defects
 from xlate.report.scans import scan_json
 from xlate.report.verdicts.json_results import to_json
 from xlate.rules.rules import TARGETS
@@ -45,6 +47,16 @@ def _among(given: str | Iterable[str], known: Iterable[str], kind: str) -> list[
         if name not in choices:
             raise InputError(f"`{name}` is no {kind}; there are {', '.join(choices)}.{suggestion(name, choices)}")
     return list(dict.fromkeys(names))
+
+
+def _request(toolchains: str | Iterable[str], arguments: Sequence[str] | None, jobs: int, rules: Paths = ()) -> Request:
+    if isinstance(arguments, str) or jobs < 1:
+        raise InputError("`arguments` is a list of words, and `jobs` is 1 or more")
+    return Request(
+        toolchains=_among(toolchains, KINDS, "toolchain"),
+        rule_files=_existing(rules),
+        arguments=None if arguments is None else list(map(str, arguments)),
+    )
 
 
 def translate(
@@ -87,17 +99,28 @@ def verify(
     rules: Paths = (),
     jobs: int = 1,
     cache: bool = True,
+    check: bool | None = None,
 ) -> dict[str, Any]:
     """Port, build, run and compare: the JSON of `xlate verify`. This executes the projects' code."""
-    if isinstance(arguments, str) or jobs < 1:
-        raise InputError("`arguments` is a list of words, and `jobs` is 1 or more")
-    request = Request(
-        toolchains=_among(toolchains, KINDS, "toolchain"),
-        rule_files=_existing(rules),
-        arguments=None if arguments is None else list(map(str, arguments)),
-    )
+    request = _request(toolchains, arguments, jobs, rules)
     options = tasks.Options(request, _among(targets, TARGETS, "target"), reuse=tasks.Reuse(no_cache=not cache))
     ports, settings = (None if each is None else _existing(each)[0] for each in (port, config))
-    planned = tasks.plan(tasks.benchmarks(tasks.find_projects(_sources(sources)), settings, {}), options, ports)
+    benchmarks = tasks.benchmarks(tasks.find_projects(_sources(sources)), settings, {"check": check})
+    planned = tasks.plan(benchmarks, options, ports)
     results, _ = session.run(planned, options, session.Schedule(jobs), announce=lambda _: None)
     return dict(json.loads(to_json(results)))
+
+
+def check(
+    sources: Paths,
+    *,
+    toolchain: str | None = None,
+    arguments: Sequence[str] | None = None,
+    config: StrPath | None = None,
+    jobs: int = 1,
+) -> dict[str, Any]:
+    """Find races and memory errors on the CPU: the JSON of `xlate check`. This executes the projects' code."""
+    request = _request([toolchain] if toolchain else [], arguments, jobs)
+    settings = None if config is None else _existing(config)[0]
+    benchmarks = tasks.benchmarks(tasks.find_projects(_sources(sources)), settings, {})
+    return dict(json.loads(defects.to_json(check_all(benchmarks, request, jobs, announce=lambda _: None))))

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from xlate.base.diagnostics import Diagnostic
 from xlate.checking.data.locate import FirstDifference
+from xlate.checking.defects.findings import Finding
 from xlate.checking.evidence import Evidence
 from xlate.checking.timing.ratios import Timings, VariantTimings
 from xlate.toolchains.model import KINDS
@@ -108,6 +109,10 @@ class Result:
     notes: list[str] = field(default_factory=list)
     """What was left out or done otherwise than usual."""
     first_difference: FirstDifference | None = None
+    original_defects: list[Finding] = field(default_factory=list)
+    """Looked for after a mismatch, and with the setting `check`."""
+    port_defects: list[Finding] = field(default_factory=list)
+    """Those that the original lacks. Looked for with the setting `check`."""
     timings: Timings | None = None
     variants: list[VariantTimings] = field(default_factory=list)
     lockstep: bool = False

@@ -12,6 +12,7 @@ import msgspec
 from xlate.base import disk
 from xlate.base.errors import BrokenEnvironmentError, InputError
 from xlate.checking import stages
+from xlate.checking.defects.verdicts import add_defects
 from xlate.checking.excerpts import add_excerpts
 from xlate.checking.result import ConcludedError, Result, Side, Verdict
 from xlate.checking.running import recording
@@ -53,6 +54,8 @@ class Verification:
             if _lockstep_helped(attempt.result, second.result):
                 second.result.reason += "; the original needs its warps in lockstep"
                 attempt, self._sides = second, sides
+        with _concluding(attempt.result):
+            add_defects(attempt.result, attempt.benchmark, attempt.port_directory, self._workshop.request)
         if not attempt.result.passed:
             add_excerpts(attempt.result, attempt.port_directory)
         return attempt.result

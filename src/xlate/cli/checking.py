@@ -53,6 +53,7 @@ class Overrides:
     atol: float | None = None
     timeout: float | None = None
     data_check: bool | None = None
+    check: bool | None = None
     repeat: int | None = None
     warmup: int | None = None
     max_slowdown: float | None = None

@@ -11,7 +11,7 @@ from xlate.base.version import __version__
 from xlate.cli.endings import guarded
 
 _COMMANDS = (
-    "hipify syclify modernize scan explain verify record suite merge report microbench build run doctor toolchain"
+    "hipify syclify modernize scan explain verify check record suite merge report microbench build run doctor toolchain"
 ).split()
 
 

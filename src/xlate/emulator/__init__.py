@@ -19,6 +19,7 @@ ADVERSE = "XLATE_EMU_ADVERSE"
 """With this set, threads and blocks run from the last to the first, and work is held back as long as CUDA allows."""
 ROUNDING = "XLATE_EMU_ROUNDING"
 """`up` or `down`: the direction in which kernels round."""
+_FOR_CHECKS = ("-DXLATE_EMU_CHECK", "-fno-omit-frame-pointer", "-ftls-model=initial-exec")
 
 
 def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
@@ -45,7 +46,8 @@ def _forwarding_headers() -> Path:
 
 def library(toolchain: Toolchain) -> Path:
     """A directory in which the vendors' run-time libraries, by name, are the emulator."""
-    sources = sorted((EMULATOR / "runtime").iterdir())
+    parts = ("runtime", "check") if toolchain.checked else ("runtime",)
+    sources = sorted(path for part in parts for path in (EMULATOR / part).iterdir())
     stubs = _library_stubs()
     identity = repr((toolchain.compiler, Path(toolchain.compiler[0]).stat().st_mtime_ns, stubs)).encode()
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources))
@@ -57,8 +59,9 @@ def library(toolchain: Toolchain) -> Path:
         directory.mkdir(exist_ok=True)
         units = [path for path in sources if path.suffix == ".cpp"]
         objects = [path.with_suffix(".o").name for path in units]
+        options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
         for command in (
-            [*toolchain.compiler, "-std=c++17", "-O2", "-fPIC", "-c", *units],
+            [*toolchain.compiler, *options, "-c", *units],
             ["ar", "rcs", "new.a", *objects],
         ):
             outcome = process.run([str(word) for word in command], cwd=directory, timeout=600)
@@ -78,6 +81,6 @@ def _library_stubs() -> dict[str, str]:
     """
     stubs: dict[str, str] = {}
     for each in libraries().values():
-        text = "INPUT(-lxlate_emu -lstdc++ -lpthread -lm)\n" if each.emulated else "!<arch>\n"
+        text = "INPUT(-lxlate_emu -lstdc++ -lpthread -lm -ldl)\n" if each.emulated else "!<arch>\n"
         stubs |= {f"lib{name}.a": text for link in each.link for name in (*link.names, *link.hip_names)}
     return stubs

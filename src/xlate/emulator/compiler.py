@@ -10,6 +10,7 @@ from pathlib import Path
 
 from xlate import emulator
 from xlate.cpp.edits import EditConflictError
+from xlate.emulator import instrumentation
 from xlate.emulator.lowering import lower
 from xlate.project.builds import flags
 from xlate.toolchains.command_line import CommandLine, Source, instead_of_device_link
@@ -75,7 +76,7 @@ class _Compilation:
         elif line.links:
             library = emulator.library(self._toolchain)
             inputs = self._for_side(inputs, gpu=False)
-            self._compile(*inputs, "-o", line.output or "a.out", f"-L{library}", "-lxlate_emu", "-pthread")
+            self._compile(*inputs, "-o", line.output or "a.out", f"-L{library}", "-lxlate_emu", "-pthread", "-ldl")
 
     def _source(self, source: Source, output: str) -> None:
         line = self._line
@@ -93,7 +94,7 @@ class _Compilation:
         if line.only_preprocesses:
             self._compile(*options, *named, *(["-o", line.output] if line.output else []))
         elif not gpu:
-            self._compile(*options, "-w", "-c", *named, "-o", output)
+            self._make_object(output, *options, "-w", *named)
         else:
             host = self._preprocess(*options, *_CODE, *named)
             texts = [Path(name).read_bytes() for name in set(_USER_FILE.findall(host)) if Path(name).is_file()]
@@ -105,14 +106,20 @@ class _Compilation:
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"
             try:
-                text = lower(host, device, self._language == "hip", self._toolchain.lockstep)
+                text = lower(host, device, self._language == "hip", self._toolchain.lockstep, self._toolchain.checked)
             except (ValueError, IndexError, RecursionError, EditConflictError):
                 sys.exit(
                     f"{source.path}: error: the emulator cannot follow this file's syntax; see what nvcc says of it"
                 )
             lowered.write_bytes(text.encode("latin-1"))
             code_flags = [word for word in options if re.match(r"-(std=|f|m|g|pg)", word)]
-            self._compile(*code_flags, *_CODE, *(_FUSED if self._toolchain.fused else []), "-c", lowered, "-o", output)
+            self._make_object(output, *code_flags, *_CODE, *(_FUSED if self._toolchain.fused else []), lowered)
+
+    def _make_object(self, output: str, *words: str | Path) -> None:
+        checked = self._toolchain.checked
+        self._compile(*words, *(instrumentation.FLAGS if checked else ()), "-c", "-o", output)
+        if checked:
+            subprocess.run(instrumentation.renaming_command(output), check=True)
 
     def _for_side(self, words: Sequence[str], *, gpu: bool) -> list[str]:
         """The flags for one file. One with kernels gets their arithmetic, which no flag for host code changes."""
@@ -128,6 +135,8 @@ class _Compilation:
 
     def _macros(self, gpu: bool) -> list[str]:
         macros = [f"__AMDGCN_WAVEFRONT_SIZE={self._toolchain.wave}"] if self._language == "hip" else []
+        if self._toolchain.checked:
+            macros.append("XLATE_EMU_CHECK")
         if not gpu:
             return [f"-D{macro}" for macro in macros]
         macros += [*_MACROS[self._language], "XLATE_EMU_LOWERING"]

@@ -7,10 +7,9 @@ step around writes to volatile memory, which old reductions and scans rely on.
 
 from xlate.cpp.edits import Edit, insertion
 from xlate.cpp.model.reading.bodies import Body
-from xlate.cpp.model.reading.entities import Function
 from xlate.cpp.syntax.statements import LOOPS, Statement
 from xlate.emulator.meetings import Meetings
-from xlate.emulator.unit import Unit
+from xlate.emulator.unit import Unit, is_constexpr
 
 _EMU = "xlate::emu::"
 
@@ -18,16 +17,10 @@ _EMU = "xlate::emu::"
 def mark_places(unit: Unit, meetings: Meetings) -> list[Edit]:
     edits: list[Edit] = []
     for function in sorted(meetings.of_lanes.functions, key=lambda each: each.token):
-        if function.is_defined and not _is_constexpr(function):
+        if function.is_defined and not is_constexpr(function):
             body = unit.program.body(function)
             _Marker(body, meetings, edits).open_scope(body.block)
     return edits
-
-
-def _is_constexpr(function: Function) -> bool:
-    """Whether it is, or is in, a `constexpr` function. Those cannot hold a `Scope`."""
-    around = (scope.owner for scope in function.inner.outward())
-    return any(isinstance(each, Function) and "constexpr" in each.words for each in around)
 
 
 class _Marker:

@@ -9,11 +9,12 @@ from collections.abc import Mapping
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, Part, apply_edits, insertion
-from xlate.cpp.model.reading.entities import Function, NamespacePath, Scope, Variable
+from xlate.cpp.model.reading.entities import Function, NamespacePath, Scope
 from xlate.cpp.syntax.asm import asm_statements
 from xlate.cpp.syntax.launches import configuration_of, launches
 from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import Span
+from xlate.emulator import instrumentation
 from xlate.emulator.convergence import mark_places
 from xlate.emulator.kernels import Kernels
 from xlate.emulator.meetings import Meetings, warp_operations
@@ -24,7 +25,8 @@ from xlate.rules import ptx
 _LINE_MARKER = re.compile(r'^# \d+ "(?:[^"\\\n]|\\.)*"([ \d]*)\n', re.MULTILINE)
 _EMU = "xlate::emu::"
 _ON_DEVICE = {"printf": f"{_EMU}device_printf", "__assert_fail": f"{_EMU}assert_fail"}
-_IN_CPP = {"__global__": "", "__device__": "", "__host__": "", "__shared__": "thread_local"}
+_IN_CPP = dict.fromkeys("__global__ __device__ __host__ __constant__ __managed__".split(), "")
+_IN_CPP["__shared__"] = "thread_local"
 """What each of CUDA's qualifiers becomes."""
 _MARKS = {f"__xlate_{qualifier[2:]}": qualifier for qualifier in _IN_CPP}
 """What include/qualifiers.h leaves in their place. Unlike a qualifier, a mark is in no string by chance."""
@@ -50,19 +52,24 @@ def _replaced(text: str, words: Mapping[str, str]) -> str:
     return text
 
 
-def lower(host_text: str, device_text: str | None, hip: bool, lockstep: bool) -> str:
+def lower(host_text: str, device_text: str | None, hip: bool, lockstep: bool, checked: bool = False) -> str:
     """`device_text` is the file as preprocessed for the device, where that may differ."""
+
+    def own_text(whole: str, stretches: list[str]) -> str:
+        text = _replaced(_without_system_text(whole, stretches), _MARKS)
+        return instrumentation.with_every_line_marked(text) if checked else text
+
     stretches: list[str] = []
-    text = _replaced(_without_system_text(host_text, stretches), _MARKS)
+    text = own_text(host_text, stretches)
     if device_text is not None:
-        text = merge_passes(text, _replaced(_without_system_text(device_text, []), _MARKS))
-    text = apply_edits(text, _Lowering(Unit(text, warp_operations(hip)), hip, lockstep).edits)
+        text = merge_passes(text, own_text(device_text, []))
+    text = apply_edits(text, _Lowering(Unit(text, warp_operations(hip)), hip, lockstep, checked).edits)
     unmarked = {mark: _IN_CPP[qualifier] for mark, qualifier in _MARKS.items()}
     return SYSTEM_TEXT.sub(lambda found: _replaced(stretches[int(found[1])], unmarked), text)
 
 
 class _Lowering:
-    def __init__(self, unit: Unit, hip: bool, lockstep: bool) -> None:
+    def __init__(self, unit: Unit, hip: bool, lockstep: bool, checked: bool) -> None:
         self._unit, self._tokens = unit, unit.tokens
         # From the parameters on, which takes in a constructor's initializers.
         self._on_device = Ranges((each.signature.parameters[1], body_of(each)[1]) for each in unit.device_functions)
@@ -74,6 +81,8 @@ class _Lowering:
         self._dynamic_shared()
         if not hip:
             self._inline_ptx()
+        if checked:
+            self.edits += instrumentation.edits(unit, meetings)
         for index in unit.tokens.find_any(_IN_CPP):
             self._replace((index, index + 1), _IN_CPP[unit.tokens.text[index]])
 
@@ -115,20 +124,10 @@ class _Lowering:
                 configuration = configuration_of(tokens, launch)
                 self._replace((launch.callee[0], stop), f"({_EMU}configure(", *configuration, "), ", *call, ")")
 
-    def _variables(self, word: str) -> list[Variable]:
-        """Those that have a word among their specifiers, in order."""
-        found = (
-            (each for each in self._unit.entities(word) if isinstance(each, Variable))
-            if word in self._tokens.words
-            else ()
-        )
-        with_word = (each for each in found if word in self._unit.words(each.declaration.specifiers))
-        return sorted(with_word, key=lambda each: each.token)
-
     def _late_alignments(self) -> None:
         """Only nvcc allows `alignas` after other specifiers."""
         tokens = self._tokens
-        for declaration in dict.fromkeys(each.declaration for each in self._variables("alignas")):
+        for declaration in dict.fromkeys(each.declaration for each in self._unit.variables("alignas")):
             first, stop = declaration.specifiers
             in_type = range(*declaration.type or (0, 0))
             for index in range(first + 1, stop):
@@ -140,7 +139,7 @@ class _Lowering:
         """`extern __shared__ T name[];` becomes a reference to the block's dynamic shared memory."""
         tokens = self._tokens
         seen: set[tuple[NamespacePath | Scope, str]] = set()
-        for variable in self._variables("__shared__"):
+        for variable in self._unit.variables("__shared__"):
             if "extern" not in variable.words:
                 continue
             declaration, declarator, scope = variable.declaration, variable.declarator, variable.scope

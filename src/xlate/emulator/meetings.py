@@ -66,6 +66,15 @@ class Meetings:
         """Warp operations, and accesses around which a warp keeps step."""
         self.with_volatile = self._reach(accesses)
 
+    def reaching(self, words: Iterable[str]) -> Reach:
+        """The uses of some names in device code, and of the functions that other files define."""
+        places: dict[Function, list[int]] = {function: [] for function in self._defined_elsewhere()}
+        for index in self._unit.tokens.find_any(words):
+            function = self._unit.function_at(index)
+            if function and function.is_defined and self._may_run_on_device(function):
+                places.setdefault(function, []).append(index)
+        return self._reach(places)
+
     def _may_run_on_device(self, function: Function) -> bool:
         """HIP's lambdas need no qualifier."""
         return (self._hip and function.is_lambda) or self._program.spaces.of(function) != "host"

@@ -29,6 +29,14 @@ class Unit:
 
         return self.outline.within(self.outline.root, reads)
 
+    def variables(self, word: str) -> list[Variable]:
+        """Those that have a word among their specifiers, in order."""
+        found = (
+            (each for each in self.entities(word) if isinstance(each, Variable)) if word in self.tokens.words else ()
+        )
+        with_word = (each for each in found if word in self.words(each.declaration.specifiers))
+        return sorted(with_word, key=lambda each: each.token)
+
     def inside(self, function: Function) -> Iterator[Entity]:
         """All that a function declares, in its lambdas and local classes too."""
         return self.outline.within(function.inner, lambda _: True)
@@ -67,6 +75,12 @@ class Unit:
 def body_of(function: Function) -> Span:
     """A function's body, with its braces. Empty for a declaration."""
     return function.signature.body or (0, 0)
+
+
+def is_constexpr(function: Function) -> bool:
+    """Whether it is, or is in, a `constexpr` function. Those cannot call the emulator."""
+    around = (scope.owner for scope in function.inner.outward())
+    return any(isinstance(each, Function) and "constexpr" in each.words for each in around)
 
 
 def runs_unwritten(function: Function) -> bool:

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -21,6 +21,34 @@ VERSION = 1
 Arguments = str | list[str | list[str]]
 _NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 _Positive = Annotated[float, msgspec.Meta(gt=0)]
+DefectKind = Literal[
+    "race",
+    "missing-sync",
+    "out-of-bounds",
+    "use-after-free",
+    "bad-free",
+    "uninitialized-read",
+    "device-memory-on-host",
+    "host-memory-in-kernel",
+    "divergent-barrier",
+    "warp-mask",
+    "same-value",
+]
+
+
+class Suppression(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The findings of `check` that have an access for which all the given keys hold."""
+
+    kind: DefectKind | None = None
+    file: str | None = None
+    line: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    kernel: str | None = None
+    reason: str = ""
+    """For the file's readers."""
+
+    def __post_init__(self) -> None:
+        if not (self.kind or self.file or self.kernel):
+            raise ValueError("a suppression needs a `kind`, a `file` or a `kernel`")
 
 
 class Variant(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,6 +77,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass_pattern: str | None = None
     fail_pattern: str | None = None
     data_check: bool = True
+    check: bool = False
+    suppress: tuple[Suppression, ...] = ()
     ignore_buffers: tuple[str, ...] = ()
     output_files: tuple[str, ...] = ()
     ignore_files: tuple[str, ...] = ()

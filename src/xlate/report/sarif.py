@@ -1,31 +1,56 @@
-"""A scan's diagnostics as SARIF 2.1.0, for code-scanning views."""
+"""A scan's diagnostics and a check's findings as SARIF 2.1.0, for code-scanning views."""
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.version import __version__
+from xlate.checking.defects.findings import MEANINGS, Finding, Report
 from xlate.scanning.results import Scan
+
+_Object = Mapping[str, object]
+
+
+def _message(text: str) -> _Object:
+    # Brackets would make a link, and braces a placeholder.
+    return {"text": text.translate({ord(char): f"\\{char}" for char in "\\[]"} | {123: "{{", 125: "}}"})}
+
+
+def _location(name: str, **region: int) -> dict[str, object]:
+    path = Path(name)
+    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path))
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _rule(identity: str, name: str, meaning: str, level: str) -> _Object:
+    return {
+        "id": identity,
+        "name": name.title().replace("_", "").replace("-", ""),
+        "shortDescription": {"text": meaning},
+        "defaultConfiguration": {"level": level},
+    }
+
+
+def _document(rules: Sequence[_Object], results: Sequence[_Object], **more: object) -> str:
+    run = {"tool": {"driver": {"name": "xlate", "version": __version__, "rules": rules}}, "results": results, **more}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
 def _level(code: Code) -> str:
     return "error" if code.severity == "unsupported" else "warning"
 
 
-def _result(found: Diagnostic, targets: list[str]) -> dict[str, object]:
-    path = Path(found.path)
-    uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path))
-    place = {"artifactLocation": {"uri": uri}, "region": {"startLine": found.line, "startColumn": found.column}}
-    text = f"{', '.join(targets)}: {found.reason}. {found.advice}"
+def _of_diagnostic(found: Diagnostic, targets: list[str]) -> _Object:
     return {
         "ruleId": found.code.value,
         "ruleIndex": list(Code).index(found.code),
         "level": _level(found.code),
-        # Brackets would make a link, and braces a placeholder.
-        "message": {"text": text.translate({ord(char): f"\\{char}" for char in "\\[]"} | {123: "{{", 125: "}}"})},
-        "locations": [{"physicalLocation": place}],
+        "message": _message(f"{', '.join(targets)}: {found.reason}. {found.advice}"),
+        "locations": [_location(found.path, startLine=found.line, startColumn=found.column)],
         "properties": {"targets": targets},
     }
 
@@ -36,18 +61,40 @@ def to_sarif(scan: Scan) -> str:
         for target, outlook in program.targets.items():
             for found in outlook.diagnostics:
                 findings[found] = sorted({*findings.get(found, ()), target})
-    rules = [
-        {
-            "id": code.value,
-            "name": code.name.title().replace("_", ""),
-            "shortDescription": {"text": code.meaning},
-            "defaultConfiguration": {"level": _level(code)},
-        }
-        for code in Code
+    rules = [_rule(code.value, code.name, code.meaning, _level(code)) for code in Code]
+    return _document(rules, [_of_diagnostic(found, targets) for found, targets in findings.items()])
+
+
+def _of_finding(finding: Finding, level: str, **more: object) -> _Object:
+    accesses = [
+        _location(each.file, startLine=each.line) | {"id": number, "message": _message(each.description)}
+        for number, each in enumerate(finding.accesses)
+        if each.file
     ]
-    run = {
-        "tool": {"driver": {"name": "xlate", "version": __version__, "rules": rules}},
-        "results": [_result(found, targets) for found, targets in findings.items()],
+    return {
+        "ruleId": finding.kind,
+        "ruleIndex": list(MEANINGS).index(finding.kind),
+        "level": level,
+        "message": _message(finding.message),
+        "locations": [_location(finding.file, startLine=finding.line)] if finding.file else [],
+        "relatedLocations": accesses,
+        "occurrenceCount": finding.count,
+        "properties": {"program": finding.program},
+        **more,
     }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def defects_to_sarif(report: Report) -> str:
+    rules = [_rule(kind, kind, text, "note" if kind == "same-value" else "error") for kind, text in MEANINGS.items()]
+    results = [
+        *(_of_finding(each, "error") for each in report.findings),
+        *(_of_finding(each, "note") for each in report.notes),
+        *(_of_finding(each, "error", suppressions=[{"kind": "external"}]) for each in report.suppressed),
+    ]
+    problems = [
+        {"level": "error", "message": _message(f"{run.name} was not checked to the end: {run.reason}")}
+        for run in report.programs
+        if not run.complete
+    ]
+    invocation = {"executionSuccessful": report.complete, "toolExecutionNotifications": problems}
+    return _document(rules, results, invocations=[invocation])

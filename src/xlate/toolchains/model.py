@@ -62,6 +62,8 @@ class Toolchain:
     """Whether the emulator keeps a warp's lanes in step at every write."""
     fused: bool = False
     """Whether the emulator fuses multiplications and additions, as GPUs' compilers do."""
+    checked: bool = False
+    """Whether the emulator watches every access, for `xlate check`."""
     target_flags: tuple[str, ...] = ()
     link_flags: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()

@@ -37,6 +37,7 @@ def _plan(selection: checking.Selection, overrides: checking.Overrides, chosen: 
     type=click.FloatRange(min=0, min_open=True),
     help="Fail a port that is slower than the original by more than this factor, on the same device.",
 )
+@click.option("--check/--no-check", default=None, help="Fail a HIP port with a defect that its original lacks.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Take one of N parts of equal time.")
 @click.option("--expected-failures", "expected_file", type=options.FILE, help="A list of benchmarks that must fail.")
 @click.option("--retries", type=click.IntRange(min=0), default=0, help="Further tries. A pass in one is marked flaky.")

@@ -39,10 +39,11 @@ struct Box {
     origin = static_cast<char *>(memory.ptr) + at.x + at.y * pitch + at.z * slice;
   }
   char *row(size_t y, size_t z) const { return origin + y * pitch + z * slice; }
-  int check(XL_(Extent) size) const {
+  int check(XL_(Extent) size, bool is_target) const {
     if (size.width == 0 || size.height == 0 || size.depth == 0) return success;
     if (size.width > pitch) return invalid_pitch;
-    return origin && fits(origin, row(size.height - 1, size.depth - 1) + size.width - origin) ? success : invalid_value;
+    const size_t bytes = row(size.height - 1, size.depth - 1) + size.width - origin;
+    return origin && fits(origin, bytes, is_target) ? success : invalid_value;
   }
 };
 
@@ -67,7 +68,9 @@ struct Symbol {
   static constexpr size_t size_of(long) {
     return SIZE_MAX;
   }
-  bool holds(size_t offset, size_t count) const { return offset <= bytes && count <= bytes - offset; }
+  bool holds(size_t offset, size_t count, bool is_target) const {
+    return fits_symbol(address, bytes, offset, count, is_target);
+  }
 
   char *address;
   size_t bytes;
@@ -82,14 +85,14 @@ XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * given, XL_(Stream_t) stream = 
   const xlate::emu::Box to(copy.dstPtr, copy.dstPos), from(copy.srcPtr, copy.srcPos);
   const XL_(Extent) size = copy.extent;
   if (unsigned(copy.kind) > XL_(MemcpyDefault)) return XL_STATUS(xlate::emu::invalid_direction);
-  if (int status = to.check(size) ? to.check(size) : from.check(size)) return XL_STATUS(status);
+  if (int status = to.check(size, true)) return XL_STATUS(status);
+  if (int status = from.check(size, false)) return XL_STATUS(status);
   const XL_(Error_t) status = xlate::emu::enqueue(stream, [=] {
     for (size_t z = 0; z < size.depth; ++z)
-      for (size_t y = 0; y < size.height; ++y) memmove(to.row(y, z), from.row(y, z), size.width);
+      for (size_t y = 0; y < size.height; ++y) xlate::emu::copy_bytes(to.row(y, z), from.row(y, z), size.width);
   });
-  // A copy with pageable memory is done with that memory when it returns.
-  const bool is_pageable = !xlate::emu::is_locked(to.origin) || !xlate::emu::is_locked(from.origin);
-  return is_pageable && !xlate::emu::capturing(stream) ? xlate::emu::then_wait(status, stream) : status;
+  const bool is_awaited = xlate::emu::copy_is_awaited(to.origin, from.origin) && !xlate::emu::capturing(stream);
+  return is_awaited ? xlate::emu::then_wait(status, stream) : status;
 }
 XL_CALL(Memcpy2DAsync)(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                        XL_(MemcpyKind) kind, XL_(Stream_t) stream = nullptr) {
@@ -120,10 +123,10 @@ XL_CALL(MemcpyPeer)(void *to, int, const void *from, int, size_t bytes) {
 
 XL_CALL(Memset3DAsync)(XL_(PitchedPtr) memory, int value, XL_(Extent) size, XL_(Stream_t) stream = nullptr) {
   const xlate::emu::Box box(memory, {});
-  if (box.check(size)) return XL_INVALID;
+  if (box.check(size, true)) return XL_INVALID;
   return xlate::emu::enqueue(stream, [=] {
     for (size_t z = 0; z < size.depth; ++z)
-      for (size_t y = 0; y < size.height; ++y) memset(box.row(y, z), value, size.width);
+      for (size_t y = 0; y < size.height; ++y) xlate::emu::fill_bytes(box.row(y, z), value, size.width);
   });
 }
 XL_CALL(Memset2DAsync)(void *memory, size_t pitch, int value, size_t width, size_t height,
@@ -134,21 +137,23 @@ XL_CALL(MemsetAsync)(void *memory, int value, size_t bytes, XL_(Stream_t) stream
   return XL_(Memset2DAsync)(memory, bytes, value, bytes, 1, stream);
 }
 XL_CALL(Memset3D)(XL_(PitchedPtr) memory, int value, XL_(Extent) size) {
-  return XL_(Memset3DAsync)(memory, value, size);
+  const XL_(Error_t) status = XL_(Memset3DAsync)(memory, value, size);
+  return xlate::emu::fill_is_awaited(memory.ptr) ? xlate::emu::then_wait(status) : status;
 }
 XL_CALL(Memset2D)(void *memory, size_t pitch, int value, size_t width, size_t height) {
-  return XL_(Memset2DAsync)(memory, pitch, value, width, height);
+  return XL_(Memset3D)({memory, pitch, width, height}, value, {width, height, 1});
 }
-XL_CALL(Memset)(void *memory, int value, size_t bytes) { return XL_(MemsetAsync)(memory, value, bytes); }
+XL_CALL(Memset)(void *memory, int value, size_t bytes) { return XL_(Memset2D)(memory, bytes, value, bytes, 1); }
 
 XL_CALL(MemcpyToSymbolAsync)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0,
                              XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice), XL_(Stream_t) stream = nullptr) {
-  return symbol.holds(offset, bytes) ? XL_(MemcpyAsync)(symbol.address + offset, from, bytes, kind, stream)
-                                     : XL_INVALID;
+  return symbol.holds(offset, bytes, true) ? XL_(MemcpyAsync)(symbol.address + offset, from, bytes, kind, stream)
+                                           : XL_INVALID;
 }
 XL_CALL(MemcpyFromSymbolAsync)(void *to, xlate::emu::Symbol symbol, size_t bytes, size_t offset = 0,
                                XL_(MemcpyKind) kind = XL_(MemcpyDeviceToHost), XL_(Stream_t) stream = nullptr) {
-  return symbol.holds(offset, bytes) ? XL_(MemcpyAsync)(to, symbol.address + offset, bytes, kind, stream) : XL_INVALID;
+  return symbol.holds(offset, bytes, false) ? XL_(MemcpyAsync)(to, symbol.address + offset, bytes, kind, stream)
+                                            : XL_INVALID;
 }
 XL_CALL(MemcpyToSymbol)(xlate::emu::Symbol symbol, const void *from, size_t bytes, size_t offset = 0,
                         XL_(MemcpyKind) kind = XL_(MemcpyHostToDevice)) {

@@ -114,7 +114,7 @@ XLATE_ADD_NODE(GraphAddMemsetNode, const XL_(MemsetParams) * parameters) {
   const auto fill = [p = *parameters] {
     for (size_t y = 0; y < p.height; ++y)
       for (size_t x = 0; x < p.width; ++x)
-        memcpy(static_cast<char *>(p.dst) + y * p.pitch + x * p.elementSize, &p.value, p.elementSize);
+        xlate::emu::copy_bytes(static_cast<char *>(p.dst) + y * p.pitch + x * p.elementSize, &p.value, p.elementSize);
   };
   return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) { return xlate::emu::enqueue(s, fill); });
 }

@@ -65,7 +65,7 @@ XL_CALL(Malloc3D)(XL_(PitchedPtr) * memory, XL_(Extent) extent) {
 XL_CALL(Free)(void *pointer) { return XL_STATUS(xlate::emu::release(pointer, false)); }
 // A graph may use the memory again, so what is freed during a capture stays allocated.
 XL_CALL(FreeAsync)(void *pointer, XL_(Stream_t) stream) {
-  return xlate::emu::capturing(stream) ? XL_DONE : XL_(Free)(pointer);
+  return xlate::emu::capturing(stream) ? XL_DONE : XL_STATUS(xlate::emu::release_in_stream(pointer, stream));
 }
 XL_CALL(FreeHost)(void *pointer) { return XL_STATUS(xlate::emu::release(pointer, true)); }
 #ifdef XLATE_EMU_HIP
@@ -73,8 +73,10 @@ XL_CALL(HostFree)(void *pointer) { return hipFreeHost(pointer); }
 XL_CALL(MallocHost)(void **pointer, size_t bytes) { return XLATE_ALLOCATE(host); }
 #endif
 
-XL_CALL(HostRegister)(void *, size_t, unsigned) { return XL_DONE; }
-XL_CALL(HostUnregister)(void *) { return XL_DONE; }
+XL_CALL(HostRegister)(void *host, size_t bytes, unsigned) {
+  return xlate::emu::register_host_memory(host, bytes), XL_DONE;
+}
+XL_CALL(HostUnregister)(void *host) { return xlate::emu::register_host_memory(host, 0), XL_DONE; }
 template <class T>
 XL_CALL(HostGetDevicePointer)(T **device, void *host, unsigned) {
   return *device = static_cast<T *>(host), XL_DONE;

@@ -21,7 +21,7 @@ XL_CALL(StreamCreateWithFlags)(XL_(Stream_t) * stream, unsigned flags) {
 XL_CALL(StreamCreate)(XL_(Stream_t) * stream) { return XL_(StreamCreateWithFlags)(stream, 0); }
 XL_CALL(StreamDestroy)(XL_(Stream_t) stream) {
   if (&xlate::emu::resolve(stream) != stream) return XL_STATUS(xlate::emu::invalid_handle);
-  return xlate::emu::synchronize(stream), delete stream, XL_DONE;
+  return xlate::emu::destroy(stream), XL_DONE;
 }
 XL_CALL(StreamGetFlags)(XL_(Stream_t) stream, unsigned *flags) {
   return *flags = xlate::emu::resolve(stream).flags, XL_DONE;
@@ -53,7 +53,7 @@ XL_CALL(EventCreate)(XL_(Event_t) * event) { return XL_(EventCreateWithFlags)(ev
 #ifndef XLATE_EMU_HIP
 XL_CALL(EventCreate)(cudaEvent_t *event, unsigned flags) { return cudaEventCreateWithFlags(event, flags); }
 #endif
-XL_CALL(EventDestroy)(XL_(Event_t) event) { return xlate::emu::synchronize(event), delete event, XL_DONE; }
+XL_CALL(EventDestroy)(XL_(Event_t) event) { return xlate::emu::destroy(event), XL_DONE; }
 XL_CALL(EventRecord)(XL_(Event_t) event, XL_(Stream_t) stream = nullptr) {
   return static_cast<XL_(Error_t)>(xlate::emu::record(event, stream));
 }

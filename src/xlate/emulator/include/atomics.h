@@ -17,10 +17,17 @@ inline void __threadfence_system() { __threadfence(); }
 namespace xlate {
 namespace emu {
 
+// `xlate check` is told of it as one access, and does not see its parts.
+#ifdef XLATE_EMU_CHECK
+#define XLATE_UNSEEN __attribute__((no_sanitize_thread))
+#else
+#define XLATE_UNSEEN
+#endif
 template <class T, class Update>
-T update(T *address, Update next) {
+XLATE_UNSEEN T update(T *address, Update next, bool uses_old_value = true) {
   T old, replacement;
   before_atomic();
+  if (checking) check::atomic(address, sizeof(T), uses_old_value);
   __atomic_load(address, &old, __ATOMIC_ACQUIRE);
   do {
     replacement = next(old);
@@ -36,6 +43,10 @@ T update(T *address, Update next) {
   inline T name(T *address, T value) {                                                        \
     return xlate::emu::update(address, [=]([[maybe_unused]] T old) -> T { return formula; }); \
   }
+#define XLATE_EXCH_AS(name, T)                                           \
+  inline T name(T *address, T value) {                                   \
+    return xlate::emu::update(address, [=](T) { return value; }, false); \
+  }
 #define XLATE_CAS_AS(name, T)                                                                                     \
   inline T name(T *address, T expected, T value) {                                                                \
     return xlate::emu::update(address,                                                                            \
@@ -49,7 +60,7 @@ T update(T *address, Update next) {
 #endif
 #define XLATE_ATOMIC_ADD(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicAdd, T, old + value)
 #define XLATE_ATOMIC_SUB(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicSub, T, old - value)
-#define XLATE_ATOMIC_EXCH(T) XLATE_SCOPES(XLATE_ATOMIC_AS, atomicExch, T, value)
+#define XLATE_ATOMIC_EXCH(T) XLATE_SCOPES(XLATE_EXCH_AS, atomicExch, T)
 #define XLATE_ATOMIC_CAS(T) XLATE_SCOPES(XLATE_CAS_AS, atomicCAS, T)
 #define XLATE_ATOMIC_ORDER(T)                                            \
   XLATE_SCOPES(XLATE_ATOMIC_AS, atomicMin, T, value < old ? value : old) \

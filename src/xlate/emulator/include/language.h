@@ -18,6 +18,7 @@
 
 #include "../../support/common/cuda_dialect.h"
 #include "qualifiers.h"
+#include "runtime/checks.h"
 #include "runtime/core.h"
 
 #ifdef XLATE_EMU_HIP

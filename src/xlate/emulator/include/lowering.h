@@ -27,6 +27,7 @@ void run_threads(const void *arguments) {
         alignas(Body) char copy[sizeof(Body)];
         __builtin_memcpy(copy, given, sizeof(Body));
         if (!Alone) threadIdx.x = thread.x;
+        if (checking) check::enter_thread(thread.x, thread.y, thread.z);
         (*reinterpret_cast<Body *>(copy))(thread, block, size, grid);
         if (!Alone && __builtin_expect(!plain_loop, false)) return;
       }
@@ -62,6 +63,15 @@ struct DynamicShared {
   template <class T>
   operator T &() const {
     return *static_cast<T *>(dynamic_shared_memory());
+  }
+};
+
+// For `xlate check`, each shared variable is a reference to memory with room around it.
+struct CheckedShared {
+  const char *name;
+  template <class T>
+  operator T &() const {
+    return *static_cast<T *>(check::shared_memory(sizeof(T), name));
   }
 };
 

@@ -13,8 +13,13 @@
 #define __host__
 #define __shared__
 #endif
+#if defined(XLATE_EMU_LOWERING) && defined(XLATE_EMU_CHECK)
+#define __constant__ __xlate_constant__
+#define __managed__ __xlate_managed__
+#else
 #define __constant__
 #define __managed__
+#endif
 #define __noinline__
 #define __forceinline__ inline
 #define __launch_bounds__(...)

@@ -1,4 +1,4 @@
-"""One self-contained HTML page from scans, verdicts and their history."""
+"""One self-contained HTML page from scans, defects, verdicts and their history."""
 
 import base64
 import hashlib
@@ -10,7 +10,9 @@ from markupsafe import Markup
 
 from xlate.base.version import __version__
 from xlate.base.words import printable
+from xlate.checking.defects.findings import Report
 from xlate.checking.result import Result, Verdict
+from xlate.report.defects import summary
 from xlate.report.html import plot
 from xlate.report.verdicts.means import CAVEATS, means
 from xlate.report.verdicts.summaries import tally
@@ -39,7 +41,12 @@ def _history(records: Sequence[Record], results: Sequence[Result]) -> dict[str, 
     return {"runs": runs, "history": sorted(rows.items())}
 
 
-def to_html(results: Sequence[Result] = (), scans: Sequence[Scan] = (), records: Sequence[Record] = ()) -> str:
+def to_html(
+    results: Sequence[Result] = (),
+    scans: Sequence[Scan] = (),
+    records: Sequence[Record] = (),
+    defects: Report | None = None,
+) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -68,5 +75,7 @@ def to_html(results: Sequence[Result] = (), scans: Sequence[Scan] = (), records:
         means=[mean for mean in means(results) if mean.benchmarks > 1],
         caveats=[text for key, text in CAVEATS.items() if any(r.timings and r.timings.caveat == key for r in results)],
         scans=scans,
+        defects=defects,
+        defects_summary=summary(defects) if defects else "",
         **_history(records, results),
     )

@@ -84,13 +84,16 @@ class Block {
     may_overtake = schedule_seed() != 0;
     random_ = schedule_seed() + (uint64_t(block_index.x + block_index.y) << 32);
     loop_.prepare(arena_ + max_block_threads * stack_bytes, stack_bytes, enter);
+    if (checking) check::begin_block(arena_, arena_bytes);
     hand_over(caller_.leave_for(loop_));
+    if (checking) check::end_block();
     plain_loop = on_device = may_overtake = false;
     innermost = host_place;
   }
 
   Handover arrive_at_barrier(bool predicate) {
     leave_plain_loop();
+    if (checking) check::arrive_at_barrier();
     ++gathering_.arrived;
     gathering_.agreed += predicate;
     return suspend(&Warp::at_barrier);
@@ -98,6 +101,7 @@ class Block {
 
   uint64_t wait_in_warp(WarpOp operation, Lanes mask, uint64_t value, unsigned source) {
     leave_plain_loop();
+    if (checking) check::arrive_in_warp(mask);
     Thread &self = *running_;
     self.operation = operation, self.mask = mask, self.value = value, self.source = source;
     hand_over(suspend(&Warp::in_operation));
@@ -184,6 +188,7 @@ class Block {
     running_ = &threads_[rank];
     thread_index = running_->index;
     innermost = running_->place;
+    if (checking) check::enter_thread(thread_index.x, thread_index.y, thread_index.z);
     if (!running_->started) {
       running_->started = true;
       running_->fiber.prepare(arena_ + rank * stack_bytes, stack_bytes, enter);
@@ -211,6 +216,7 @@ class Block {
       live |= warps_[w].live, polling |= warps_[w].polling, in_operation |= warps_[w].in_operation;
     if (in_operation && !polling && !kernel_->in_lockstep) report_deadlock();
     if (polling && ++idle_rounds_ % 64 == 0) start_another_block();
+    if (checking && !polling && live) check::open_barrier();
     if (!polling) released = gathering_, gathering_ = {};
     for (unsigned w = 0; w < warp_count_; ++w) {
       Lanes &woken = polling ? warps_[w].polling : warps_[w].at_barrier;
@@ -256,7 +262,10 @@ class Block {
     if (!unmasked && warp.polling) return false;
     if (warp.polling && ++warp.patience < (lanes[first(unmasked)].operation == WarpOp::step ? 4u : 4096u)) return false;
     // Hardware lets lanes pass whose masks disagree, as long as all of them are there.
-    if (!unmasked && warp.in_operation == warp.live) unmasked = warp.in_operation;
+    if (!unmasked && warp.in_operation == warp.live) {
+      unmasked = warp.in_operation;
+      if (checking) check::report_mask(warp_ * lanes_ + first(unmasked), lanes[first(unmasked)].mask);
+    }
     if (unmasked) complete(warp, lanes, hindmost(lanes, unmasked));
     return warp.runnable != 0;
   }
@@ -282,8 +291,14 @@ class Block {
     return best;
   }
 
-  static void complete(Warp &warp, Thread *lanes, Lanes group) {
+  void complete(Warp &warp, Thread *lanes, Lanes group) const {
     const WarpOp operation = lanes[first(group)].operation;
+    if (checking) {
+      Lanes sources = 0;
+      for (Lanes left = operation == WarpOp::shuffle ? group : 0; left; left &= left - 1)
+        sources |= Lanes(1) << lanes[first(left)].source;
+      check::meet_in_warp(warp_, group, warp.live, lanes[first(group)].mask, sources);
+    }
     const Lanes votes =
         operation == WarpOp::ballot ? select(lanes, group, [](const Thread &t) { return t.value != 0; }) : 0;
     for (Lanes left = group; left; left &= left - 1) {
@@ -301,6 +316,7 @@ class Block {
   [[noreturn]] void report_deadlock() const {
     const Warp *warp = std::find_if(warps_, warps_ + warp_count_, [](const Warp &w) { return w.in_operation != 0; });
     const Thread &stuck = threads_[(warp - warps_) * lanes_ + first(warp->in_operation)];
+    if (checking) check::report_mask(&stuck - threads_, stuck.mask);
     fatal(
         "deadlock in kernel %s, block (%u,%u,%u): thread (%u,%u,%u) waits in a warp operation for the lanes %#llx, "
         "but the lanes %#llx wait at a block barrier",
@@ -374,6 +390,7 @@ void kill_thread(int status) {
 bool is_on_stack(const void *address) { return current->holds(address); }
 
 void *dynamic_shared_memory() {
+  if (checking) return check::shared_memory(0, nullptr);
   alignas(1024) static __thread char memory[max_shared_bytes];
   return memory;
 }

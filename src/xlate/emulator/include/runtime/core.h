@@ -172,6 +172,8 @@ int wait(Stream *stream, Event *event);
 int synchronize();
 int synchronize(Stream *stream);
 int synchronize(Event *event);
+void destroy(Stream *stream);
+void destroy(Event *event);
 // The device's clock. A program's own clocks can be made steady without it.
 uint64_t nanoseconds();
 
@@ -188,11 +190,20 @@ int launch_graph(const Graph *graph, Stream *stream);
 enum class Memory { unknown, host, device, managed };
 int allocate(void **pointer, size_t bytes, Memory kind);
 int release(void *pointer, bool host);
+int release_in_stream(void *pointer, Stream *stream);
+// With no `bytes`, the memory stops being registered.
+void register_host_memory(void *pointer, size_t bytes);
 Memory memory_kind(const void *pointer);
-// Whether a copy to or from there may still be under way when its call returns.
-inline bool is_locked(const void *pointer) { return memory_kind(pointer) != Memory::unknown; }
+// Whether an asynchronous copy has ended when its call returns.
+bool copy_is_awaited(const void *to, const void *from);
+// The same for a fill in the default stream.
+bool fill_is_awaited(const void *to);
 // False if the range starts in an allocation and runs past its end.
-bool fits(const void *pointer, size_t bytes);
+bool fits(const void *pointer, size_t bytes, bool is_target);
+bool fits_symbol(const void *symbol, size_t symbol_bytes, size_t offset, size_t bytes, bool is_target);
+// For the work of streams. These and the calls above are not inline, so that `xlate check` sees them in all files.
+void copy_bytes(void *to, const void *from, size_t bytes);
+void fill_bytes(void *to, int value, size_t bytes);
 size_t memory_in_use();
 constexpr size_t total_memory = size_t(16) << 30;
 

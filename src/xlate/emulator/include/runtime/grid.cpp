@@ -19,6 +19,7 @@ namespace {
 constexpr size_t max_resident_blocks = 512;
 
 unsigned worker_count() {
+  if (checking) return 1;
   if (const char *chosen = std::getenv("XLATE_EMU_THREADS")) return std::max(std::atoi(chosen), 1);
 #ifdef CPU_COUNT
   cpu_set_t allowed;
@@ -42,6 +43,7 @@ class Device {
     blocks_ = uint64_t(configuration.grid.x) * configuration.grid.y * configuration.grid.z;
     batch_ = blocks_ <= max_resident_blocks ? 1 : std::max<uint64_t>(blocks_ / (64 * workers_), 1);
     next_ = 0, arrived_ = 0;
+    if (checking) check::begin_grid(kernel, configuration);
     invite(std::min<uint64_t>(workers_, blocks_) - 1);
     lock.unlock();
     take_blocks();
@@ -56,6 +58,7 @@ class Device {
       if (invitations_ == 0 && busy_ < max_resident_blocks) invite(1);
     }
     std::this_thread::yield();
+    if (checking) check::pass_turn();
   }
 
   // Called by one thread of each block.
@@ -63,6 +66,7 @@ class Device {
     if (blocks_ > max_resident_blocks)
       fatal("kernel %s synchronises a grid of over %zu blocks", kernel_->name, max_resident_blocks);
     const uint64_t goal = (arrived_++ / blocks_ + 1) * blocks_;
+    if (checking && arrived_ == goal) check::open_grid_barrier();
     while (arrived_ < goal) add_resident_block();
   }
 
@@ -142,7 +146,7 @@ uint64_t schedule_seed() {
 
 bool is_adverse() {
   static const bool chosen = std::getenv("XLATE_EMU_ADVERSE");
-  return chosen;
+  return chosen && !checking;
 }
 
 void run_grid(const Kernel &kernel, const Configuration &configuration) { device().run(kernel, configuration); }

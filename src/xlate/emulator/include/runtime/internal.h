@@ -2,6 +2,7 @@
 #ifndef XLATE_EMU_RUNTIME_INTERNAL_H
 #define XLATE_EMU_RUNTIME_INTERNAL_H
 
+#include "checks.h"
 #include "core.h"
 
 namespace xlate::emu {

@@ -75,7 +75,9 @@ void launch(const Kernel &kernel) {
   std::vector<char> closure(sizeof header + kernel.argument_bytes);
   std::memcpy(closure.data(), &header, sizeof header);
   std::memcpy(closure.data() + sizeof header, kernel.arguments, kernel.argument_bytes);
+  if (checking) check::set_launching(true);
   status_of_launch = submit(header.configuration.stream, run, closure.data(), closure.size());
+  if (checking) check::set_launching(false);
 }
 
 void register_kernel(const void *function, Caller caller) { callers()[function] = caller; }

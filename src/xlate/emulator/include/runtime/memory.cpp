@@ -1,5 +1,7 @@
 // Device, pinned and managed memory. All of it is the host's, starts as zeros, and is aligned as CUDA's is.
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -37,16 +39,33 @@ Heap &heap() {
   return *instance;
 }
 
+// Takes an allocation off the books. Returns its block, or null if there is none of that kind.
+void *take_out(void *pointer, bool host) {
+  std::lock_guard<std::mutex> lock(heap().mutex);
+  const auto found = heap().allocations.find(reinterpret_cast<uintptr_t>(pointer));
+  if (found == heap().allocations.end() || (found->second.kind == Memory::host) != host) return nullptr;
+  void *const block = found->second.block;
+  heap().in_use -= found->second.bytes;
+  heap().allocations.erase(found);
+  return block;
+}
+
+int refuse_release(void *pointer) {
+  if (checking) check::report_bad_free(pointer);
+  return report(invalid_value);
+}
+
 }  // namespace
 
 int allocate(void **pointer, size_t bytes, Memory kind) {
   if (!pointer) return report(invalid_value);
   *pointer = nullptr;
   if (bytes == 0) return report(success);
-  std::lock_guard<std::mutex> lock(heap().mutex);
-  void *block = bytes <= total_memory - heap().in_use ? std::calloc(bytes + 2 * margin + alignment, 1) : nullptr;
+  if (bytes > total_memory - std::min(memory_in_use(), total_memory)) return report(out_of_memory);
+  void *const block = checking ? check::allocate(bytes, kind) : std::calloc(bytes + 2 * margin + alignment, 1);
   if (!block) return report(out_of_memory);
-  const uintptr_t address = (reinterpret_cast<uintptr_t>(block) + margin + alignment - 1) & ~(alignment - 1);
+  const uintptr_t address = (reinterpret_cast<uintptr_t>(block) + (checking ? 0 : margin) + alignment - 1) & -alignment;
+  std::lock_guard<std::mutex> lock(heap().mutex);
   heap().allocations[address] = {block, bytes, kind};
   heap().in_use += bytes;
   *pointer = reinterpret_cast<void *>(address);
@@ -56,13 +75,21 @@ int allocate(void **pointer, size_t bytes, Memory kind) {
 int release(void *pointer, bool host) {
   if (!pointer) return report(success);
   const int status = synchronize();
-  std::lock_guard<std::mutex> lock(heap().mutex);
-  const auto found = heap().allocations.find(reinterpret_cast<uintptr_t>(pointer));
-  if (found == heap().allocations.end() || (found->second.kind == Memory::host) != host) return report(invalid_value);
-  heap().in_use -= found->second.bytes;
-  std::free(found->second.block);
-  heap().allocations.erase(found);
+  void *const block = take_out(pointer, host);
+  if (!block) return refuse_release(pointer);
+  checking ? check::release(block) : std::free(block);
   return status;
+}
+
+int release_in_stream(void *pointer, Stream *stream) {
+  if (!checking || !pointer) return release(pointer, false);
+  void *const block = take_out(pointer, false);
+  const auto run = [](const void *closure) { check::release(*static_cast<void *const *>(closure)); };
+  return block ? submit(stream, run, &block, sizeof block) : refuse_release(pointer);
+}
+
+void register_host_memory(void *pointer, size_t bytes) {
+  if (checking) check::set_pinned(pointer, bytes);
 }
 
 Memory memory_kind(const void *pointer) {
@@ -71,10 +98,35 @@ Memory memory_kind(const void *pointer) {
   return found ? found->second.kind : Memory::unknown;
 }
 
-bool fits(const void *pointer, size_t bytes) {
-  std::lock_guard<std::mutex> lock(heap().mutex);
+// A copy is done with pageable memory when it returns. Only the checker can tell that from having ended.
+bool copy_is_awaited(const void *to, const void *from) {
+  if (checking) return check::is_pageable(to) || (check::is_host_memory(to) && check::is_host_memory(from));
+  return memory_kind(to) == Memory::unknown || memory_kind(from) == Memory::unknown;
+}
+
+bool fill_is_awaited(const void *to) { return memory_kind(to) == Memory::host || memory_kind(to) == Memory::managed; }
+
+bool fits(const void *pointer, size_t bytes, bool is_target) {
+  std::unique_lock<std::mutex> lock(heap().mutex);
   const auto *found = heap().holding(pointer);
-  return !found || bytes <= found->first + found->second.bytes - reinterpret_cast<uintptr_t>(pointer);
+  if (!found || bytes <= found->first + found->second.bytes - reinterpret_cast<uintptr_t>(pointer)) return true;
+  lock.unlock();
+  if (checking) check::report_overrun(pointer, bytes, is_target);
+  return false;
+}
+
+bool fits_symbol(const void *symbol, size_t symbol_bytes, size_t offset, size_t bytes, bool is_target) {
+  if (offset <= symbol_bytes && bytes <= symbol_bytes - offset) return true;
+  if (checking) check::report_overrun(static_cast<const char *>(symbol) + offset, bytes, is_target);
+  return false;
+}
+
+void copy_bytes(void *to, const void *from, size_t bytes) {
+  checking ? check::copy(to, from, bytes) : void(std::memmove(to, from, bytes));
+}
+
+void fill_bytes(void *to, int value, size_t bytes) {
+  checking ? check::fill(to, value, bytes) : void(std::memset(to, value, bytes));
 }
 
 size_t memory_in_use() {

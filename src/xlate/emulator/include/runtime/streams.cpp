@@ -30,6 +30,8 @@ int submit(Stream *stream, void (*run)(const void *), const void *closure, size_
     graph->nodes.push_back({run, {static_cast<const char *>(closure), static_cast<const char *>(closure) + bytes}});
   else if (is_adverse())
     hold(stream, run, closure, bytes);
+  else if (checking)
+    check::run_work(stream, run, closure);
   else
     run(closure);
   return success;
@@ -37,20 +39,34 @@ int submit(Stream *stream, void (*run)(const void *), const void *closure, size_
 
 int synchronize() {
   if (is_adverse()) finish_all();
+  if (checking) check::synchronize();
   flush_device_output();
   return report(success);
 }
 
 int synchronize(Stream *stream) {
   if (is_adverse()) finish(hold(stream, nullptr, nullptr, 0));
+  if (checking) check::synchronize(stream);
   flush_device_output();
   return report(success);
 }
 
 int synchronize(Event *event) {
   if (event && event->ticket) finish(event->ticket);
+  if (checking) check::synchronize(event);
   flush_device_output();
   return report(success);
+}
+
+// CUDA does not wait here. The emulator has to, since work that is held back points to its stream and its event.
+void destroy(Stream *stream) {
+  checking ? check::forget(stream) : void(synchronize(stream));
+  delete stream;
+}
+
+void destroy(Event *event) {
+  checking ? check::forget(event) : void(synchronize(event));
+  delete event;
 }
 
 uint64_t nanoseconds() {
@@ -69,12 +85,14 @@ int record(Event *event, Stream *stream) {
   };
   const int status = submit(stream, stamp, &event, sizeof event);
   if (is_adverse() && !event->capture) event->ticket = hold(stream, nullptr, nullptr, 0);
+  if (checking && !event->capture) check::record(event, stream);
   return status;
 }
 
 int wait(Stream *stream, Event *event) {
   if (!event) return report(invalid_handle);
   if (event->ticket && !capturing(stream)) hold(stream, nullptr, nullptr, 0, event->ticket);
+  if (checking && !capturing(stream)) check::wait(stream, event);
   const bool joins_capture = event->capture && !event->capture->streams.empty() && !capturing(stream);
   return joins_capture ? begin_capture(stream, event->capture) : report(success);
 }
