@@ -8,12 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from xlate.building import runs
 from xlate.building.driver import build
 from xlate.checking.defects import log
+from xlate.checking.defects.checker import checking_toolchain
 from xlate.project.config import Settings
 from xlate.toolchains import find
 from xlate.toolchains.model import Toolchain
@@ -67,7 +68,7 @@ def main() -> None:
     emulator = find.toolchain("cuda-emu")
     print("| Benchmark | Arguments | Emulator | CPU time | Wall time | Memory |\n|---|---|---|---|---|---|")
     for name in sys.argv[1:] or ARGUMENTS:
-        plain, checked = measure(name, emulator), measure(name, replace(emulator, checked=True))
+        plain, checked = measure(name, emulator), measure(name, checking_toolchain("cuda-emu"))
         ratios = " | ".join(f"{vars(checked)[figure] / own:.1f}x" for figure, own in vars(plain).items())
         print(f"| {name} | {ARGUMENTS[name]} | {plain.cpu_seconds:.2f} s, {plain.mebibytes:.0f} MiB | {ratios} |")
 

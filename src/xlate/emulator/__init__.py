@@ -60,11 +60,13 @@ def library(toolchain: Toolchain) -> Path:
         units = [path for path in sources if path.suffix == ".cpp"]
         objects = [path.with_suffix(".o").name for path in units]
         options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
-        for command in (
-            [*toolchain.compiler, *options, "-c", *units],
-            ["ar", "rcs", "new.a", *objects],
-        ):
-            outcome = process.run([str(word) for word in command], cwd=directory, timeout=600)
+        commands = [[*toolchain.compiler, *options, "-c", *map(str, units)]]
+        if toolchain.checked:
+            # As one object, so that a program and its shared libraries use the same copy of all of it.
+            commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects, "-o", "whole.o"])
+            objects = ["whole.o"]
+        for command in (*commands, ["ar", "rcs", "new.a", *objects]):
+            outcome = process.run(command, cwd=directory, timeout=600)
             if not outcome.ok:
                 detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"
                 raise BrokenEnvironmentError(f"{command[0]} cannot build the emulator: {detail[:2000]}")

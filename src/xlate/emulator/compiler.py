@@ -119,7 +119,7 @@ class _Compilation:
         checked = self._toolchain.checked
         self._compile(*words, *(instrumentation.FLAGS if checked else ()), "-c", "-o", output)
         if checked:
-            subprocess.run(instrumentation.renaming_command(output), check=True)
+            subprocess.run([*instrumentation.RENAME, output], check=True)
 
     def _for_side(self, words: Sequence[str], *, gpu: bool) -> list[str]:
         """The flags for one file. One with kernels gets their arithmetic, which no flag for host code changes."""

@@ -13,6 +13,7 @@ from xlate.emulator.unit import Unit, is_constexpr
 FLAGS = [
     *"-fsanitize=thread --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0".split(),
     *"-fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -U_FORTIFY_SOURCE -fno-lto".split(),
+    "-fsanitize=float-cast-overflow",
     # Each access and each call keeps its line.
     *"-O1 -g1 -finline-small-functions -findirect-inlining -foptimize-strlen -fno-omit-frame-pointer".split(),
     # No read is made that the source would not make, and a struct is copied whole, with its unwritten members.
@@ -20,18 +21,15 @@ FLAGS = [
     "--param=sra-max-scalarization-size-Ospeed=0",
 ]
 """For GCC 11 or later."""
-_REPLACED = "memcpy memmove memset fread calloc malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm".split()
+_REPLACED = "memcpy memmove memset fread malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm".split()
+RENAME = ["objcopy", *(f"--redefine-sym={name}=xlate_check_{name}" for name in _REPLACED)]
+"""Makes an object call the checker in the place of the C library's functions that touch or allocate memory."""
 _SYMBOL_SPACING = 32768
 """As in include/check/regions.h."""
 _LINE_END = re.compile(r'\bR"([^\s()\\]{0,16})\(.*?\)\1"|^# (\d+) ("(?:[^"\\\n]|\\.)*")[ \d]*\n|\n', re.M | re.S)
 _WAITS = re.compile(r"__syncthreads\w*|__syncwarp|__\w+_sync|sync|synchronize|shfl\w*|ballot|reduce|\w+clusive_scan")
 _CHECK = "xlate::emu::check::"
 _RULE = "check"
-
-
-def renaming_command(object_file: str) -> list[str]:
-    """Makes an object call the checker in the place of the C library's functions that touch or allocate memory."""
-    return ["objcopy", *(f"--redefine-sym={name}=xlate_check_{name}" for name in _REPLACED), object_file]
 
 
 def with_every_line_marked(text: str) -> str:

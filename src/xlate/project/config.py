@@ -33,13 +33,14 @@ DefectKind = Literal[
     "divergent-barrier",
     "warp-mask",
     "same-value",
+    "float-cast",
 ]
 
 
 class Suppression(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The findings of `check` that have an access for which all the given keys hold."""
 
-    kind: DefectKind | None = None
+    kind: DefectKind | msgspec.UnsetType = msgspec.UNSET
     file: str | None = None
     line: Annotated[int, msgspec.Meta(ge=1)] | None = None
     kernel: str | None = None

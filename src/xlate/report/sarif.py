@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.version import __version__
-from xlate.checking.defects.findings import MEANINGS, Finding, Report
+from xlate.checking.defects.findings import MEANINGS, NOTES, Finding, Report
 from xlate.scanning.results import Scan
 
 _Object = Mapping[str, object]
@@ -85,7 +85,7 @@ def _of_finding(finding: Finding, level: str, **more: object) -> _Object:
 
 
 def defects_to_sarif(report: Report) -> str:
-    rules = [_rule(kind, kind, text, "note" if kind == "same-value" else "error") for kind, text in MEANINGS.items()]
+    rules = [_rule(kind, kind, text, "note" if kind in NOTES else "error") for kind, text in MEANINGS.items()]
     results = [
         *(_of_finding(each, "error") for each in report.findings),
         *(_of_finding(each, "note") for each in report.notes),

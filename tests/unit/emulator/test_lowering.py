@@ -95,3 +95,9 @@ def test_what_only_the_device_declares_is_added_once():
     host = "__host__ __device__ int f() { return 1; }"
     text = lowered(host, host.replace("1", "2") + "__device__ int g() { return 3; }")
     assert re.findall(r"return (\d)", text) == ["2", "1", "3"] and text.index("int g") > text.index("} }")
+
+
+def test_checked_code_keeps_its_line_numbers_and_its_raw_strings():
+    source = '# 7 "a.cu"\nvoid f() {\n  k\n<<<1,\n1>>>\n();\n\n  puts(R"(x\ny)");\n  last();\n}\n'
+    lowered = lower(source, None, hip=False, lockstep=False, checked=True)
+    assert '# 15 "a.cu"\n  last();' in lowered and 'R"(x\ny)"' in lowered

@@ -1,6 +1,7 @@
 """Build a program for the checker, run it, and gather what it found."""
 
 import functools
+import os
 import re
 import shutil
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from xlate.checking.defects.findings import Report, Run
 from xlate.checking.defects.gathering import gather
 from xlate.checking.result import tail
 from xlate.checking.running.workshop import Benchmark, Request, Workshop, write_scratch_port
+from xlate.emulator import host_compilers
 from xlate.project import projects
 from xlate.toolchains import find
 from xlate.toolchains.model import KINDS, Toolchain
@@ -72,7 +74,7 @@ def language_of(project: Path) -> str:
 
 def check(benchmark: Benchmark, directory: Path, language: str, request: Request) -> Report:
     """Check the sources in `directory`, which are the benchmark's own or a port of them."""
-    toolchain = _toolchain(TOOLCHAINS[language], request.wave if language == "hip" else None)
+    toolchain = checking_toolchain(TOOLCHAINS[language], request.wave if language == "hip" else None)
     run = Run(benchmark.name, str(directory), toolchain.name)
     settings = benchmark.settings
     arguments = runs.chosen_runs(request.arguments, settings, on_cpu=True)
@@ -112,15 +114,21 @@ def _shortcoming(built: Build, outcome: process.Outcome, logs: Sequence[log.Log]
 
 
 @functools.cache
-def _toolchain(name: str, wave: int | None) -> Toolchain:
-    found = find.toolchain(name, wave=wave)
-    macros = process.run([*found.compiler, "-x", "c++", "-dM", "-E", "/dev/null"], timeout=600).stdout
+def _can_instrument(*compiler: str) -> bool:
+    macros = process.run([*compiler, "-x", "c", "-dM", "-E", os.devnull], timeout=600).stdout
     version = re.search(r"#define __GNUC__ (\d+)", macros)
-    if "__clang__" in macros or "__linux__" not in macros or not version or int(version[1]) < _OLDEST_GCC:
+    return "__linux__" in macros and "__clang__" not in macros and int(version[1] if version else 0) >= _OLDEST_GCC
+
+
+def checking_toolchain(name: str, wave: int | None = None) -> Toolchain:
+    """The emulator `name`, set up to watch every access. Raises BrokenEnvironmentError."""
+    found = find.toolchain(name, wave=wave)
+    if not _can_instrument(*found.compiler):
         raise BrokenEnvironmentError(
             f"`check` needs g++ {_OLDEST_GCC} or later on Linux, and {found.compiler[0]} is not that. "
             "Name one in XLATE_CXX."
         )
     if missing := [tool for tool in ("addr2line", "objcopy") if not shutil.which(tool)]:
         raise BrokenEnvironmentError(f"`check` needs {' and '.join(missing)}. Install binutils.")
-    return replace(found, checked=True)
+    hosts = {each: path for each in host_compilers.NAMES if (path := shutil.which(each)) and _can_instrument(path)}
+    return replace(found, checked=True, environment={"PATH": host_compilers.search_path(hosts)})

@@ -16,7 +16,10 @@ MEANINGS: dict[DefectKind, str] = {
     "divergent-barrier": "A barrier that not all threads of the block reach",
     "warp-mask": "A warp operation that not all lanes of its mask reach",
     "same-value": "Several threads or streams write the same value in no order",
+    "float-cast": "A kernel casts a real to an integer that cannot hold it. A GPU saturates, and the emulator does not",
 }
+NOTES: tuple[DefectKind, ...] = ("same-value", "float-cast")
+"""The kinds that are never more than a note."""
 
 
 @dataclass(frozen=True, order=True)
@@ -35,7 +38,7 @@ class Access:
     """What one thread, stream or the host did, the first time that a finding came up."""
 
     action: str
-    """`read`, `write`, `atomic`, `free`, `barrier` or `warp`."""
+    """`read`, `write`, `atomic`, `free`, `barrier`, `warp` or `cast`."""
     file: str
     line: int
     description: str

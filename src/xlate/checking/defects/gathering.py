@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xlate.building.driver import Build
 from xlate.checking.defects import wording
-from xlate.checking.defects.findings import Access, Finding, Place, Report
+from xlate.checking.defects.findings import NOTES, Access, Finding, Place, Report
 from xlate.checking.defects.log import Event, Log, Party
 from xlate.checking.defects.places import Places
 from xlate.project.config import Suppression
@@ -76,7 +76,7 @@ class _Reader:
         return Finding(event.kind, first.file, first.line, message, event.count, accesses, space, scope, self.program)
 
     def is_note(self, event: Event) -> bool:
-        if event.kind == "same-value" or event.detail in _HARMLESS:
+        if event.kind in NOTES or event.detail in _HARMLESS:
             return True
         if event.kind not in _UNORDERED or event.other is None:
             return False
@@ -116,7 +116,8 @@ def _identity(finding: Finding) -> Hashable:
 
 def _is_suppressed(finding: Finding, build: Build) -> bool:
     return any(
-        rule.kind in (None, finding.kind) and any(_covers(rule, each, build.project) for each in finding.accesses)
+        (rule.kind or finding.kind) == finding.kind
+        and any(_covers(rule, each, build.project) for each in finding.accesses)
         for rule in build.settings.suppress
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from xlate.base.words import counted
-from xlate.checking.defects.findings import Place
+from xlate.checking.defects.findings import MEANINGS, Place
 from xlate.checking.defects.log import Event, Memory, Party
 
 Locate = Callable[[int], Place]
@@ -66,6 +66,8 @@ def _memory(memory: Memory, locate: Locate) -> str:
 
 def describe_event(event: Event, locate: Locate) -> str:
     kind, party, other = event.kind, event.party, event.other
+    if kind == "float-cast":
+        return MEANINGS[kind]
     if kind in ("divergent-barrier", "warp-mask"):
         return _DIVERGENCES[kind, event.detail].format(mask=event.mask)
     memory = _memory(event.memory, locate) if event.memory else ""

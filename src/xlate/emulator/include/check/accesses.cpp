@@ -180,11 +180,6 @@ void record_access(Region &region, size_t offset, size_t bytes, Access access, S
   region.is_plain = !region.strong_writes.cells && !region.other_reads.cells;
 }
 
-bool holds_only(const Region &region, size_t offset, size_t bytes, unsigned char value) {
-  const auto *const start = reinterpret_cast<const unsigned char *>(region.begin + offset);
-  return std::all_of(start, start + bytes, [=](unsigned char byte) { return byte == value; });
-}
-
 // The common atomic operation: on written memory, among others of its kind, and with no fence.
 bool is_plain_atomic(Region &region, uintptr_t address, size_t bytes, SiteId site) {
   const size_t offset = address - region.begin;
@@ -214,8 +209,8 @@ bool is_unwritten(const Region &region, size_t offset, size_t bytes) {
     is_copy |= cell >= valid;
   }
   if (!is_copy && region.starts_written()) return false;
-  if (!region.is_on_host() && region.space != Space::managed) return true;
-  return holds_only(region, offset, bytes, is_copy ? 0 : fresh_byte);
+  const auto *const start = reinterpret_cast<const unsigned char *>(region.begin + offset);
+  return !region.is_in_hosts_reach() || std::count(start, start + bytes, fresh_byte) == std::ptrdiff_t(bytes);
 }
 
 void judge_write() {
@@ -266,7 +261,7 @@ void check_order(Region &region, size_t offset, size_t bytes, Access access, Sit
   if (access.reads && !access.only_moves && is_unwritten(region, offset, bytes)) {
     report({"uninitialized-read", "", party, {}, &region, address, bytes});
     // The program goes on with the zeros that it may be counting on.
-    if (region.space == Space::managed) std::memset(reinterpret_cast<void *>(address), 0, bytes);
+    if (region.is_in_hosts_reach()) std::memset(reinterpret_cast<void *>(address), 0, bytes);
   }
   if (on_device && !access.writes && !access.flags) recent_read(address) = {address, party.stamp};
   record_access(region, offset, bytes, access, party.stamp);

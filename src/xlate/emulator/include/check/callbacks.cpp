@@ -79,6 +79,11 @@ void __tsan_vptr_update(void *pointer, void *) {
   check_instruction(address_of(pointer), sizeof(void *), writing, XLATE_CALLER);
 }
 
+// From -fsanitize=float-cast-overflow.
+void __ubsan_handle_float_cast_overflow(void *, void *) {
+  if (on_device) report({"float-cast", "", acting("cast", site_at(XLATE_CALLER))});
+}
+
 // `__threadfence()` is the first of these, and `__threadfence_block()` the second.
 void __tsan_atomic_thread_fence(int) {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);

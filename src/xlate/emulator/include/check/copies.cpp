@@ -56,7 +56,7 @@ void carry_over(const Gaps &gaps, void *to, size_t bytes) {
   const size_t start = address_of(to) - region->begin;
   region->has_gaps = true;
   for (const auto &[first, stop] : gaps) {
-    std::memset(static_cast<char *>(to) + first, 0, stop - first);
+    std::memset(static_cast<char *>(to) + first, region->is_in_hosts_reach() ? fresh_byte : 0, stop - first);
     for (Stamp &cell : region->writes.exactly(start + first, stop - first, region->capacity))
       cell = std::max(cell, long_ago) | copies_nothing;
   }
@@ -81,9 +81,9 @@ void *move_for_program(void *to, const void *from, size_t bytes, uintptr_t instr
     return std::memmove(to, from, bytes);
   const Guard guard;
   const SiteId site = site_at(instruction);
-  // Each side has a site of its own, to remember its region in.
   check_access(address_of(from), bytes, moving, site);
-  const Gaps gaps = is_pageable(to) ? Gaps() : unwritten_parts(from, bytes);
+  const Gaps gaps = on_device && is_pageable(to) ? Gaps() : unwritten_parts(from, bytes);
+  // Each side has a site of its own, to remember its region in.
   if (on_device || !is_overwritten_pageable(to, bytes))
     check_access(address_of(to), bytes, writing, site_at(instruction + 1));
   std::memmove(to, from, bytes);
@@ -182,11 +182,6 @@ XLATE_REPLACES(void *, memset)(void *to, int value, size_t bytes) {
 XLATE_REPLACES(size_t, fread)(void *to, size_t size, size_t count, FILE *file) {
   const size_t items = std::fread(to, size, count, file);
   return check::check_program_fill(to, items * size, XLATE_CALLER), items;
-}
-XLATE_REPLACES(void *, calloc)(size_t count, size_t size) {
-  void *const memory = std::calloc(count, size);
-  if (memory && !on_device) check::check_program_fill(memory, count * size, XLATE_CALLER);
-  return memory;
 }
 XLATE_REPLACES(void *, malloc)(size_t bytes) {
   return on_device ? check::allocate_in_kernel(bytes) : std::malloc(bytes);

@@ -155,7 +155,8 @@ void set_stacks(const char *stacks, size_t bytes) {
 void open_log() {
   if (counts) return;
   const char *const directory = std::getenv("XLATE_CHECK_DIRECTORY");
-  if (!directory) fatal("this program was built for `xlate check`, and runs only under that");
+  // A tool that the build runs has none.
+  if (!directory) return void(counts = new uint64_t[max_counts]());
   std::string path = std::string(directory) + "/XXXXXX";
   const size_t bytes = max_counts * sizeof *counts;
   const int counted = mkostemp(path.data(), O_CLOEXEC);

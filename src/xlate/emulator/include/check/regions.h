@@ -61,11 +61,12 @@ struct Region {
     return address - begin < limit && bytes <= limit - (address - begin);
   }
   bool is_on_host() const { return space == Space::pinned || space == Space::pageable; }
+  bool is_in_hosts_reach() const { return is_on_host() || space == Space::managed; }
   // Whether it has contents before anything writes to it, or may get them unseen.
   bool starts_written() const { return is_on_host() || space == Space::symbol || space == Space::managed_symbol; }
 };
 
-// Fresh managed memory holds this, since code that is not instrumented may write to it.
+// Unwritten memory that the host can reach holds this, since code that is not instrumented may write to it.
 constexpr unsigned char fresh_byte = 0xa5;
 // The lowering aligns symbols to this, so that an access past the end of one is in no other.
 constexpr size_t symbol_spacing = 32768;

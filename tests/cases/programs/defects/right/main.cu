@@ -103,6 +103,10 @@ __global__ void same_value(int *changed) {
   *changed = 1;  // NOTE same-value
 }
 
+__global__ void saturates(int *out, float large) {
+  *out = large;  // NOTE float-cast
+}
+
 // ---- Between blocks ----
 
 __device__ unsigned tickets;
@@ -292,6 +296,7 @@ int main() {
   leaves_early<<<1, 100, 64 * sizeof(int)>>>(out, 64);
   neighbouring_bytes<<<1, 64>>>(fresh<char>(64));
   neighbouring_bytes<<<1, 64>>>(fresh<short>(64));
+  saturates<<<1, 1>>>(out, 1e20f);
   same_value<<<2, 64>>>(out);
   for (int round = 0; round < 2; ++round) last_block<<<4, 32>>>(fresh(128), out);
   locked<<<3, 64>>>(zeros(1), zeros(1));
