@@ -29,7 +29,7 @@ def lowered(source, device=None, *, lockstep=False):
 def test_the_thread_index_is_right_however_it_is_reached(before, value):
     text = lowered(f"{before}\n__global__ void k(int *p) {{ p[threadIdx.x] = {value}; }}\n")
     assert ("launch<true>" in text) == (value == "threadIdx.x")
-    assert ("Index threadIdx" in text) == (not value.startswith(("[", "dim3")))
+    assert ("decltype(::threadIdx) threadIdx" in text) == (not value.startswith(("[", "dim3")))
 
 
 def test_a_member_initializer_may_ask_for_the_index():
