@@ -10,25 +10,27 @@ import pickle
 import shlex
 import sys
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import as_completed
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from xlate.base import lazy, settings_files
-from xlate.base.errors import XlateError
+from xlate.base.errors import BrokenEnvironmentError, XlateError
 from xlate.base.locations import cache_dir
+from xlate.base.words import counted
 from xlate.checking.result import Result, Side, Verdict
 from xlate.checking.running.workshop import Workshop
-from xlate.suite import pinning
+from xlate.suite import pinning, pool_guard
 from xlate.suite.runner import Announce, Runner, Work, announce_result
 from xlate.suite.tasks import Options, Task
 from xlate.toolchains import devices
 
 VERSION = 1
 _LOST_WORKER_RETRIES = 2
+_POLL_SECONDS = 1
 _CPUS_PER_GPU = 2
 """One for the program, and one for the threads of its driver."""
 _Count = Annotated[int, msgspec.Meta(ge=1)]
@@ -90,7 +92,7 @@ def configuration(cluster: Cluster, run_dir: str) -> Any:
     """Parsl's configuration for `cluster`, with its logs in `run_dir`."""
     # Parsl's scripts are not on PATH unless the environment that has them is active.
     python, package = [sys.executable, "-m"], "parsl.executors.high_throughput"
-    pool = shlex.join([*python, f"{package}.process_worker_pool"]).replace("{", "{{").replace("}", "}}")
+    pool = shlex.join([*python, pool_guard.__name__, run_dir]).replace("{", "{{").replace("}", "}}")
     high_throughput = lazy.load(f"{package}.executor")
     executor = high_throughput.HighThroughputExecutor(
         label="xlate",
@@ -137,6 +139,39 @@ def _lost(task: Task, error: BaseException) -> Result:
     return Result(benchmark.name, str(benchmark.project), task.target, *sides, Verdict.ENV_FAILED, reason)
 
 
+def _killed(executor: Any, cluster: Cluster, run_dir: str) -> str | None:
+    """Which of Parsl's own processes has been killed, if one has. Parsl itself would wait for it."""
+    if executor.interchange_proc.poll() is not None:
+        return "Parsl's interchange"
+    if Path(run_dir, pool_guard.NOTE).exists():
+        return Path(run_dir, pool_guard.NOTE).read_text()
+    states = {status.state.name for status in list(executor.status_facade.values())}
+    return "Parsl's pool of workers" if cluster.scheduler == "local" and states & {"CANCELLED", "FAILED"} else None
+
+
+def _completed(
+    futures: Collection[Future[Any]], executor: Any, cluster: Cluster, run_dir: str
+) -> Iterator[Future[Any]]:
+    """Each of `futures` as it ends. Raises BrokenEnvironmentError once the rest cannot."""
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+        yield from done
+        if pending and (killed := _killed(executor, cluster, run_dir)):
+            raise BrokenEnvironmentError(
+                f"{killed} was killed, with {counted(len(pending), 'verification')} left. "
+                f"The same command goes on from the cache. Parsl's logs are in {run_dir}"
+            )
+
+
+def _shut_down(kernel: Any, executor: Any) -> None:
+    if executor.interchange_proc.poll() is None:
+        kernel.cleanup()
+    else:
+        # Parsl's own way asks the interchange which jobs there are, and waits for the answer.
+        executor.provider.cancel(list(executor.blocks_to_job_id.values()))
+
+
 def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announce: Announce) -> list[Result]:
     lazy.require("parsl", "--cluster needs Parsl: install xlate with its `cluster` extra")
     parsl = lazy.load("parsl")
@@ -150,11 +185,12 @@ def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announc
     announce(f"waiting for workers; Parsl's logs are in {run_dir}")
     results: dict[int, Result] = {}
     kernel = parsl.DataFlowKernel(configuration(cluster, run_dir))
+    (executor,) = kernel.config.executors
     try:
         app, packed = parsl.python_app(_on_worker, data_flow_kernel=kernel), pickle.dumps(options)
         has_gpu = bool(cluster.gpus_per_node)
         futures = {app(task, packed, Path.cwd(), has_gpu): place for place, task in enumerate(tasks)}
-        for future in as_completed(futures):
+        for future in _completed(futures, executor, cluster, run_dir):
             place, error = futures[future], future.exception()
             result = _lost(tasks[place], error) if error else future.result()
             if isinstance(result, XlateError):
@@ -162,5 +198,5 @@ def carry_out(tasks: Sequence[Task], options: Options, cluster: Cluster, announc
             results[place] = result
             announce_result(announce, result, len(results), len(tasks))
     finally:
-        kernel.cleanup()
+        _shut_down(kernel, executor)
     return [results[place] for place in range(len(tasks))]

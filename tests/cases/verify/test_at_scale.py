@@ -8,7 +8,7 @@ import sys
 
 import psutil
 import pytest
-from helpers import PATIENCE, default_signals, is_running, results, tiny, wait_for, write, xlate
+from helpers import PATIENCE, default_signals, is_running, results, sampled, tiny, wait_for, write, xlate
 
 from xlate.suite import history
 
@@ -172,6 +172,33 @@ def test_parsl_gives_the_local_verdicts_though_a_worker_is_killed(suite, start, 
     assert running.returncode == 1, said
     assert {each["benchmark"]: each["verdict"] for each in json.loads(printed)["results"]} == VERDICTS
     assert len(history.History(tmp_path / "history").records) == 3
+
+
+def _pool_of(program):
+    return next(each for each in psutil.Process(program).parents() if "process_worker_pool" in " ".join(each.cmdline()))
+
+
+VICTIMS = {
+    "helper": lambda running, pool: next(
+        each for each in pool.children() if "--multiprocessing-fork" in each.cmdline()
+    ),
+    "pool": lambda running, pool: pool,
+    "interchange": lambda running, pool: next(
+        each for each in psutil.Process(running.pid).children() if "interchange" in " ".join(each.cmdline())
+    ),
+}
+
+
+@pytest.mark.parametrize("victim", sampled(VICTIMS, {"helper"}))
+def test_a_killed_pool_ends_the_run(suite, start, tmp_path, victim):
+    write(tmp_path, {"cluster.toml": "", "gate": ""})
+    running = start("verify", suite / "b-cuda", "--cluster", tmp_path / "cluster.toml")
+    program = waiting_program(running, tmp_path)
+    pool = _pool_of(program)
+    VICTIMS[victim](running, pool).kill()
+    said = running.communicate(timeout=PATIENCE)[1].splitlines()[-1]
+    assert running.returncode == 3 and victim in said and "was killed, with 1 verification left" in said
+    wait_for(lambda: not is_running(program) and not is_running(pool.pid))
 
 
 def test_the_programs_of_a_worker_see_one_of_the_granted_gpus(tmp_path):
