@@ -10,7 +10,7 @@ import os
 import sqlite3
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +37,10 @@ COMMIT;
 _UNKNOWN_COST = Cost(build=30, check=30)
 
 
+class _DamagedError(InputError):
+    """The file is no database, or no whole one."""
+
+
 @dataclass(frozen=True)
 class Record:
     """One result of an earlier run."""
@@ -56,7 +60,11 @@ class Record:
 
 
 def default_path() -> Path:
-    return Path(os.environ.get(VARIABLE) or cache_dir() / "history.sqlite")
+    return Path(os.environ.get(VARIABLE) or _in_cache())
+
+
+def _in_cache() -> Path:
+    return cache_dir() / "history.sqlite"
 
 
 @contextlib.contextmanager
@@ -72,7 +80,9 @@ def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, bool]]:
                 raise InputError(f"{path}: format version {version} is not known; this xlate reads up to {VERSION}")
             yield database, empty
     except sqlite3.Error as error:
-        raise InputError(f"{path} cannot serve as history: {error}. --history names another file.") from error
+        # A lock or a lack of permission is an OperationalError, and no fault of the file's.
+        kind = InputError if isinstance(error, sqlite3.OperationalError) else _DamagedError
+        raise kind(f"{path} cannot serve as history: {error}. --history names another file.") from error
 
 
 def _text(name: str) -> str:
@@ -132,6 +142,22 @@ class History:
     def last_failure(self, name: str, target: str, toolchain: str = "") -> Record | None:
         """The latest record, if it is of a failure or a flaky pass."""
         return next((own[-1] for own in self._of(name, target, toolchain) if own[-1].failed or own[-1].flaky), None)
+
+
+def load(path: Path, announce: Callable[[str], None]) -> History:
+    """The history at `path`. A damaged one in the cache is set aside; one that the user named is an error."""
+    try:
+        return History(path)
+    except _DamagedError:
+        if path != _in_cache():
+            raise
+    aside = path.with_name(f"{path.name}.damaged")
+    with locked(path):
+        with contextlib.suppress(_DamagedError):
+            return History(path)  # another run has begun it anew
+        path.replace(aside)
+    announce(f"xlate: warning: the history was damaged, and begins anew. The old one is {aside}")
+    return History(path)
 
 
 def estimates(costs: Sequence[Cost | None]) -> list[Cost]:

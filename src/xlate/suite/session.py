@@ -26,7 +26,7 @@ def run(
 ) -> tuple[list[Result], shards.Shard | None]:
     """Carry out the tasks, or one shard of them. The results are in the order of the tasks."""
     history_file = schedule.history_file or history.default_path()
-    past = history.History(history_file)
+    past = history.load(history_file, announce)
     costs = history.estimates([past.cost(task.benchmark.name, task.target, task.toolchain) for task in tasks])
     part = shards.split(tasks, [cost.seconds for cost in costs], *schedule.shard) if schedule.shard else None
     # The longest go first, so that none is left running by itself at the end.

@@ -89,6 +89,19 @@ def test_history_has_a_version_and_no_write_ahead_log(tmp_path):
     assert (tmp_path / "other").read_text().startswith("my notes")
 
 
+@pytest.mark.parametrize("kept", [0.01, 0.5])
+def test_a_damaged_history_begins_anew_only_in_the_cache(tmp_path, monkeypatch, kept):
+    monkeypatch.setenv("XLATE_CACHE", str(tmp_path))
+    own, named, said = tmp_path / "history.sqlite", tmp_path / "named.sqlite", []
+    history.append(own, [result("a", 1)])
+    damaged = own.read_bytes()[: int(own.stat().st_size * kept)]
+    write(tmp_path, {own.name: damaged, named.name: damaged})
+    assert history.load(own, said.append).records == [] and "begins anew" in said[0]
+    assert (tmp_path / "history.sqlite.damaged").read_bytes() == damaged
+    with pytest.raises(InputError, match="cannot serve as history"):
+        history.load(named, said.append)
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [

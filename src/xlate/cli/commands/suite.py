@@ -95,7 +95,7 @@ def _select(
     pairs = [pair for target in chosen.chosen_targets() for pair in choose_pairs(target, chosen.request)]
     on_cpu = any(KINDS[name].runs_on == "emulator" for pair in pairs for name in pair)
     found = [discover.describe(project, root, rules, config_file, on_cpu) for project in _projects(root, only)]
-    past = history.History(history_file or history.default_path())
+    past = history.load(history_file or history.default_path(), options.announce)
     choices, seconds = selection.select(found, past, dataclasses.replace(wishes, ports=chosen.ports()))
     taken = [each for each in choices if each.taken]
     lines = [f"{shlex.quote(each.path)}  # {each.reason}" for each in taken]
