@@ -31,7 +31,7 @@ class Reference(Struct, frozen=True):
 
 def joined(base: Path, text: str) -> str:
     """The normalised path that `text`, a piece of a source file, names from the directory `base`."""
-    return os.path.normpath(os.path.join(base, os.fsdecode(text.encode("latin-1", "replace"))))
+    return projects.reached(os.path.join(base, os.fsdecode(text.encode("latin-1", "replace"))))
 
 
 def spelled_path(base: Path, text: str) -> Path:
@@ -51,5 +51,5 @@ def upward_paths(text: str, base: Path, offset: int = 0) -> Iterator[Reference]:
 def named_by(argument: str, base: Path) -> list[Path]:
     """The `../` paths in one of a program's arguments."""
     if argument.startswith("../") and os.path.exists(base / argument):
-        return [projects.normalized(base / argument)]
+        return [Path(projects.reached(str(base / argument)))]
     return [found.target for found in upward_paths(os.fsencode(argument).decode("latin-1"), base)]

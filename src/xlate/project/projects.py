@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from xlate.base.atomic import UNFINISHED
@@ -130,26 +130,71 @@ def walk(root: Path, skip: frozenset[Path] = frozenset()) -> Iterator[Path]:
             yield path
 
 
-def walk_linked(root: Path, skip: frozenset[Path], within: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """As `walk`, but a link to a directory elsewhere that has sources counts as that directory: they need porting."""
+def _is_loop(link: Path) -> bool:
+    """Whether a link leads to a directory that holds it, or holds one of the links by which it was reached."""
+    target = os.path.realpath(link)
+    return any(Path(os.path.realpath(parent)).is_relative_to(target) for parent in link.parents)
+
+
+def leads_elsewhere(path: Path, homes: Iterable[Path]) -> bool:
+    """Whether `path` is a link to a directory outside all of `homes`, and can be followed without a loop."""
+    if not (os.path.islink(path) and os.path.isdir(path)) or _is_loop(path):
+        return False
+    target = path.resolve()
+    return not any(target.is_relative_to(home.resolve()) for home in homes)
+
+
+def as_reached(real: Path, link: Path) -> Path:
+    """The path without links `real`, spelled through the nearest directory above `link` that holds it."""
+    for parent in link.parents:
+        if real.is_relative_to(home := os.path.realpath(parent)):
+            return parent / real.relative_to(home)
+    return real
+
+
+def walk_linked(
+    root: Path, skip: frozenset[Path], within: tuple[Path, ...] = (), is_wanted: Callable[[Path], bool] = is_source
+) -> Iterator[Path]:
+    """As `walk`, but a link to a directory elsewhere counts as that directory if it has a file that is wanted.
+
+    By default those are sources, which need porting. `within` are the directories that are being walked already.
+    """
+    if os.path.islink(root):
+        real = root.resolve()
+        skip |= {root / each.relative_to(real) for each in skip if each.is_relative_to(real)}
     for path in walk(root, skip):
-        if os.path.islink(path) and os.path.isdir(path):
-            target, visited = path.resolve(), (*within, root.resolve())
-            loops = any(target.is_relative_to(each) or each.is_relative_to(target) for each in (*visited, *skip))
-            if not loops and any(map(is_source, walk(target))):
-                yield from walk_linked(path, skip, visited)
-                continue
-        yield path
+        yield from followed(path, skip, (*within, root), is_wanted)
+
+
+def followed(
+    path: Path, skip: frozenset[Path], within: tuple[Path, ...], is_wanted: Callable[[Path], bool] = is_source
+) -> list[Path]:
+    """What `walk_linked` has in the place of `path`."""
+    linked = list(walk_linked(path, skip, within, is_wanted)) if leads_elsewhere(path, (*within, *skip)) else []
+    return linked if any(map(is_wanted, linked)) else [path]
 
 
 def find_projects(root: Path, skip: frozenset[Path] = frozenset()) -> list[Path]:
     """The projects at or under `root`: the topmost directories that have a build system.
 
-    One with no source beside it, over several `*-cuda` directories, only drives a suite.
+    One with no source beside it, over several `*-cuda` directories, only drives a suite. Links are followed. Where
+    several paths lead to one project under one name, the first counts, and that without a link comes first.
     """
+    found, home = _find_projects(root, skip), root.resolve()
+    real = {path: path.resolve() for path in found}
+    first: dict[tuple[Path, str], Path] = {}
+    for path in sorted(found, key=lambda path: real[path] != home / path.relative_to(root)):
+        first.setdefault((real[path], path.name), path)
+    return [path for path in found if first[real[path], path.name] == path]
+
+
+def _find_projects(root: Path, skip: frozenset[Path]) -> list[Path]:
     _check_depth(root)
     with os.scandir(root) as scan:
-        names = {entry.name: entry.is_dir(follow_symlinks=False) for entry in scan}
+        names = {
+            entry.name: leads_elsewhere(root / entry.name, skip) if entry.is_symlink() else entry.is_dir()
+            for entry in scan
+        }
     children = [root / name for name in sorted(names) if names[name] and name[0] != "." and root / name not in skip]
     system = build_system(root, names)
     members = children if system != "cmake" else list(filter(build_system, [*children, *root.glob("*/*cuda")]))
@@ -160,7 +205,7 @@ def find_projects(root: Path, skip: frozenset[Path] = frozenset()) -> list[Path]
         project
         for child in children
         if child.name != EXTERNAL and not is_other_variant(child)
-        for project in find_projects(child, skip)
+        for project in _find_projects(child, skip)
     ]
 
 
@@ -180,6 +225,15 @@ def cuda_projects(found: list[Path]) -> list[Path]:
 def normalized(path: Path) -> Path:
     """`path` with `.` and `..` folded away, without a look at the disk."""
     return Path(os.path.normpath(path))
+
+
+def reached(path: str) -> str:
+    """`path` with `.` and `..` folded away as the system does it: after a link, `..` leads above the link's target."""
+    start, *rests = re.split(r"/\.\.(?=/|$)", path)
+    for rest in rests:
+        start = os.path.normpath(start or "/")
+        start = os.path.join(os.path.realpath(start) if os.path.islink(start) else start, "..") + rest
+    return os.path.normpath(start)
 
 
 def is_build_product(path: Path) -> bool:

@@ -42,7 +42,7 @@ def closure(chosen: Iterable[Path], top: Path, config_file: Path | None) -> tupl
     directories, loose = set(), set()
     for project in chosen:
         directories.add(project)
-        for path in set(_referred(project, config_file)):
+        for path in {project.resolve(), *_referred(project, config_file)}:
             if path.is_relative_to(project) or project.is_relative_to(path):
                 continue
             beside = project.is_relative_to(path.parent)

@@ -86,21 +86,26 @@ class Layout:
         self._project_dirs |= found
         groups: dict[Path, list[Path]] = defaultdict(list)
 
-        def visit(directory: Path) -> None:
+        def visit(directory: Path, within: tuple[Path, ...]) -> None:
             for child in sorted(directory.iterdir()):
                 if child in skip or projects.is_ignored(child.name):
                     continue
-                if child.is_symlink() or not child.is_dir():
+                is_link = child.is_symlink()
+                if not (projects.leads_elsewhere(child, (*within, *skip)) if is_link else child.is_dir()):
                     groups[directory].append(child)
                 elif projects.is_other_variant(child):
                     continue
-                elif child in found or child not in above:
+                elif child in above and child not in found:
+                    visit(child, (*within, child) if is_link else within)
+                elif not is_link:
                     groups[child] += projects.walk_linked(child, skip)
+                elif (linked := projects.followed(child, skip, ())) != [child]:
+                    groups[child] += linked
                 else:
-                    visit(child)
+                    groups[directory].append(child)
 
         if found - {root}:
-            visit(root)
+            visit(root, (root,))
         else:
             groups[root] += projects.walk_linked(root, skip)
         self.projects += [
@@ -131,6 +136,12 @@ class Layout:
     def holds(self, path: Path) -> bool:
         """Whether `path` is under one of the directories that are ported."""
         return bool(self._roots_above(str(path)))
+
+    def link_target(self, link: Path) -> Path:
+        """Where a link leads, spelled so that the layout `holds` it if that can be done."""
+        step = Path(projects.reached(os.path.join(os.path.realpath(link.parent), link.readlink())))
+        spellings = [projects.as_reached(target, link) for target in (step, Path(os.path.realpath(link)))]
+        return next(filter(self.holds, spellings), step)
 
     def _roots_above(self, path: str) -> list[_Root]:
         if path not in self._above:

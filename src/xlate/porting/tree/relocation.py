@@ -22,12 +22,16 @@ class Relocation(NamedTuple):
     """The original spelling of each path that the port spells differently."""
 
 
+def _name(spelling: str) -> str:
+    return os.fsdecode(spelling.encode("latin-1"))
+
+
 def relocate(layout: Layout, path: Path, output: Path | None) -> Relocation:
     result = Relocation([], [], {})
 
     def report(reference: Reference, reason: str, advice: str) -> None:
         source, shown = read_source(path), shown_path(path)
-        reason = f"`{os.fsdecode(reference.text.encode('latin-1'))}` {reason}"
+        reason = f"`{_name(reference.text)}` {reason}"
         result.diagnostics.append(Diagnostic.at(shown, source, reference.start, Code.OUTSIDE_PATH, reason, advice))
 
     for reference in layout.owner[path].references.get(path, ()):
@@ -42,7 +46,7 @@ def relocate(layout: Layout, path: Path, output: Path | None) -> Relocation:
                 report(reference, "is in a string, which stays as it is", "Make that path valid where the port runs.")
         elif not (layout.holds(target) or os.path.exists(target)):
             report(reference, "does not exist, so the port lacks it", "Supply it and translate again.")
-        elif (new := layout.relative(target, base)) != os.path.relpath(target, base):
+        elif (new := layout.relative(target, base)) != os.path.normpath(_name(old)):
             new = os.fsencode(new).decode("latin-1")
             result.edits.append(Edit(reference.start, reference.end, (new,), "moved-file"))
             result.spellings[new] = old

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from xlate.base import lazy
+from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.errors import InputError
 from xlate.cpp import limits
 from xlate.cpp.edits import Edit, apply_edits
@@ -15,7 +16,7 @@ from xlate.cpp.tokens import read_source
 from xlate.porting.builds.link_flags import LinkFlags
 from xlate.porting.draft import ProjectJob
 from xlate.porting.job import Context, refuse
-from xlate.porting.port import Port, PortFile
+from xlate.porting.port import Port, PortFile, shown_path
 from xlate.porting.target import Target
 from xlate.porting.tree.charsets import charset_flags
 from xlate.porting.tree.cuda_units import cuda_units
@@ -27,6 +28,7 @@ from xlate.rules.rules import RuleSet
 
 _BYTES_PER_PROCESS = 2 << 20
 """With less to do, a process costs more than it saves."""
+_LINK_ADVICE = "The port has the files that are included through it. Link to any others that it needs."
 Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
 
@@ -62,6 +64,13 @@ def translate(
     for_port = frozenset(rules.user.headers.values())
     layout = Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place, for_port)
     return _Translation(layout, rules, output).run(jobs, progress, reader)
+
+
+def _holds_sources(target: Path, link: Path) -> bool:
+    """Whether a link that was not followed leads to sources. One that would have made a loop does."""
+    if not os.path.isdir(target):
+        return False
+    return not projects.leads_elsewhere(link, ()) or any(map(projects.is_source, projects.walk(target)))
 
 
 class _Translation:
@@ -161,6 +170,10 @@ class _Translation:
             self._port.left_out.append(path)
             return
         if path.is_symlink():
-            target = projects.normalized(Path(os.path.realpath(path.parent), path.readlink()))
+            target = layout.link_target(path)
+            if not layout.holds(target) and _holds_sources(target, path):
+                reason, advice = f"this link to {target} is left out, since it leads to unported sources", _LINK_ADVICE
+                self._port.diagnostics.append(Diagnostic(shown_path(path), 1, 1, Code.OUTSIDE_PATH, reason, advice))
+                return
             link = layout.relative(target, path.parent) if layout.holds(target) else str(target)
         self._port.files.setdefault(layout.place(path), PortFile(path, link=link))
