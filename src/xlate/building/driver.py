@@ -6,15 +6,19 @@ import hashlib
 import os
 import re
 import shlex
-import shutil
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import msgspec
+
+from xlate.base import cache_entries
 from xlate.base.locations import PACKAGE, cache_dir, locked, product_fingerprint
-from xlate.building import environment
+from xlate.building import environment, logs
+from xlate.building.reads.inputs import Inputs, Survey
+from xlate.building.reads.witness import Witness
 from xlate.building.stage import Stage, is_program
 from xlate.building.systems.base import BuildSystem, Executable, Shell
 from xlate.building.systems.methods import OWN_SYSTEM, Method
@@ -24,9 +28,6 @@ from xlate.toolchains import search
 from xlate.toolchains.model import Toolchain
 from xlate.tracing.instrument import Instrumentation, instrument
 
-_ERROR_LINE = re.compile(
-    r"error\b|undefined (reference|symbol)|cannot find|No rule to make|not found|fatal", re.IGNORECASE
-)
 _STAMP = "built"
 _KEY_LENGTH = 16
 _KEPT_BUILDS = 3
@@ -47,6 +48,10 @@ class Build:
     seconds: float
     instrumentation: Instrumentation
     system: BuildSystem
+    inputs: Inputs = field(default_factory=Inputs)
+    """What it read from outside the scratch copy."""
+    witness: Witness | None = None
+    """Is told what its programs read when they run."""
 
     @property
     def directory(self) -> Path:
@@ -59,9 +64,7 @@ class Build:
 
     @property
     def first_error(self) -> str:
-        lines = self.log.splitlines() or ["make printed nothing"]
-        echoed = re.compile(r"(/\S*/)?(nvcc|hipcc|icpx|g\+\+|gcc|cc) |checking |-- |depbase=")
-        return next((line for line in lines if _ERROR_LINE.search(line) and not echoed.match(line)), lines[-1]).strip()
+        return logs.first_error(self.log)
 
     @functools.cached_property
     def executables(self) -> list[Executable]:
@@ -80,6 +83,15 @@ class Build:
         return [path for path in files if is_program(path) and path.stat().st_mtime > 1]
 
 
+class _Stamp(msgspec.Struct, frozen=True):
+    """The last thing that a build writes, if it can be reused."""
+
+    key: str
+    is_complete: bool
+    """False if it made only some of its programs."""
+    inputs: Inputs
+
+
 def scratch_dir(kind: str, name: str, identity: str) -> Path:
     """A directory that is the same for the same name and identity. Its name is safe in a Makefile."""
     key = hashlib.sha256(os.fsencode(identity)).hexdigest()[:_KEY_LENGTH]
@@ -92,8 +104,8 @@ def _evict_others(root: Path) -> None:
         others = root.parent.glob(root.name[:-_KEY_LENGTH] + "[0-9a-f]" * _KEY_LENGTH)
         for used, other in sorted(((other.stat().st_mtime, other) for other in others), reverse=True)[_KEPT_BUILDS:]:
             if used < time.time() - _IN_USE_SECONDS:
-                (other / _STAMP).unlink(missing_ok=True)
-                shutil.rmtree(other)
+                cache_entries.remove(other / _STAMP)
+                cache_entries.remove(other)
 
 
 def build(
@@ -107,7 +119,7 @@ def build(
     instrumentation: Instrumentation = Instrumentation.NONE,
     method: Method = OWN_SYSTEM,
 ) -> Build:
-    """Build `project`, or reuse a build of the same inputs.
+    """Build `project`, or reuse a build of the same inputs if it is still whole.
 
     `runs` are the arguments that the program will get, so that the files they name can be put in place. Of a project
     with several programs, the build is good if it made the one that the settings name.
@@ -118,34 +130,46 @@ def build(
     stage = Stage(project, runs or (), data_home)
     arguments = settings.configure_args, settings.make_args
     given = stage.fingerprint(), environment.relevant(stage.files.values(), for_build=True), arguments
-    inputs = ascii((given, toolchain, search.stamps(toolchain), sys.executable, str(PACKAGE), product_fingerprint()))
-    root = stage.root = root or scratch_dir("builds", f"{project.name}-{variant}", inputs)
+    tools = toolchain, search.stamps(toolchain), environment.host_tools()
+    identity = ascii((given, tools, sys.executable, str(PACKAGE), product_fingerprint()))
+    key = hashlib.sha256(identity.encode()).hexdigest()
+    root = stage.root = root or scratch_dir("builds", f"{project.name}-{variant}", key)
     variables = environment.variables(toolchain, root)
     shell = Shell(stage.directory, variables, settings, toolchain)
     shell.require("make", "Install GNU make.")
     system = method.system(project, shell)
-    stamp, partial, log = root / _STAMP, root / "built-in-part", root / "build.log"
-    built = Build(project, toolchain, settings, stage, variables, log, True, 0.0, instrumentation, system)
+    built = Build(
+        project, toolchain, settings, stage, variables, root / "build.log", True, 0.0, instrumentation, system
+    )
     with locked(root):
-        if stamp.is_file() and stamp.read_text() == inputs:
+        stamp = cache_entries.load(root / _STAMP, _Stamp)
+        fits = stamp and stamp.key == key and (stamp.is_complete or settings.program)
+        if stamp and fits and Survey().confirms(stamp.inputs) and stage.is_whole():
             os.utime(root)
+            built = replace(built, ok=stamp.is_complete, inputs=stamp.inputs)
+        else:
+            built = _build_afresh(built, shell)
+            if built.ok or built.executables:
+                cache_entries.store(root / _STAMP, _Stamp(key, built.ok, built.inputs))
+        if built.ok:
             return built
-        if not (settings.program and partial.is_file() and partial.read_text() == inputs):
-            if root.parent == cache_dir() / "builds":
-                _evict_others(root)
-            stage.fill()
-            if instrumentation:
-                instrument(stage.tree, toolchain.kind.language, instrumentation)
-            environment.install_wrappers(toolchain, root)
-            ok, seconds = _run_steps(shell, [*system.configure_steps(), *system.build_steps()], log)
-            built = replace(built, seconds=seconds)
-            stage.remember()
-            if ok or built.executables:
-                (stamp if ok else partial).write_text(inputs)
-            if ok:
-                return built
         wanted = built.executable() if settings.program else None
         return replace(built, ok=wanted is not None and stage.directory / wanted.path in built.programs())
+
+
+def _build_afresh(planned: Build, shell: Shell) -> Build:
+    stage, system, witness = planned.stage, planned.system, Witness()
+    if stage.root.parent == cache_dir() / "builds":
+        _evict_others(stage.root)
+    stage.fill()
+    if planned.instrumentation:
+        instrument(stage.tree, planned.toolchain.kind.language, planned.instrumentation)
+    environment.install_wrappers(planned.toolchain, stage.root)
+    steps = [*system.configure_steps(), *system.build_steps()]
+    with witness.watching_build(stage.root, shell.environment) as variables:
+        ok, seconds = _run_steps(replace(shell, environment=variables), steps, planned.log_file)
+    stage.remember()
+    return replace(planned, ok=ok, seconds=seconds, inputs=witness.conclude())
 
 
 def _run_steps(shell: Shell, steps: Sequence[Sequence[str]], log: Path) -> tuple[bool, float]:

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -20,25 +21,58 @@ from xlate.toolchains.model import Kind, Toolchain
 COMPILER_NAMES = {"cuda": "nvcc", "hip": "hipcc", "sycl": "icpx"}
 _READ_BY_COMPILERS = re.compile(rb"CC|CXX|\w*FLAGS|LDLIBS|(C|LIBRARY_|C\w*_INCLUDE_)PATH|(NVCC|HIPCC)_\w+")
 _READ_BY_RUNTIMES = re.compile(rb"LD_LIBRARY_PATH|LD_PRELOAD|LANG|LC_\w+|(XLATE|CUDA|HIP|HSA|ROCM|SYCL|ONEAPI|OMP)_\w+")
-# These say where things are, or which of several like devices a worker has.
-_IRRELEVANT = re.compile(rb"XLATE_(CACHE|HISTORY)|\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|M(AKE)?FLAGS|PWD|PATH|HOME|_")
+# These say where things are, or which of several like devices a worker has, and differ from one call to the next.
+_IRRELEVANT = re.compile(
+    rb"XLATE_(CACHE|HISTORY)|\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|ZE_AFFINITY_MASK|PARSL_\w+|M(AKE)?FLAGS|MAKELEVEL"
+    rb"|(OLD)?PWD|TE?MP(DIR)?|SHLVL|RANDOM|_"
+)
+# Compilers read these only to word their messages. `host_tools` stands for PATH.
+_NOT_FOR_BUILDS = re.compile(rb"PATH|TERM\w*|COLUMNS|LINES|\w*COLOR\w*|GCC_URLS|LANG(UAGE)?|LC_\w+|MAKE_TERM\w+")
+_HOST_TOOLS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "make", "cmake")
 _NOT_FOR_SHELLS = re.compile(r"PATH|XLATE_DEVICE|ONEAPI_DEVICE_SELECTOR")
 _TOOLS = {"cuda": ["build-tools"], "hip": ["build-tools"], "sycl": ["build-tools", "ocloc"]}
 _NAMED_IN_BUILD = re.compile(rb"(?:\$(?:ENV)?[({]?|ifn?def\s+)(\w+)")
-_NAMED_IN_SOURCE = re.compile(rb'getenv\s*\(\s*"(\w+)')
+_NAMED_IN_PYTHON = re.compile(rb"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)""")
+_READS_THEM_ALL = re.compile(rb"\b(__)?environ\b|\bmain\s*\([^(),]*,[^(),]*,[^(),]*\)")
+
+
+def may_matter(name: str, *, for_build: bool) -> bool:
+    """Whether a variable that a process was seen to read is one of its inputs."""
+    encoded = os.fsencode(name)
+    is_cosmetic = for_build and _NOT_FOR_BUILDS.fullmatch(encoded)
+    return not (name.startswith("XLATE_") or _IRRELEVANT.fullmatch(encoded) or is_cosmetic)
 
 
 def relevant(files: Iterable[Path], *, for_build: bool = False) -> list[tuple[bytes, bytes]]:
-    """The variables that a project with these files may depend on: those that it names, and those that tools read."""
+    """The variables that compilers and runtimes read, and those that a project with these files reads without getenv.
+
+    make, shells and Python copy the whole environment, so only their files tell which variables they use.
+    """
     names = set(filter(_READ_BY_COMPILERS.fullmatch, os.environb))
     if not for_build:
         names.update(filter(_READ_BY_RUNTIMES.fullmatch, os.environb))
     for path in filter(Path.is_file, files):
-        if projects.is_make_file(path) or projects.is_cmake_file(path) or path.suffix in (".sh", ".ac"):
+        if projects.is_source(path) and not projects.is_make_file(path):
+            if not for_build and _READS_THEM_ALL.search(path.read_bytes()):
+                names.update(os.environb)
+        elif path.suffix == ".py":
+            names.update(_NAMED_IN_PYTHON.findall(path.read_bytes()))
+        elif projects.is_make_file(path) or projects.is_cmake_file(path) or _is_script(path):
             names.update(_NAMED_IN_BUILD.findall(path.read_bytes()))
-        elif projects.is_source(path) and not for_build:
-            names.update(_NAMED_IN_SOURCE.findall(path.read_bytes()))
-    return [(name, os.environb[name]) for name in sorted(names & os.environb.keys()) if not _IRRELEVANT.fullmatch(name)]
+    names = (names & os.environb.keys()) - {b"PATH"}
+    return [(name, os.environb[name]) for name in sorted(names) if not _IRRELEVANT.fullmatch(name)]
+
+
+def _is_script(path: Path) -> bool:
+    if path.suffix or path.name == "configure":
+        return path.suffix in (".sh", ".bash", ".ac")
+    with path.open("rb") as file:
+        return file.read(2) == b"#!"
+
+
+def host_tools() -> list[str | None]:
+    """Where PATH leads for the programs that build files run by their bare names."""
+    return [shutil.which(name) for name in _HOST_TOOLS]
 
 
 def install_wrappers(toolchain: Toolchain, root: Path) -> None:
@@ -49,7 +83,9 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
     start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from xlate.building.wrapper import main; main()"
     for language, name in COMPILER_NAMES.items():
         if language == toolchain.kind.language:
-            command = f'exec {shlex.join([sys.executable, "-P", "-c", start, str(root)])} "$@"'
+            # What Python reads to start the wrapper is no input of the build.
+            wrapper = shlex.join([sys.executable, "-P", "-c", start, str(root)])
+            command = f'export XLATE_READS_EXCEPT=$$\nexec {wrapper} "$@"'
         elif name == "icpx":
             continue  # also a host compiler
         else:

@@ -65,6 +65,15 @@ def execute(
 ) -> process.Outcome:
     """Run the commands in turn, as make would, up to the first that fails. They share the time limit."""
     environment = {**build.environment, **(extra_environment or {})}
+    if build.witness is None:
+        return _in_turn(build, shell_commands, timeout, capture, environment)
+    with build.witness.watching_run(build.stage.root, environment) as watched:
+        return _in_turn(build, shell_commands, timeout, capture, watched)
+
+
+def _in_turn(
+    build: Build, shell_commands: Sequence[str], timeout: float | None, capture: bool, environment: Mapping[str, str]
+) -> process.Outcome:
     stdout, stderr, seconds = "", "", 0.0
     last = process.Outcome(0, "", "", 0.0)
     for command in shell_commands:

@@ -1,20 +1,18 @@
-"""Results, stored under a hash of all that they depend on."""
+"""Results, stored under a hash of what is known of their inputs beforehand, with the rest that they read."""
 
 import dataclasses
 import functools
 import hashlib
-import json
-import os
-import re
-import shutil
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from xlate.base import atomic
+from xlate.base import cache_entries
 from xlate.base.errors import XlateError
 from xlate.base.locations import PACKAGE, RULES, cache_dir, fingerprint
 from xlate.building import environment, runs
+from xlate.building.reads.inputs import Inputs, Survey
 from xlate.building.stage import Stage
 from xlate.checking import stored
 from xlate.checking.result import Result
@@ -31,9 +29,22 @@ def _product() -> str:
     return fingerprint([PACKAGE, RULES])
 
 
-def _stamp(path: str | None) -> object:
-    found = Path(path).stat() if path and os.path.exists(path) else None
-    return found and (path, found.st_size, found.st_mtime_ns)
+class _Entry(msgspec.Struct, frozen=True):
+    """A `Kept` as its file has it."""
+
+    result: dict[str, Any]
+    is_complete: bool
+    inputs: Inputs
+
+
+@dataclasses.dataclass(frozen=True)
+class Kept:
+    """A result, and what its builds and runs read."""
+
+    result: Result
+    is_complete: bool
+    """False if it has yet to be timed."""
+    inputs: Inputs
 
 
 def _inputs(directory: Path, benchmark: Benchmark, arguments: list[list[str]]) -> object:
@@ -48,11 +59,8 @@ class ResultCache:
         self._workshop, self._options = workshop, options
         request = dataclasses.replace(options.request, rule_files=(), runs_per_gpu=1)
         self._rules = functools.cache(lambda *paths: fingerprint(rule_files.inputs(paths)))
-        self._common = (
-            _product(),
-            (request, options.retries),
-            [_stamp(shutil.which(name)) for name in ("g++", "cc", "make", "cmake")],
-        )
+        self._common = _product(), (request, options.retries), environment.host_tools()
+        self._survey = Survey()
 
     def place(self, benchmark: Benchmark, pair: tuple[str, str]) -> Path | None:
         """The file for this result, or None if an input cannot be read. The verification will then say why."""
@@ -70,22 +78,20 @@ class ResultCache:
                 (benchmark.name, settings, patterns_for(benchmark.project, settings), bool(benchmark.port)),
                 [(each, search.stamps(each), devices.identity(each.device)) for each in tools],
                 [_inputs(directory, benchmark, arguments) for directory in directories],
-                [_stamp(path) for run in arguments for word in run for path in re.findall(r"(?:^|=)(/.*)", word)],
             )
         except (XlateError, OSError):
             return None
         return cache_dir() / "results" / f"{hashlib.sha256(ascii(facts).encode()).hexdigest()}.json"
 
-    def load(self, place: Path | None) -> tuple[Result | None, bool]:
-        """The stored result, if it may be reused, and whether it is complete. If not, it has yet to be timed."""
-        try:
-            content = json.loads(place.read_bytes()) if place else {}
-            result, complete = stored.decode(content["result"]), bool(content["complete"])
-        except (OSError, ValueError, LookupError, TypeError):
-            return None, False
-        return (result, complete) if self._options.reuse.allows(result) else (None, False)
+    def load(self, place: Path | None) -> Kept | None:
+        """The stored result, if it is whole and may be reused."""
+        entry = cache_entries.load(place, _Entry) if place else None
+        if entry is None:
+            return None
+        result = stored.decode(entry.result)
+        is_good = self._options.reuse.allows(result) and self._survey.confirms(entry.inputs)
+        return Kept(result, entry.is_complete, entry.inputs) if is_good else None
 
     @staticmethod
-    def store(place: Path, result: Result, complete: bool) -> None:
-        place.parent.mkdir(parents=True, exist_ok=True)
-        atomic.write_text(place, json.dumps({"complete": complete, "result": stored.encode(result)}))
+    def store(place: Path, kept: Kept) -> None:
+        cache_entries.store(place, _Entry(stored.encode(kept.result), kept.is_complete, kept.inputs))

@@ -4,12 +4,15 @@ import contextlib
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 
 from xlate.base.errors import XlateError
+from xlate.building.reads.inputs import Inputs
+from xlate.building.reads.witness import Witness
 from xlate.checking.result import Cost, Result, Verdict
 from xlate.checking.running.workshop import Workshop
 from xlate.checking.verifier import Verification
-from xlate.suite.cache import ResultCache
+from xlate.suite.cache import Kept, ResultCache
 from xlate.suite.tasks import Options, Task
 from xlate.tracing.library import library
 
@@ -29,22 +32,26 @@ class Work:
     """One task. Each of its two steps is stored as it ends, so an interrupted run goes on where it was."""
 
     result: Result
-    """Set by `check`."""
+    _inputs: Inputs
+    """Both are set by `check`."""
 
     def __init__(self, runner: Runner, task: Task, pair: tuple[str, str] | None = None) -> None:
         """Looks the task up in the cache. If work is left, bad input raises InputError here, before anything runs."""
         self._runner, self._task, self._pair = runner, task, pair or task.pair(runner.options)
         self._place = runner.cache.place(task.benchmark, self._pair)
-        self._stored, self.is_complete = runner.cache.load(self._place)
+        self._stored, self._witness = runner.cache.load(self._place), Witness()
+        self.is_complete = bool(self._stored and self._stored.is_complete)
         if not self.is_complete:
-            self._verification = Verification(runner.workshop, task.benchmark, *self._pair)
+            benchmark = replace(task.benchmark, witness=None if self._stored else self._witness)
+            self._verification = Verification(runner.workshop, benchmark, *self._pair)
 
     def check(self) -> Result:
         if self._stored:
-            self.result = self._stored
+            self.result, self._inputs = self._stored.result, self._stored.inputs
             self.result.cached, self.result.path = True, str(self._task.benchmark.project)
         else:
             self._check_with_retries()
+            self._inputs = self._witness.conclude()
             self.is_complete = not self._verification.is_to_be_timed(self.result)
             self._store()
         self.result.expected_to_fail = self._is_expected(self.result)
@@ -87,7 +94,7 @@ class Work:
         unchanged = self._place == self._runner.cache.place(self._task.benchmark, self._pair)
         if self._place and unchanged and result.verdict is not Verdict.ENV_FAILED:
             with contextlib.suppress(OSError):
-                self._runner.cache.store(self._place, result, self.is_complete)
+                self._runner.cache.store(self._place, Kept(result, self.is_complete, self._inputs))
 
 
 def announce_result(announce: Announce, result: Result, done: int, total: int) -> None:

@@ -2,17 +2,17 @@
 
 import contextlib
 import functools
-import shutil
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from xlate.base import disk
+from xlate.base import cache_entries, disk
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked
 from xlate.building.driver import Build, build, scratch_dir
+from xlate.building.reads.witness import Witness
 from xlate.checking.result import ConcludedError, Side, Verdict
 from xlate.checking.running import canary
 from xlate.checking.running.device_access import DeviceAccess
@@ -39,6 +39,8 @@ class Benchmark:
     """An existing port, to be verified instead of a new one."""
     label: str = ""
     """Which program of several in the project this is."""
+    witness: Witness | None = field(default=None, compare=False)
+    """Is told what its builds and runs read, if the result is to be kept."""
 
     @property
     def name(self) -> str:
@@ -117,7 +119,7 @@ class Workshop:
     def port(self, benchmark: Benchmark, target: str) -> Port:
         """The translation of a benchmark's project. It is kept only for a project with several programs."""
         key = benchmark.project, target
-        port = self._ports.get(key) or translate([benchmark.project], self.rules(benchmark, target))
+        port = self._ports.get(key) or translate([benchmark.project.resolve()], self.rules(benchmark, target))
         return self._ports.setdefault(key, port) if benchmark.label else port
 
     def toolchain(self, side: Side) -> Toolchain:
@@ -152,7 +154,9 @@ class Workshop:
             built = build(directory, toolchain, settings, runs=runs, data_home=home, instrumentation=level)
             if not built.ok and disk.log_says_full(built.log):
                 raise BrokenEnvironmentError(f"the disk is full: {built.first_error}")
-            return built
+            if benchmark.witness:
+                benchmark.witness.add(built.inputs)
+            return replace(built, witness=benchmark.witness)
 
         modernized = functools.cache(functools.partial(_modernized, project))
 
@@ -178,7 +182,7 @@ class Workshop:
 
 def _modernized(project: Path) -> Path | None:
     """A copy as `xlate modernize` makes it, if that changes anything."""
-    port = translate([project], RuleSet("cuda"))
+    port = translate([project.resolve()], RuleSet("cuda"))
     return write_scratch_port(port, project, "cuda") if any(file.content for file in port.files.values()) else None
 
 
@@ -186,6 +190,6 @@ def write_scratch_port(port: Port, project: Path, target: str) -> Path:
     directory = scratch_dir("ports", f"{project.name}-{target}", str(project)) / projects.ported_name(
         project.name, target
     )
-    shutil.rmtree(directory, ignore_errors=True)
+    cache_entries.remove(directory)
     write_port(port, directory, force=True)
     return directory
