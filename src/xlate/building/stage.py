@@ -101,8 +101,7 @@ class Stage:
             if path in self._found.make_files and not self._found.configure_scripts:
                 copy.write_bytes(_through_wrappers(read_source(path)).encode("latin-1"))
             elif path.is_file():
-                shutil.copy2(path, copy)
-                copy.chmod(copy.stat().st_mode | 0o600)
+                _copy_writable(path, copy)
                 if is_program(copy):
                     os.utime(copy, (1, 1))  # out of date, should the Makefile know how to build it
             elif not path.is_symlink():
@@ -120,7 +119,7 @@ class Stage:
     def _is_data(self, name: str, time: int) -> bool:
         """Whether a file is neither code nor the build's work."""
         origin = self._files.get(Path(name))
-        if origin is None or projects.is_source(origin) or os.access(origin, os.X_OK):
+        if origin is None or projects.is_source(origin):
             return False
         return origin.is_file() and origin.stat().st_mtime_ns == time
 
@@ -158,7 +157,8 @@ class Stage:
             copy, origin = self._copy_of(name), self._files[Path(name)]
             if now.get(name) != built.times[name] or copy.stat().st_size != origin.stat().st_size:
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(origin, copy)
+                copy.unlink(missing_ok=True)
+                _copy_writable(origin, copy)
                 now[name] = -1
         for name, time in built.times.items():
             if now.get(name, time) != time:
@@ -173,6 +173,11 @@ class Stage:
         return (
             os.path.relpath(target, link.parent) if is_copied and target not in self._found.directory.parents else None
         )
+
+
+def _copy_writable(origin: Path, copy: Path) -> None:
+    shutil.copy2(origin, copy)
+    copy.chmod(copy.stat().st_mode | 0o600)
 
 
 def _files(path: Path) -> Iterable[Path]:

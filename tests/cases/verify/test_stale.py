@@ -114,6 +114,14 @@ def test_a_build_depends_on_all_that_was_read(host, monkeypatch):
     assert built_and_run(project) == (False, "24")
 
 
+def test_a_link_that_the_build_makes_hides_nothing(tmp_path):
+    makefile = f"all:\n\tln -s {tmp_path}/site site\n\tcat site/a.txt > copy\n"
+    write(tmp_path, {"p/Makefile": makefile, "site/a.txt": "old"})
+    build(tmp_path / "p", find.toolchain("cuda-emu"), Settings())
+    write(tmp_path, {"site/a.txt": "new"})
+    assert (build(tmp_path / "p", find.toolchain("cuda-emu"), Settings()).directory / "copy").read_text() == "new"
+
+
 @pytest.mark.parametrize("preloaded", [False, pytest.param(True, marks=pytest.mark.exhaustive)])
 @pytest.mark.parametrize("name", sampled(KINDS, {"hip-emu", "cuda-nvcc", "hip-amd"}))
 def test_each_compiler_tells_its_headers(tmp_path, monkeypatch, name, preloaded):

@@ -91,6 +91,8 @@ class Witness:
                     if environment.may_matter(name, for_build=for_build):
                         self._variables.add(name)
                     continue
+                if name.startswith(inside):
+                    name = os.path.realpath(name)  # a build may have made a link to a file outside
                 plain = os.path.normpath(name)
                 if name[:1] != "/" or f"{plain}/".startswith((*inside, *self._covered)) or _NO_INPUT.match(plain):
                     continue
