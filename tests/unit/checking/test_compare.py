@@ -67,6 +67,7 @@ def test_agree(original, port):
         ("time step 0.01", "time step 0.02"),
         ("Timings:\n  residual 0.5", "Timings:\n  residual 0.6"),
         ("Name  N  Min (s)  Error\nfill 8 0.5 0.7", "Name  N  Min (s)  Error\nfill 8 0.5 0.9"),
+        ("Warm up, then time the kernel\ncount 17", "Warm up, then time the kernel\ncount 18"),
         ("values 1,505,312", "values 1,505,313"),
         ("PASS", "FAIL"),
         ("a\nPASS", "a"),

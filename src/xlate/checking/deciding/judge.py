@@ -48,8 +48,8 @@ class Judge:
 
     def decide(self) -> None:
         """Fill in the result, or raise ConcludedError."""
-        run = self._run_port()
-        found = self._with_steady_clocks(self._comparer.compare(run)) or self._comparer.settled(run)
+        found = self._comparer.settled(self._run_port())
+        found = self._with_steady_clocks(found) or found
         if found.differ:
             self._blame(self._comparer, found)
         if failure := Trials(self._comparer, self._port, found, self._result.notes).first_failure():
@@ -95,7 +95,7 @@ class Judge:
         steady = baseline.changed(lambda program: program.under(_STEADY))
         if steady is None or not self._comparer.against(steady).compare_data(steady.runs[1]).suffices:
             return None
-        if self._comparer.compare_data(steady.runs[0]).vouches:
+        if not found.data.problems and self._comparer.compare_data(steady.runs[0]).vouches:
             return None
         port = self._port.under(_STEADY)
         run = port.run()

@@ -99,7 +99,8 @@ def _timed_columns(header: str) -> list[bool]:
     """Whether each column of a table holds timings. Nothing for a line that is no header of such a table."""
     headings = _HEADING.findall(header)
     timed = [bool(_names_a_timing(each) or _UNIT_IN_LABEL.search(each)) for each in headings]
-    if len(headings) < 2 or not any(timed):
+    is_prose = any(each.count(" ") > 2 for each in headings) or header.rstrip().endswith((":", "."))
+    if len(headings) < 2 or is_prose or not any(timed):
         return []
     return [is_timed or bool(_STATISTIC.fullmatch(each)) for is_timed, each in zip(timed, headings, strict=True)]
 
@@ -112,6 +113,8 @@ def _in_table(
     if set(kinds) == {Kind.WORD}:
         is_rule = not any(token.isalnum() for token in tokens)
         return kinds, columns if is_rule else _timed_columns(line)
+    if not columns or RESULT_WORD.search(line):
+        return kinds, []
     # A row's name may have any number of words, so cells are counted from the right.
     if len(cells) < len(columns) or any(kinds[place] is Kind.WORD for place in cells[len(cells) - len(columns) + 1 :]):
         return kinds, []
