@@ -5,12 +5,21 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from xlate.cpp.syntax.launches import launches
+from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import Span, Tokens, is_identifier, read_source
 from xlate.project import projects
 
-KINDS = ("operator", "index", "constant", "barrier", "copy size")
+KINDS = ("operator", "index", "constant", "barrier", "copy size", "one element", "launch", "memset", "wait")
 _OPERATORS = {"+": "-", "-": "+", "*": "+", "+=": "-=", "-=": "+=", "<": "<=", ">=": ">", "^": "|", ">>": "<<"}
 _BARRIER = re.compile(r"__syncthreads\(\)|sycl::group_barrier\(xlate::work_group\(\)\)")
+_DROPPED = {
+    "memset": re.compile(r"hipMemset(Async)?|xlate::memset(_async)?"),
+    "wait": re.compile(r"hip(\w+Synchronize|StreamWaitEvent)|xlate::(\w+_synchronize|stream_wait_event)"),
+}
+_STATEMENT_STARTS = (";", "{", "}", ")", "else")
+Place = tuple[str, int, str, str]
+"""A fault's kind, its offset, the text there, and what takes its place."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,7 @@ def _bodies(tokens: Tokens, kernels: Collection[str]) -> Iterator[tuple[str, Spa
             yield name, (closer + 2, last)
 
 
-def _in_kernel(tokens: Tokens, body: Span) -> Iterator[tuple[str, int, str, str]]:
+def _in_kernel(tokens: Tokens, body: Span) -> Iterator[Place]:
     for index in range(*body):
         text, before, start = tokens.text[index], tokens.at(index - 1), tokens.start[index]
         if tokens.directive_of(index):
@@ -64,7 +73,33 @@ def _in_kernel(tokens: Tokens, body: Span) -> Iterator[tuple[str, int, str, str]
             yield "barrier", start, barrier[0], "(void)0"
 
 
-def _in_copies(tokens: Tokens) -> Iterator[tuple[str, int, str, str]]:
+def _in_stores(tokens: Tokens, body: Span) -> Iterator[Place]:
+    """After `a[i] = ...;` one element is made 0.1% larger."""
+    for index in range(*body):
+        is_start = is_identifier(tokens.text[index]) and tokens.at(index - 1) in _STATEMENT_STARTS
+        closer = tokens.partner(index + 1) if is_start and tokens.at(index + 1) == "[" else None
+        if closer and tokens.at(closer + 1) == "=" and not tokens.directive_of(index):
+            element, place = tokens.source_of((index, closer + 1)), tokens.source_of((index + 2, closer))
+            end = tokens.start[tokens.text.index(";", closer)]
+            yield "one element", end, "", f", ({place}) == 3 ? (void)({element} *= 1.001) : (void)0"
+
+
+def _dropped_calls(tokens: Tokens) -> Iterator[Place]:
+    starts = [launch.callee[0] for launch in launches(tokens)]
+    starts += [index - 2 for index in tokens.find_all("launch") if tokens.at(index - 2) == "xlate"]
+    for index in starts:
+        if tokens.at(index - 1) in _STATEMENT_STARTS:
+            yield "launch", tokens.start[index], "", "while (false) "
+    for index in tokens.find_all("("):
+        first = name_start(tokens, index - 1) if is_identifier(tokens.at(index - 1)) else index
+        name = "".join(tokens.text[first:index])
+        for kind, pattern in _DROPPED.items():
+            if pattern.fullmatch(name):
+                success = "hipSuccess" if name.startswith("hip") else "xlate::success"
+                yield kind, tokens.start[first], name, f"[](auto...) {{ return {success}; }}"
+
+
+def _in_copies(tokens: Tokens) -> Iterator[Place]:
     for index, text in enumerate(tokens.text):
         is_copy = text in ("hipMemcpy", "hipMemcpyAsync") or (text == "memcpy" and tokens.at(index - 2) == "xlate")
         arguments, _ = (tokens.arguments(index + 1) if is_copy else None) or ([], 0)
@@ -75,7 +110,10 @@ def _in_copies(tokens: Tokens) -> Iterator[tuple[str, int, str, str]]:
 
 def possible_faults(port: Path, kernels: Collection[str]) -> Iterator[Fault]:
     for file, tokens in sources(port).items():
-        found: list[tuple[str | None, tuple[str, int, str, str]]] = [(None, each) for each in _in_copies(tokens)]
-        found += [(name, each) for name, body in _bodies(tokens, kernels) for each in _in_kernel(tokens, body)]
+        found: list[tuple[str | None, Place]] = [
+            (None, each) for each in (*_in_copies(tokens), *_dropped_calls(tokens))
+        ]
+        for name, body in _bodies(tokens, kernels):
+            found += [(name, each) for each in (*_in_kernel(tokens, body), *_in_stores(tokens, body))]
         for kernel, (kind, start, old, new) in found:
             yield Fault(kind, file, tokens.source.count("\n", 0, start) + 1, start, old, new, kernel)

@@ -36,7 +36,9 @@ inline void report(Buffer &buffer) {
 template <class Pointer>
 auto allocate(Pointer **slot, size_t bytes) {
   const auto status = ORACLE_CALL(hipMalloc, malloc_device)((void **)slot, bytes);
-  (void)ORACLE_CALL(hipMemset, memset)(*(void **)slot, 0, bytes);
+  const char *const fill = std::getenv("ORACLE_FILL");
+  (void)ORACLE_CALL(hipMemset, memset)(*(void **)slot, fill ? std::atoi(fill) : 0, bytes);
+  (void)ORACLE_CALL(hipDeviceSynchronize, device_synchronize)();
   if (buffers.empty())
     std::atexit([] {
       for (Buffer &buffer : buffers) report(buffer);

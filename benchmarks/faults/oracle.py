@@ -6,8 +6,9 @@ from pathlib import Path
 
 from mutations import sources
 
+from xlate import emulator
 from xlate.building import runs
-from xlate.building.driver import build
+from xlate.building.driver import Build, build
 from xlate.checking.text.output import Kind, read_lines
 from xlate.project.config import Settings
 from xlate.toolchains.model import Toolchain
@@ -19,6 +20,8 @@ _CALLS = {
     r"hipFree|xlate::free": "release",
     r"hipMemcpy(Async)?|xlate::memcpy(_async)?": "copy",
 }
+_CONDITIONS = ({}, {emulator.ADVERSE: "1", "ORACLE_FILL": "113"})
+"""A dropped barrier, wait or memset may change the results only under the second."""
 
 
 def observe(port: Path, original: Path, toolchain: Toolchain, settings: Settings, count: int) -> list[list[str]]:
@@ -43,18 +46,19 @@ def observe(port: Path, original: Path, toolchain: Toolchain, settings: Settings
         root=root,
         instrumentation=Instrumentation.SEEDS,
     )
-    observed = []
-    for _ in range(count * built.ok):
-        # glibc fills what it allocates with the complement of this.
-        outcome = runs.execute(
-            built, runs.commands(built, arguments), settings.timeout, extra_environment={"MALLOC_PERTURB_": "255"}
-        )
-        lines = read_lines(outcome.stdout, settings)
-        words = [
-            word for line in lines for word, kind in zip(line.tokens, line.kinds, strict=True) if kind != Kind.TIMING
-        ]
-        observed.append([str(outcome.status), *re.findall(r"oracle: (\w+)", outcome.stderr), *words])
-    return observed
+    return [
+        [word for conditions in _CONDITIONS for word in _words(built, arguments, conditions)]
+        for _ in range(count * built.ok)
+    ]
+
+
+def _words(built: Build, arguments: list[list[str]] | None, conditions: dict[str, str]) -> list[str]:
+    # glibc fills what it allocates with the complement of this.
+    variables = conditions | {"MALLOC_PERTURB_": "255"}
+    outcome = runs.execute(built, runs.commands(built, arguments), built.settings.timeout, extra_environment=variables)
+    lines = read_lines(outcome.stdout, built.settings)
+    words = [word for line in lines for word, kind in zip(line.tokens, line.kinds, strict=True) if kind != Kind.TIMING]
+    return [str(outcome.status), *re.findall(r"oracle: (\w+)", outcome.stderr), *words]
 
 
 def has_changed(sound: list[list[str]], faulty: list[str]) -> bool:

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from xlate.base import process
+from xlate.base import cache_entries, process
 from xlate.base.errors import BrokenEnvironmentError
-from xlate.base.locations import PACKAGE, cache_dir, locked
+from xlate.base.locations import PACKAGE, cache_dir
 from xlate.toolchains import find
 
 HEADERS = PACKAGE / "tracing" / "include"
@@ -22,18 +22,15 @@ def library(name: str = "hooks") -> Path:
     identity = repr((compiler, Path(compiler[0]).stat().st_mtime_ns, _FLAGS)).encode()
     sources = [HEADERS / "interface.h", *sorted((HEADERS / "runtime").iterdir())]
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-    path = cache_dir() / "trace" / f"libxlate_{name}-{digest}.so"
-    with locked(path):
-        if not path.is_file():
-            new = path.with_suffix(".new")
-            made = process.run(
-                [*compiler, *_FLAGS, HEADERS / "runtime" / f"{name}.cpp", "-o", new, "-ldl"], timeout=600
-            )
-            if not made.ok:
-                detail = made.stderr.strip() or f"it ended with status {made.status}"
-                raise BrokenEnvironmentError(f"{compiler[0]} cannot build the tracing library: {detail[:2000]}")
-            new.rename(path)
-    return path
+    source, product = HEADERS / "runtime" / f"{name}.cpp", f"libxlate_{name}.so"
+
+    def make(directory: Path) -> None:
+        made = process.run([*compiler, *_FLAGS, source, "-o", directory / product, "-ldl"], timeout=600)
+        if not made.ok:
+            detail = made.stderr.strip() or f"it ended with status {made.status}"
+            raise BrokenEnvironmentError(f"{compiler[0]} cannot build the tracing library: {detail[:2000]}")
+
+    return cache_entries.made_once(cache_dir() / "trace" / f"{name}-{digest}", make) / product
 
 
 def trace_environment(directory: Path, requests: Mapping[str, int]) -> dict[str, str]:

@@ -53,6 +53,9 @@ class Original:
             built = build(
                 project, tools, self._benchmark.settings, runs=self._arguments, data_home=project, instrumentation=level
             )
+            if witness := self._benchmark.witness:
+                witness.add(built.inputs)
+                built = replace(built, witness=witness)
             if not built.ok:
                 return None
             side.commands = runs.commands(built, self._arguments)
