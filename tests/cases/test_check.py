@@ -3,12 +3,14 @@
 import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from helpers import CASES, MAKEFILE, NEED_LIBRARIES, PROGRAMS, corpus, sampled, verify, write, xlate
 
 import xlate as api
+from xlate.emulator import EMULATOR
 
 DEFECTS = CASES / "defects"
 ONE_DEFECT = {
@@ -240,3 +242,10 @@ def test_host_files_and_shared_libraries_are_watched(tmp_path):
     report = api.check(write(tmp_path, files))
     found = [(each["kind"], Path(each["file"]).name, each["line"]) for each in report["findings"]]
     assert found == [("out-of-bounds", "k.cu", 1), ("device-memory-on-host", "host.cpp", 7)], report["programs"]
+
+
+@pytest.mark.exhaustive
+def test_the_checker_has_no_warnings():
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-DXLATE_EMU_CHECK", "-fsyntax-only"]
+    done = subprocess.run(["g++", *flags, *EMULATOR.glob("*/*.cpp")], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from xlate.cpp.edits import Edit, insertion
 from xlate.cpp.model.reading.entities import Function, Variable
+from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.emulator.meetings import Meetings, Reach
 from xlate.emulator.unit import Unit, is_constexpr
@@ -47,6 +48,27 @@ def with_every_line_marked(text: str) -> str:
         return f"\n# {line} {name}\n" if starts_code else found[0]
 
     return _LINE_END.sub(marked, text)
+
+
+def visible_stores(unit: Unit) -> Iterator[Edit]:
+    """Make `a[i] = f()` a call and then a store. These edits go before others that wrap the same value."""
+    tokens = unit.tokens
+    for function in filter(lambda each: each.is_defined, unit.program.spaces.device_functions):
+        body = unit.program.body(function)
+        trees = (tree for statement in body.statements() for tree in body.expressions(statement))
+        for node in (node for tree in trees for node in tree.walk() if node.kind == "assign"):
+            if tokens.text[node.token] == "=" and _may_be_call(unit, value := node.children[1]):
+                yield insertion(tokens.start[value.span[0]], "xlate::emu::through_temporary(", _RULE)
+                yield insertion(tokens.end(value.span[1] - 1), ")", _RULE)
+
+
+def _may_be_call(unit: Unit, value: Expression) -> bool:
+    """Whether a function or an operator may return the value. No bit-field does, which a reference could not bind."""
+    if any(node.kind == "unknown" for node in value.walk()):
+        return False
+    if value.kind in ("group", "conditional"):
+        return any(_may_be_call(unit, child) for child in value.children[-2:])
+    return value.kind == "call" or (value.kind == "binary" and unit.tokens.text[value.token] != ",")
 
 
 def edits(unit: Unit, meetings: Meetings) -> Iterator[Edit]:

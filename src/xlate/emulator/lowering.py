@@ -74,7 +74,8 @@ class _Lowering:
         # From the parameters on, which takes in a constructor's initializers.
         self._on_device = Ranges((each.signature.parameters[1], body_of(each)[1]) for each in unit.device_functions)
         kernels, meetings = Kernels(unit), Meetings(unit, hip, lockstep)
-        self.edits = [*kernels.openings(meetings), *mark_places(unit, meetings), *kernels.closings()]
+        stores = instrumentation.visible_stores(unit) if checked else ()
+        self.edits = [*stores, *kernels.openings(meetings), *mark_places(unit, meetings), *kernels.closings()]
         self._device_calls(hip)
         self._launches()
         self._late_alignments()

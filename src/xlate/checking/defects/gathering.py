@@ -27,8 +27,12 @@ def gather(build: Build, logs: Sequence[Log], program: str) -> Report:
         reader = _Reader(log, places, program)
         for event in log.events:
             finding = reader.finding(event)
-            if not _is_one_barrier(finding):
-                _add(notes if reader.is_note(event) else defects, finding)
+            if reader.is_note(event):
+                # What the support headers do on purpose is nothing that a port's author can change.
+                if not places.is_in_support(log.sites.get(event.party.site, ())):
+                    _add(notes, finding)
+            elif not _is_one_barrier(finding):
+                _add(defects, finding)
     # Where a read comes before the write that it races with, the race is the defect.
     racing = {each.place for found in defects.values() if found.kind in _UNORDERED for each in found.accesses}
     report = Report()

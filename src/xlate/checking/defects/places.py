@@ -25,6 +25,7 @@ class Places:
     def __init__(self, build: Build, frames: Iterable[Frame]) -> None:
         self._build, self._tree = build, build.stage.tree.resolve()
         self._lines: dict[Frame, list[Place]] = {}
+        self._in_support: set[Frame] = set()
         self._texts: dict[str, list[str]] = {}
         for module, own in itertools.groupby(sorted(set(frames)), key=lambda frame: frame[0]):
             path = (build.directory / os.fsdecode(module.encode("latin-1"))).resolve()
@@ -36,6 +37,10 @@ class Places:
         """The line of a call chain's innermost frame, and then those of its callers."""
         lines = (place for frame in frames for place in self._lines.get(frame, ()))
         return [place for place, _ in itertools.groupby(lines)]
+
+    def is_in_support(self, frames: Iterable[Frame]) -> bool:
+        """Whether a call chain leads into the support headers of a port."""
+        return not self._in_support.isdisjoint(frames)
 
     def text(self, place: Place) -> str:
         if place.file not in self._texts:
@@ -51,6 +56,8 @@ class Places:
         for frame, answer in zip(frames, answers, strict=True):
             found = filter(None, map(_LINE.fullmatch, answer.splitlines()))
             named = ((self._own_name(Path(each[1]).resolve()), int(each[2])) for each in found)
+            if f"/{SUPPORT_DIRECTORY}/" in answer:
+                self._in_support.add(frame)
             self._lines[frame] = [Place(name, line) for name, line in named if name and line]
 
     def _own_name(self, compiled: Path) -> str | None:

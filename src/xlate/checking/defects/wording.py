@@ -14,6 +14,8 @@ _VERBS = {"read": "read", "write": "written", "atomic": "updated atomically", "f
 _NOUNS = {"read": "read", "write": "write", "atomic": "atomic operation", "free": "free"}
 _THREADS = {"warp": "Lanes of a warp", "block": "Warps of a block", "volatile": "Warps of a block", "grid": "Blocks"}
 _SPACES = {"heap": "the kernel's heap", "pageable": "host memory", "pinned": "pinned host memory"}
+_FAR = 1 << 27
+"""An access so far from the nearest allocation has nothing to do with it."""
 _FREES = {
     "unknown": "The pointer is none that an allocation returned",
     "inside": "The pointer is not the start of {memory}",
@@ -83,7 +85,7 @@ def describe_event(event: Event, locate: Locate) -> str:
     access = f"{noun.capitalize()} of {counted(event.bytes, 'byte')}"
     if kind == "host-memory-in-kernel":
         return f"{access} of host memory that is neither pinned nor managed"
-    if not memory:
+    if not event.memory or not -_FAR < offset < event.memory.bytes + _FAR:
         return f"{access} outside all allocations"
     access = f"{access} at offset {offset} of {memory}"
     if kind == "uninitialized-read":

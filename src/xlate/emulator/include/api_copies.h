@@ -126,7 +126,7 @@ XL_CALL(Memset3DAsync)(XL_(PitchedPtr) memory, int value, XL_(Extent) size, XL_(
   if (box.check(size, true)) return XL_INVALID;
   return xlate::emu::enqueue(stream, [=] {
     for (size_t z = 0; z < size.depth; ++z)
-      for (size_t y = 0; y < size.height; ++y) xlate::emu::fill_bytes(box.row(y, z), value, size.width);
+      for (size_t y = 0; y < size.height; ++y) xlate::emu::fill_elements(box.row(y, z), value, 1, size.width);
   });
 }
 XL_CALL(Memset2DAsync)(void *memory, size_t pitch, int value, size_t width, size_t height,

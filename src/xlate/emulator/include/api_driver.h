@@ -30,12 +30,10 @@ typedef struct XlateContext *XL_OR(CUcontext, hipCtx_t);
 #define XLATE_POINTER XL_OR(CUdeviceptr, hipDeviceptr_t)
 #define XLATE_DRIVER(name, parameters, ...) \
   inline XLATE_RESULT XL_OR(cu##name, hip##name) parameters { return static_cast<XLATE_RESULT>((__VA_ARGS__)); }
-#define XLATE_DRIVER_FILL(bits)                                                                \
-  XLATE_DRIVER(MemsetD##bits, (XLATE_POINTER memory, uint##bits##_t value, size_t count),      \
-               xlate::emu::enqueue(nullptr, [=] {                                              \
-                 for (size_t i = 0; i < count; ++i)                                            \
-                   xlate::emu::copy_bytes((uint##bits##_t *)memory + i, &value, sizeof value); \
-               }))
+#define XLATE_DRIVER_FILL(bits)                                                  \
+  XLATE_DRIVER(                                                                  \
+      MemsetD##bits, (XLATE_POINTER memory, uint##bits##_t value, size_t count), \
+      xlate::emu::enqueue(nullptr, [=] { xlate::emu::fill_elements((void *)memory, value, sizeof value, count); }))
 
 XLATE_DRIVER(Init, (unsigned), XL_DONE)
 XLATE_DRIVER(DeviceGet, (int *device, int ordinal), *device = 0, XL_(SetDevice)(ordinal))

@@ -113,8 +113,7 @@ XLATE_ADD_NODE(GraphAddHostNode, const XL_(HostNodeParams) * p) {
 XLATE_ADD_NODE(GraphAddMemsetNode, const XL_(MemsetParams) * parameters) {
   const auto fill = [p = *parameters] {
     for (size_t y = 0; y < p.height; ++y)
-      for (size_t x = 0; x < p.width; ++x)
-        xlate::emu::copy_bytes(static_cast<char *>(p.dst) + y * p.pitch + x * p.elementSize, &p.value, p.elementSize);
+      xlate::emu::fill_elements(static_cast<char *>(p.dst) + y * p.pitch, p.value, p.elementSize, p.width);
   };
   return xlate::emu::add_node(node, graph, [=](XL_(Stream_t) s) { return xlate::emu::enqueue(s, fill); });
 }

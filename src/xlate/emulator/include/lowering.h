@@ -75,6 +75,12 @@ struct CheckedShared {
   }
 };
 
+// The compiler does not instrument a call that stores its result straight into memory.
+template <class T>
+__attribute__((always_inline)) constexpr T &&through_temporary(T &&value) {
+  return static_cast<T &&>(value);
+}
+
 // Old code counts on a warp's lanes keeping step from one access of volatile memory to the next.
 inline void step() {
   if (on_device) warp_operation(WarpOp::step, 0);

@@ -175,6 +175,7 @@ void record_access(Region &region, size_t offset, size_t bytes, Access access, S
     std::fill(span.first, span.stop, is_hosts ? long_ago : stamp);
   }
   if (!on_device) return void(region.is_plain &= !region.other_reads.cells);
+  if (region.is_shared && !region.is_dirty) mark_dirty(region);
   for (Track *track : {&region.writes, &region.reads})
     if (!track->cells) track->refine(0, region.capacity);
   region.is_plain = !region.strong_writes.cells && !region.other_reads.cells;
@@ -184,9 +185,10 @@ void record_access(Region &region, size_t offset, size_t bytes, Access access, S
 bool is_plain_atomic(Region &region, uintptr_t address, size_t bytes, SiteId site) {
   const size_t offset = address - region.begin;
   const Track &writes = region.writes, &reads = region.reads, &atomics = region.strong_writes;
-  if (!region.holds(address, bytes) || !atomics.cells || !writes.cells || !reads.cells || region.other_reads.cells ||
-      bytes != size_t(1) << atomics.shift || std::min(writes.shift, reads.shift) < atomics.shift ||
-      offset & (bytes - 1) || has_unsettled_write || running.may_release)
+  if (!region.holds(address, bytes) || (region.is_shared && !region.is_dirty) || !atomics.cells || !writes.cells ||
+      !reads.cells || region.other_reads.cells || bytes != size_t(1) << atomics.shift ||
+      std::min(writes.shift, reads.shift) < atomics.shift || offset & (bytes - 1) || has_unsettled_write ||
+      running.may_release)
     return false;
   const Stamp written = writes.cells[offset >> writes.shift], valid = running.valid[region.is_shared];
   Stamp &cell = atomics.cells[offset >> atomics.shift];
@@ -210,7 +212,7 @@ bool is_unwritten(const Region &region, size_t offset, size_t bytes) {
   }
   if (!is_copy && region.starts_written()) return false;
   const auto *const start = reinterpret_cast<const unsigned char *>(region.begin + offset);
-  return !region.is_in_hosts_reach() || std::count(start, start + bytes, fresh_byte) == std::ptrdiff_t(bytes);
+  return std::all_of(start, start + bytes, [&](unsigned char byte) { return byte == region.fresh; });
 }
 
 void judge_write() {
@@ -261,7 +263,7 @@ void check_order(Region &region, size_t offset, size_t bytes, Access access, Sit
   if (access.reads && !access.only_moves && is_unwritten(region, offset, bytes)) {
     report({"uninitialized-read", "", party, {}, &region, address, bytes});
     // The program goes on with the zeros that it may be counting on.
-    if (region.is_in_hosts_reach()) std::memset(reinterpret_cast<void *>(address), 0, bytes);
+    std::memset(reinterpret_cast<void *>(address), 0, bytes);
   }
   if (on_device && !access.writes && !access.flags) recent_read(address) = {address, party.stamp};
   record_access(region, offset, bytes, access, party.stamp);

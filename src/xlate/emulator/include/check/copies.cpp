@@ -56,7 +56,7 @@ void carry_over(const Gaps &gaps, void *to, size_t bytes) {
   const size_t start = address_of(to) - region->begin;
   region->has_gaps = true;
   for (const auto &[first, stop] : gaps) {
-    std::memset(static_cast<char *>(to) + first, region->is_in_hosts_reach() ? fresh_byte : 0, stop - first);
+    std::memset(static_cast<char *>(to) + first, region->fresh, stop - first);
     for (Stamp &cell : region->writes.exactly(start + first, stop - first, region->capacity))
       cell = std::max(cell, long_ago) | copies_nothing;
   }
@@ -129,11 +129,8 @@ void copy(void *to, const void *from, size_t bytes) {
   carry_over(gaps, to, bytes);
 }
 
-void fill(void *to, int value, size_t bytes) {
-  if (!bytes) return;
-  check_target(to, bytes, site_of_work());
-  std::memset(to, value, bytes);
-  settle_write();
+void begin_fill(void *to, size_t bytes) {
+  if (bytes) check_target(to, bytes, site_of_work());
 }
 
 void release(void *pointer) {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <vector>
 
 #include "../runtime/internal.h"
 #include "log.h"
@@ -19,7 +20,7 @@ bool watched_pages[1 << 20];
 
 namespace {
 
-constexpr size_t page = 4096, huge_page = 2 << 20, max_freed = 1 << 16;
+constexpr size_t page = 4096, huge_page = 2 << 20, max_freed = 1 << 16, max_filled = 256 << 20;
 
 uintptr_t rounded_up(uintptr_t value, uintptr_t unit) { return (value + unit - 1) & -unit; }
 
@@ -113,6 +114,7 @@ uintptr_t find_room(size_t bytes, size_t gap) {
 }
 
 thread_local Region *dynamic_shared;
+thread_local std::vector<Region *> *dirty;
 
 }  // namespace
 
@@ -147,6 +149,10 @@ Region &allocate_region(size_t bytes, Space space, SiteId site) {
   const size_t gap = space == Space::heap ? 256 : std::clamp<size_t>(bytes, 256 << 10, 64 << 20);
   Region &region = add(find_room(bytes, gap), bytes, space);
   region.allocated_at = site;
+  if (bytes > max_filled && space == Space::device)
+    region.fresh = 0;
+  else if (space != Space::pinned)
+    std::memset(reinterpret_cast<void *>(region.begin), fresh_byte, bytes);
   return region;
 }
 
@@ -176,15 +182,22 @@ Region &watch_pageable(uintptr_t address, size_t bytes) {
   return add(address, is_cut_short ? next->first - address : bytes, Space::pageable);
 }
 
-void size_dynamic_shared(size_t bytes) {
-  if (dynamic_shared) dynamic_shared->limit = bytes;
+void mark_dirty(Region &shared) { shared.is_dirty = true, dirty->push_back(&shared); }
+
+void renew_shared_memory() {
+  if (!dirty) dirty = new std::vector<Region *>;
+  for (Region *region : *dirty) {
+    std::memset(reinterpret_cast<void *>(region->begin), fresh_byte, region->limit);
+    region->is_dirty = region->is_plain = false;
+  }
+  dirty->clear();
+  if (dynamic_shared) dynamic_shared->limit = dynamic_shared_bytes();
 }
 
 void *allocate(size_t bytes, Memory kind) {
   const Guard guard;
   const Space space = kind == Memory::device ? Space::device : kind == Memory::host ? Space::pinned : Space::managed;
-  void *const memory = reinterpret_cast<void *>(allocate_region(bytes, space, site_here()).begin);
-  return space == Space::managed ? std::memset(memory, fresh_byte, bytes) : memory;
+  return reinterpret_cast<void *>(allocate_region(bytes, space, site_here()).begin);
 }
 
 void set_pinned(void *pointer, size_t bytes) {

@@ -43,13 +43,18 @@ enum class Space : uint8_t {
   pageable,  // watched only where a copy has brought memory that was never written
 };
 
+// Unwritten memory holds this, so that a write by code which is not instrumented, such as `sincosf`, shows too.
+constexpr unsigned char fresh_byte = 0xa5;
+
 struct Region {
   uintptr_t begin = 0;
   size_t limit = 0;  // the bytes that may be accessed: none once it is freed
   Space space = Space::ignored;
   bool is_shared = false, is_freed = false;
-  bool is_plain = false;  // whether `writes` and `reads` exist, and are all that a kernel's access needs
-  bool has_gaps = false;  // whether a copy has ever brought memory that was never written
+  bool is_plain = false;             // whether `writes` and `reads` exist, and are all that a kernel's access needs
+  bool has_gaps = false;             // whether a copy has ever brought memory that was never written
+  bool is_dirty = false;             // whether the running block has used this shared memory
+  unsigned char fresh = fresh_byte;  // 0 in device memory that is too large to fill
   Track writes, reads;
   Track strong_writes;
   Track other_reads;  // those that a read in an unordered stream has taken the place of
@@ -61,13 +66,10 @@ struct Region {
     return address - begin < limit && bytes <= limit - (address - begin);
   }
   bool is_on_host() const { return space == Space::pinned || space == Space::pageable; }
-  bool is_in_hosts_reach() const { return is_on_host() || space == Space::managed; }
   // Whether it has contents before anything writes to it, or may get them unseen.
   bool starts_written() const { return is_on_host() || space == Space::symbol || space == Space::managed_symbol; }
 };
 
-// Unwritten memory that the host can reach holds this, since code that is not instrumented may write to it.
-constexpr unsigned char fresh_byte = 0xa5;
 // The lowering aligns symbols to this, so that an access past the end of one is in no other.
 constexpr size_t symbol_spacing = 32768;
 
@@ -84,8 +86,9 @@ Region &allocate_region(size_t bytes, Space space, SiteId site);
 void release_region(Region &region, SiteId site);
 Region &watch_pageable(uintptr_t address, size_t bytes);
 void forget_pageable(uintptr_t address, size_t bytes);
-// Makes the running block's dynamic shared memory as large as the launch says.
-void size_dynamic_shared(size_t bytes);
+void mark_dirty(Region &shared);
+// For a block that starts: shared memory is fresh again, and the dynamic one is as large as the launch says.
+void renew_shared_memory();
 
 }  // namespace xlate::emu::check
 #pragma GCC visibility pop

@@ -217,7 +217,7 @@ void begin_block(const char *stacks, size_t bytes) {
     for (Thread &thread : block->threads) thread.acquired = 0;
   block->began = block->barrier = running.stretch;
   block->acquired = block->newest_acquired = 0, block->is_simple = true;
-  size_dynamic_shared(dynamic_shared_bytes());
+  renew_shared_memory();
   reset_divergence();
   update_running();
 }

@@ -30,7 +30,8 @@ bool add_symbol(const volatile void *address, size_t bytes, const char *name, bo
 // The running block's copy of a shared variable. That with no name is the dynamic one.
 void *shared_memory(size_t bytes, const char *name);
 void copy(void *to, const void *from, size_t bytes);
-void fill(void *to, int value, size_t bytes);
+// Called before the fill itself.
+void begin_fill(void *to, size_t bytes);
 
 // ---- Streams ----
 

@@ -203,7 +203,8 @@ bool fits(const void *pointer, size_t bytes, bool is_target);
 bool fits_symbol(const void *symbol, size_t symbol_bytes, size_t offset, size_t bytes, bool is_target);
 // For the work of streams. These and the calls above are not inline, so that `xlate check` sees them in all files.
 void copy_bytes(void *to, const void *from, size_t bytes);
-void fill_bytes(void *to, int value, size_t bytes);
+// Writes the low `size` bytes of `value`, which are 1, 2 or 4, `count` times.
+void fill_elements(void *to, uint32_t value, size_t size, size_t count);
 size_t memory_in_use();
 constexpr size_t total_memory = size_t(16) << 30;
 

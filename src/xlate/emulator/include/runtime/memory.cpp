@@ -125,8 +125,11 @@ void copy_bytes(void *to, const void *from, size_t bytes) {
   checking ? check::copy(to, from, bytes) : void(std::memmove(to, from, bytes));
 }
 
-void fill_bytes(void *to, int value, size_t bytes) {
-  checking ? check::fill(to, value, bytes) : void(std::memset(to, value, bytes));
+void fill_elements(void *to, uint32_t value, size_t size, size_t count) {
+  if (checking) check::begin_fill(to, size * count);
+  if (size == 1) std::memset(to, value, count);
+  if (size == 2) std::fill_n(static_cast<uint16_t *>(to), count, value);
+  if (size == 4) std::fill_n(static_cast<uint32_t *>(to), count, value);
 }
 
 size_t memory_in_use() {

@@ -190,6 +190,15 @@ __global__ void copy_whole(Padded *to, const Padded *records, float4 *points) {
   record.value += point.x, point.y *= 2;
   to[threadIdx.x] = record, points[threadIdx.x] = point;
 }
+__device__ __attribute__((noinline)) float4 spread(float x) { return make_float4(x, x, x, x); }
+__global__ void written_by_calls(float4 *points, float *sines, int *exponents) {
+  __shared__ float cosines[8];
+  points[threadIdx.x] = spread(0);
+  sincosf(threadIdx.x * points[threadIdx.x].w, sines + threadIdx.x, cosines + threadIdx.x);
+  __syncthreads();
+  frexpf(sines[7 - threadIdx.x] * cosines[7 - threadIdx.x], exponents + threadIdx.x);
+  points[threadIdx.x].x = exponents[threadIdx.x];
+}
 __global__ void pitched(char *rows, size_t pitch) { ++((int *)(rows + blockIdx.x * pitch))[threadIdx.x]; }
 __global__ void own_heap(int *out) {
   int *numbers = (int *)malloc(8 * sizeof(int)), *one = new int(3), local[8];
@@ -207,6 +216,7 @@ int memory() {
   copy_whole<<<1, 8>>>(copies, records, points);
   cudaMemcpy(on_host, copies, sizeof on_host, cudaMemcpyDeviceToHost);
   int sum = on_host[3].value;
+  written_by_calls<<<1, 8>>>(fresh<float4>(8), fresh<float>(8), fresh(8));
 
   int *half_written = fresh(64), *host = (int *)malloc(256);
   set<<<1, 32>>>(half_written, 1);

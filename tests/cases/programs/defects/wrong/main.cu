@@ -98,6 +98,10 @@ __global__ void past_symbol(int *out) {
 __global__ void wide_load(int4 *out, const int4 *in) {
   *out = in[1];  // FAULT out-of-bounds
 }
+__device__ __attribute__((noinline)) int4 spread(int x) { return make_int4(x, x, x, x); }
+__global__ void stores_result(int4 *out) {
+  out[threadIdx.x] = spread(threadIdx.x);  // FAULT out-of-bounds
+}
 __global__ void own_heap(int *out) {
   int *numbers = (int *)malloc(16);
   numbers[*out + 4] = 1;  // FAULT out-of-bounds
@@ -223,7 +227,7 @@ void on_host() {
   reads_copy<<<1, 33>>>(fresh(33), copy);
   cudaMemcpy(host, copy, 256, cudaMemcpyDeviceToHost);
   sink = host[31];
-  sink = host[32];  // FAULT uninitialized-read
+  sink = host[33];  // FAULT uninitialized-read
 }
 
 int main() {
@@ -242,6 +246,7 @@ int main() {
   past_dynamic<<<1, 32, 32>>>(out);
   past_symbol<<<1, 5>>>(out);
   wide_load<<<1, 1>>>((int4 *)out, (int4 *)zeros(7));
+  stores_result<<<1, 3>>>((int4 *)zeros(8));
   own_heap<<<1, 1>>>(zeros(2));
   pageable<<<1, 1>>>(host);
   stale_shared<<<2, 32>>>(out);
