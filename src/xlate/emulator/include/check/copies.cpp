@@ -39,7 +39,12 @@ Gaps unwritten_parts(const void *pointer, size_t bytes) {
   for (size_t at = first, next; at < stop; at = next) {
     next = std::min(((at >> shift) + 1) << shift, stop);
     const Stamp cell = cells ? cells[at >> region->writes.shift] : 0;
-    if ((cell >= valid && !(cell & copies_nothing)) || !is_unwritten(*region, at, next - at)) continue;
+    if (cell >= valid && !(cell & copies_nothing)) continue;
+    if (!is_unwritten(*region, at, next - at)) {
+      // Writes that were not seen may have changed a part of the granule.
+      next = std::min(next, (at | 3) + 1);
+      if (!is_unwritten(*region, at, next - at)) continue;
+    }
     if (gaps.empty() || gaps.back().second != at - first) gaps.push_back({at - first, 0});
     gaps.back().second = next - first;
   }
