@@ -13,6 +13,8 @@ from xlate.toolchains import find
 
 # What common/image_calls.h builds its calls from.
 INTERNAL = {"cudaImageHelpers", "hipImageHelpers", "hipMemcpyToArrayAsync", "hipMemcpyFromArrayAsync"}
+# HIP has them, and a port takes its own in their place.
+AVOIDED = {"hipCabs", "hipCabsf", "hipCdiv", "hipCdivf"}
 
 
 def words(language):
@@ -56,4 +58,4 @@ def test_what_runs_as_cuda_runs_as_hip(in_cuda, in_hip, rules):
 
 def test_each_hip_name_is_one_that_hip_has(in_hip, rules):
     known = {rule.replacement(name) for name in rules.names for _, rule in rules.lookup(name)} | rules.reserved
-    assert {word for word in in_hip if re.match("hip[A-Z]|HIP", word)} - known == set()
+    assert {word for word in in_hip if re.match("hip[A-Z]|HIP", word)} - known == AVOIDED

@@ -3,10 +3,10 @@
 import hashlib
 from pathlib import Path
 
-from xlate.base import atomic, process
+from xlate.base import atomic, cache_entries, process
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.errors import BrokenEnvironmentError
-from xlate.base.locations import PACKAGE, cache_dir, locked
+from xlate.base.locations import PACKAGE, cache_dir
 from xlate.toolchains.model import Toolchain
 
 EMULATOR = PACKAGE / "emulator" / "include"
@@ -38,9 +38,10 @@ def _forwarding_headers() -> Path:
             first_of |= {name: first for name in others if "*" not in name and not (own / name).exists()}
     directory = cache_dir() / "emulator" / f"include-{hashlib.sha256(repr(first_of).encode()).hexdigest()[:12]}"
     for name, first in first_of.items():
-        if not (directory / name).is_file():
+        text = f"#include <{first}>\n"
+        if not (directory / name).is_file() or (directory / name).read_bytes() != text.encode():
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
-            atomic.write_text(directory / name, f"#include <{first}>\n")
+            atomic.write_text(directory / name, text)
     return directory
 
 
@@ -51,12 +52,8 @@ def library(toolchain: Toolchain) -> Path:
     stubs = _library_stubs()
     identity = repr((toolchain.compiler, Path(toolchain.compiler[0]).stat().st_mtime_ns, stubs)).encode()
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources))
-    directory = cache_dir() / "emulator" / digest.hexdigest()[:12]
-    archive = directory / "libxlate_emu.a"
-    with locked(directory):
-        if archive.is_file():
-            return directory
-        directory.mkdir(exist_ok=True)
+
+    def make(directory: Path) -> None:
         units = [path for path in sources if path.suffix == ".cpp"]
         objects = [path.with_suffix(".o").name for path in units]
         options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
@@ -65,15 +62,15 @@ def library(toolchain: Toolchain) -> Path:
             # As one object, so that a program and its shared libraries use the same copy of all of it.
             commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects, "-o", "whole.o"])
             objects = ["whole.o"]
-        for command in (*commands, ["ar", "rcs", "new.a", *objects]):
+        for command in (*commands, ["ar", "rcs", "libxlate_emu.a", *objects]):
             outcome = process.run(command, cwd=directory, timeout=600)
             if not outcome.ok:
                 detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"
                 raise BrokenEnvironmentError(f"{command[0]} cannot build the emulator: {detail[:2000]}")
         for name, text in stubs.items():
             (directory / name).write_text(text)
-        (directory / "new.a").rename(archive)
-    return directory
+
+    return cache_entries.made_once(cache_dir() / "emulator" / digest.hexdigest()[:12], make)
 
 
 def _library_stubs() -> dict[str, str]:

@@ -45,6 +45,6 @@ def search_path(compilers: Mapping[str, str]) -> str:
 
 
 def _install(path: Path, script: str) -> None:
-    if not os.access(path, os.X_OK):
+    if not os.access(path, os.X_OK) or path.read_bytes() != script.encode():
         atomic.write_text(path, script)
         path.chmod(0o755)

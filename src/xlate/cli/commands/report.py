@@ -31,7 +31,8 @@ def command(files: tuple[Path, ...], output: Path, history_file: Path | None) ->
     results = shards.merge(verified)
     checked = {path: defects.parse(report, path) for path, report in reports.items() if "findings" in report}
     scanned = [scans.parse(report, path) for path, report in reports.items() if path not in (*verified, *checked)]
-    records = history.History(history_file or history.default_path()).records if results or history_file else []
+    past = history_file or history.default_path()
+    records = history.load(past, options.announce).records if results or history_file else []
     atomic.write_text(output, to_html(results, scanned, records, sum(checked.values(), Report()) if checked else None))
     if output != atomic.STDOUT:
         options.announce(f"written to {output}")

@@ -11,10 +11,10 @@ from pathlib import Path
 import msgspec
 
 from xlate import emulator
-from xlate.base import process
+from xlate.base import cache_entries, process
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.errors import BrokenEnvironmentError
-from xlate.base.locations import PACKAGE, SUPPORT, cache_dir, fingerprint, locked
+from xlate.base.locations import PACKAGE, SUPPORT, cache_dir, fingerprint
 from xlate.toolchains.model import Toolchain
 
 RUNTIME = "libxlate_amd_cpu.so"
@@ -50,11 +50,7 @@ def _prepare(hipcc: tuple[str, ...], variables: tuple[tuple[str, str], ...], cac
     tools = hipcc, Path(hipcc[0]).stat().st_mtime_ns, sys.executable, str(PACKAGE), _cpu()
     digest = hashlib.sha256(ascii((tools, fingerprint([*sources, SUPPORT / "hip/textures.h"]))).encode())
     directory = cache / "emulator" / f"amd-{digest.hexdigest()[:12]}"
-    with locked(directory):
-        if not (directory / _SETTINGS).is_file():
-            directory.mkdir(exist_ok=True)
-            _build(hipcc, os.environ | dict(variables), directory)
-    return directory
+    return cache_entries.made_once(directory, functools.partial(_build, hipcc, os.environ | dict(variables)))
 
 
 @functools.cache

@@ -113,11 +113,7 @@ enum XL_(MemoryAdvise) {
   XL_(MemAdviseSetAccessedBy),
   XL_(MemAdviseUnsetAccessedBy)
 };
-enum XL_(MemLocationType) : int {
-  XL_(MemLocationTypeInvalid),
-  XL_(MemLocationTypeDevice),
-  XL_OR(cudaMemLocationTypeHost, )
-};
+enum XL_(MemLocationType) : int { XL_(MemLocationTypeInvalid), XL_(MemLocationTypeDevice), XL_(MemLocationTypeHost) };
 struct XL_(MemLocation) {
   XL_(MemLocationType) type;
   int id;
