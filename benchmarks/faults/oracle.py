@@ -20,7 +20,7 @@ _CALLS = {
     r"hipFree|xlate::free": "release",
     r"hipMemcpy(Async)?|xlate::memcpy(_async)?": "copy",
 }
-_CONDITIONS = ({}, {emulator.ADVERSE: "1", "ORACLE_FILL": "113"})
+_CONDITIONS: tuple[dict[str, str], ...] = ({}, {emulator.ADVERSE: "1", "ORACLE_FILL": "113"})
 """A dropped barrier, wait or memset may change the results only under the second."""
 
 
