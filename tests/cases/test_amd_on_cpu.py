@@ -87,6 +87,13 @@ def test_the_hosts_compiler_may_link(tmp_path):
     assert done.stdout == "result 5 5\n", done.stderr
 
 
+def test_all_lanes_read_a_struct_before_any_writes_it(tmp_path):
+    kernel = """struct Three { unsigned v[3]; }; __shared__ Three s[64]; const unsigned t = threadIdx.x;
+        s[t] = {{t, t, t}}; __syncthreads(); s[(t + gridDim.x) % 64] = s[t]; __syncthreads(); out[t] = s[t].v[t % 3];"""
+    done = xlate("run", write(tmp_path, hip_program(kernel)), *TOOLCHAIN)
+    assert done.stdout == "result 63 62\n", done.stderr
+
+
 def test_lockstep_may_extend_to_global_memory(tmp_path):
     files = hip_program("out[threadIdx.x] = threadIdx.x; out[threadIdx.x] = out[(threadIdx.x + gridDim.x) % 64];")
     done = xlate("run", write(tmp_path, files | {"xlate.toml": "lockstep = true"}), *TOOLCHAIN)

@@ -123,7 +123,7 @@ def test_no_device_gives_builds(tmp_path):
 
 
 def test_unsupported(tmp_path):
-    status, result = verify(original(tmp_path, "cudaLaunchConfig_t c;"), "--toolchain", "hip-amd")
+    status, result = verify(original(tmp_path, "cudaCtxResetPersistingL2Cache();"), "--toolchain", "hip-amd")
     assert (status, result["verdict"], result["diagnostics"][0]["code"]) == (1, "unsupported", "X101")
 
 

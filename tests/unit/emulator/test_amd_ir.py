@@ -73,6 +73,9 @@ PLACES = f"""\
         (f"store i32 1, {SHARED} %own\ncall void @barrier()\n%x = load i32, {SHARED} %other", 0),
         (f"br label %l\nl:\n%x = load i32, {SHARED} %other\nstore i32 1, {SHARED} %own\nbr label %l", 2),
         ("store i32 1, ptr addrspace(1) %p\n%x = load i32, ptr addrspace(1) %q", 0),
+        (f"call void @llvm.memcpy.p3.p3.i64({SHARED} align 4 %other, {SHARED} noundef %own, i64 12, i1 false)", 1),
+        (f"call void @llvm.memcpy.p3.p1.i64({SHARED} %own, ptr addrspace(1) %p, i64 12, i1 false)", 0),
+        (f"call void @llvm.memset.p3.i64({SHARED} %own, i8 0, i64 12, i1 false)\n%x = load i32, {SHARED} %other", 1),
         ("store volatile i32 1, ptr %p\n%x = load volatile i32, ptr %q", 1),
     ],
 )

@@ -4,6 +4,7 @@ On the GPU all lanes do one access before any does the next. That shows where a 
 written, or overwrites what another has yet to read. So lanes meet between a write and a read of one array.
 """
 
+import itertools
 import re
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ STEP = "@llvm.amdgcn.wave.barrier"
 _ACCESS = re.compile(rf"(?:%{NAME} = )?(load|store|atomicrmw|cmpxchg) (.*)")
 _DERIVED = re.compile(rf"(%{NAME}) = (getelementptr|addrspacecast) (.*)")
 _VARIABLE = re.compile(rf"@{NAME}")
+_BULK = re.compile(r"(?:tail )?call void @llvm\.(memcpy|memmove|memset)\.[\w.]+\((.*)")
+_POINTER = re.compile(r"(ptr(?: addrspace\(\d+\))?) .*?((?:[%@]|getelementptr|addrspacecast|inttoptr|null).*)")
+_LARGEST_STRUCT = 256
 _ANY = ""
 
 
@@ -40,11 +44,14 @@ class Lockstep:
     def __init__(self, function: Function, meetings: set[str], dynamic: set[str], *, everywhere: bool) -> None:
         """`meetings` are the calls at which lanes meet. `dynamic` are the names of the dynamic shared memory."""
         self._function, self._meetings, self._dynamic, self._everywhere = function, meetings, dynamic, everywhere
+        self._copies = itertools.count()
+        for block in function.blocks:
+            block.lines = [part for line in block.lines for part in self._as_load_and_store(line)]
         self._derived = {found[1]: found for line in function.lines() if (found := _DERIVED.match(line))}
         self._accesses = {line: access for line in function.lines() if (access := self._access(line))}
 
     def add_steps(self) -> None:
-        if not self._accesses:
+        if not self._accesses and not any(map(self._bulk_pointers, self._function.lines())):
             return
         flow = Flow(self._function)
         before = {block.label: _Pending() for block in flow.order}
@@ -66,17 +73,38 @@ class Lockstep:
         stepped, pending = [], set(given)
         for line in lines:
             access, called = self._accesses.get(line), callee(line)
-            if access and any(map(access.must_follow, pending)):
+            is_bulk = bool(self._bulk_pointers(line))
+            if (is_bulk and pending) or (access and any(map(access.must_follow, pending))):
                 stepped.append(f"call void {STEP}()")
                 pending.clear()
             if access:
                 pending.add(access)
             elif called in self._meetings:
                 pending.clear()
-            elif called and not called.startswith(("@llvm.", "@__ockl_", "@xlate.")):
+            elif is_bulk or (called and not called.startswith(("@llvm.", "@__ockl_", "@xlate."))):
                 pending |= _UNKNOWN
             stepped.append(line)
         return stepped, frozenset(pending)
+
+    def _counts(self, pointer: str, is_volatile: bool) -> bool:
+        is_constant_or_private = pointer.startswith(("ptr addrspace(4)", "ptr addrspace(5)"))
+        return not is_constant_or_private and ("ptr addrspace(3) " in pointer or is_volatile or self._everywhere)
+
+    def _bulk_pointers(self, line: str) -> list[str]:
+        """The target and the source of a copy or a fill, without their attributes, if either counts."""
+        found = _BULK.match(line)
+        operands = listed(found[2]) if found else []
+        pointers = [f"{each[1]} {each[2]}" for each in map(_POINTER.match, operands[:2]) if each]
+        return pointers if any(self._counts(each, operands[-1] == "i1 true") for each in pointers) else []
+
+    def _as_load_and_store(self, line: str) -> list[str]:
+        """All lanes read a struct before any writes it, as in `a[order[i]] = a[i]`."""
+        pointers = self._bulk_pointers(line)
+        size = re.search(r", i\d+ (\d+), i1 (true|false)\)", line) if len(pointers) == 2 else None
+        if not size or not 0 < int(size[1]) <= _LARGEST_STRUCT:
+            return [line]
+        value, kind = f"%xlate.copy.{next(self._copies)}", f"{'volatile ' if size[2] == 'true' else ''}<{size[1]} x i8>"
+        return [f"{value} = load {kind}, {pointers[1]}, align 1", f"store {kind} {value}, {pointers[0]}, align 1"]
 
     def _access(self, line: str) -> _Access | None:
         found = _ACCESS.match(line)
@@ -84,9 +112,7 @@ class Lockstep:
             return None
         operands = listed(found[2])
         pointer = operands[1 if found[1] in ("load", "store") else 0]
-        is_constant_or_private = pointer.startswith(("ptr addrspace(4)", "ptr addrspace(5)"))
-        counts = "ptr addrspace(3) " in pointer or "volatile " in operands[0] or self._everywhere
-        if is_constant_or_private or not counts:
+        if not self._counts(pointer, "volatile " in operands[0]):
             return None
         address = value_in(pointer).partition(" syncscope")[0]
         return _Access(found[1] != "load", self._array(address), address)

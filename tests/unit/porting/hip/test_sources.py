@@ -111,7 +111,7 @@ def test_projects_own_header_is_not_replaced(hipify):
 @pytest.mark.parametrize(
     ("source", "code", "place"),
     [
-        ("\n  cudaLaunchKernelEx(&c, k);", "X101", (1, 1)),
+        ("\n  cudaCtxResetPersistingL2Cache();", "X101", (1, 1)),
         ("#include <cudnn.h>", "X102", (1, 10)),
         ('__device__ void f() {\n  asm("cp.async.commit_group;");\n}', "X103", (2, 3)),
         ('#define LOAD(r) asm("ldmatrix.b16 %0;" : "+r"(r))', "X103", (1, 17)),
@@ -134,7 +134,9 @@ def test_diagnostic(source, code, place, hipify):
 
 
 def test_unsupported_code_is_left_and_the_rest_is_ported(hipify):
-    assert hipify("cudaLaunchKernelEx(&c, k); cudaFree(p);").code == "cudaLaunchKernelEx(&c, k); hipFree(p);"
+    assert (
+        hipify("cudaCtxResetPersistingL2Cache(); cudaFree(p);").code == "cudaCtxResetPersistingL2Cache(); hipFree(p);"
+    )
 
 
 def test_dead_branch_is_translated_but_not_reported(hipify):
