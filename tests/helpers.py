@@ -15,6 +15,7 @@ import pytest
 
 from xlate.checking.text.compare import Expectation
 from xlate.checking.text.output import read_lines
+from xlate.checking.variation import Runs, Tolerance
 from xlate.project.config import Settings
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -91,7 +92,7 @@ def assert_prints_expected(done, name):
     expected = (corpus(name) / "expected.txt").read_bytes()
     if name in INEXACT:
         ours, theirs = (read_lines(text.decode(), Settings()) for text in (printed, expected))
-        comparison = Expectation([theirs], Settings()).compare(ours)
+        comparison = Expectation(Runs([theirs]), Tolerance(Settings().rtol, None, is_final=True)).compare(ours)
         assert comparison.compared and not comparison.differences
     else:
         assert printed == expected

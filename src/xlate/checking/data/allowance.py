@@ -58,7 +58,7 @@ def with_excuses(numbers: Numbers, wrong: Array, masked: Array, is_within_range:
     excused = numbers.none()
     if final and wrong.any() and masked.any():
         reordered = [_moves(each) for each in numbers.variations if each.cause is Cause.SCHEDULE]
-        now_and_then = masked & ~np.all(reordered, axis=0) if reordered else masked
+        now_and_then = masked & (np.sum(reordered, axis=0) <= 1)
         if np.count_nonzero(wrong) <= 2 * (np.count_nonzero(now_and_then) - 1):
             excused = wrong & is_within_range
     return Judgement(wrong & ~excused, masked, numbers.none(), excused)

@@ -68,7 +68,7 @@ def _record(recorders: list[Recorder], jobs: int) -> int:
     type=click.Choice([name for name, kind in KINDS.items() if kind.language == "cuda"]),
     help="Default: nvcc if there is an NVIDIA GPU, or else the emulator.",
 )
-@click.option("--check", is_flag=True, help="Write nothing: compare the original with its recording.")
+@click.option("--check", "compares", is_flag=True, help="Write nothing: compare the original with its recording.")
 @checking.shared_options
 @checking.with_outputs
 @options.grouped(selection=checking.Selection, overrides=checking.Overrides, request=Request)
@@ -77,7 +77,7 @@ def command(
     overrides: checking.Overrides,
     toolchain: str | None,
     request: Request,
-    check: bool,
+    compares: bool,
     jobs: int,
     outputs: checking.Outputs,
 ) -> int:
@@ -85,10 +85,10 @@ def command(
 
     `verify` uses that file where there is no NVIDIA GPU.
     """
-    if outputs.files and not check:
+    if outputs.files and not compares:
         raise InputError(f"--{next(iter(outputs.files))} goes with --check")
     toolchain, benchmarks = toolchain or best_baseline(), selection.benchmarks(overrides)
     request = replace(request, toolchains=[toolchain])
-    if check:
+    if compares:
         return outputs.deliver(_check(benchmarks, toolchain, request, jobs))
     return _record(_recorders(benchmarks, toolchain, request), jobs)

@@ -4,8 +4,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "handover.h"
+
+struct dim3;
 
 namespace xlate {
 namespace emu {
@@ -36,7 +39,8 @@ void reset_errors();
 
 struct Index {
   unsigned x, y, z;
-  template <class T, class = decltype(T().z), class = decltype(T{0u, 0u, 0u})>
+  // As in AMD's headers, to dim3 alone.
+  template <class T, class = typename std::enable_if<std::is_same<T, dim3>::value>::type>
   operator T() const {
     return T{x, y, z};
   }
