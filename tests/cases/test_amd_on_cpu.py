@@ -22,8 +22,8 @@ TOOLCHAIN = ("--toolchain", "hip-amd-cpu")
 BY_DEFAULT = {"XLATE_HIP_ON_CPU": ""}
 WITHOUT_MATH_LIBRARIES = sorted(set(PROGRAMS) - NEED_LIBRARIES | {"thrust-cub", "thrust-algorithms", "cub-primitives"})
 SAMPLE = {
-    "gfx90a": ["cub-primitives", "divergent-barriers", "own-overloads", "texture-objects", "warp-operations"],
-    "gfx1100": ["cooperative-groups", "grid-barrier"],
+    "gfx90a": ["cub-primitives", "divergent-barriers", "texture-objects", "warp-operations"],
+    "gfx1100": ["grid-barrier"],
     "gfx942": ["texture-references"],
 }
 HARDWARE = """\

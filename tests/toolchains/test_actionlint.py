@@ -7,7 +7,7 @@ import subprocess
 from helpers import REPOSITORY
 
 from xlate.base.locations import locked, toolchains_dir
-from xlate.toolchains.packages import install_conda
+from xlate.toolchains.packages.conda import install_conda
 
 EXAMPLES = REPOSITORY / "docs" / "examples"
 

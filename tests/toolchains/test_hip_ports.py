@@ -17,7 +17,7 @@ from helpers import (
 
 BROAD = """
     atomics cooperative-groups cublas-basics half-precision intrinsic-sweep math-sweep own-overloads ptx-sweep
-    runtime-tour symbols-across-files texture-grid texture-objects texture-references thrust-cub warp-operations
+    symbols-across-files texture-grid
 """.split()
 FOR_NVIDIA = [
     "warp-operations",

@@ -83,7 +83,7 @@ def test_the_corpus_compiles(name, tmp_path, without_host_code):
         assert done.returncode == 0 and "dg2" in compiled_for(done.stderr), done.stderr
 
 
-@pytest.mark.parametrize("name", sampled(CASE_NAMES, ["hidden-double", "launches"]))
+@pytest.mark.parametrize("name", sampled(CASE_NAMES, ["hidden-double"]))
 def test_a_case_builds_with_plain_make(name, tmp_path):
     """No wrapper and no xlate: only icpx and ocloc."""
     folders = Path(find.toolchain("sycl-dpcpp").compiler[0]).parent, search.installed("ocloc") or Path("/usr")

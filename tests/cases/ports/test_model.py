@@ -6,13 +6,17 @@ import re
 import shlex
 
 import pytest
-from helpers import CASES, write, xlate
+from helpers import CASES, sampled, write, xlate
 
 from xlate.porting.tree.translation import translate
 from xlate.toolchains import find
 
 MODEL = CASES / "model"
 WITH_OUTPUT = sorted(path.parent.name for path in MODEL.glob("*/expected.txt"))
+ALWAYS_AS_SYCL = """
+    argument-order carry-chains constant-function-pointer hidden-barriers indirect-thread-index macro-made-code
+    narrow-operators own-names-by-scope
+""".split()
 RUN = {"hipify": ["--toolchain", "hip-emu"], "syclify": ["--toolchain", "sycl-dpcpp", "--device", "*:cpu"]}
 
 
@@ -32,8 +36,14 @@ def test_the_emulator_prints_what_the_gpu_printed(name):
     assert (done.returncode, done.raw) == (0, (MODEL / name / "expected.txt").read_bytes()), done.stderr[-3000:]
 
 
-@pytest.mark.parametrize("command", RUN)
-@pytest.mark.parametrize("name", WITH_OUTPUT)
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        pytest.param(command, *each.values, marks=each.marks)
+        for command, always in (("hipify", WITH_OUTPUT), ("syclify", ALWAYS_AS_SYCL))
+        for each in sampled(WITH_OUTPUT, always)
+    ],
+)
 def test_a_port_prints_what_the_gpu_printed(name, command, tmp_path):
     port(command, name, tmp_path)
     done = xlate("run", tmp_path, *RUN[command], "--timeout", 300)

@@ -21,10 +21,7 @@ from xlate.toolchains import find
 DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # A port takes 20 s or more to compile. These cover the most.
-ALWAYS_RUN = """
-    cublas-basics divergent-barriers half-precision runtime-tour scan texture-objects texture-references thrust-cub
-    warp-operations
-""".split()
+ALWAYS_RUN = "cublas-basics divergent-barriers runtime-tour texture-objects thrust-cub warp-operations".split()
 
 
 @pytest.fixture

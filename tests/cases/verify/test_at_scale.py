@@ -179,8 +179,8 @@ def _pool_of(program):
 
 
 VICTIMS = {
-    "helper": lambda running, pool: next(
-        each for each in pool.children() if "--multiprocessing-fork" in each.cmdline()
+    "helper": lambda running, pool: min(
+        (each for each in pool.children() if "--multiprocessing-fork" in each.cmdline()), key=psutil.Process.create_time
     ),
     "pool": lambda running, pool: pool,
     "interchange": lambda running, pool: next(
