@@ -85,6 +85,15 @@ def test_lanes_meet_between_a_write_and_a_read_of_one_array(code, steps):
     assert sum(STEP in line for line in function.lines()) == steps
 
 
+def test_a_struct_copy_keeps_its_pointers_and_loses_their_attributes():
+    function = kernel(
+        f"call void @llvm.memcpy.p3.p0.i64({SHARED} noundef %to, ptr nonnull align 1 %6, i64 32, i1 false)"
+    )
+    Lockstep(function, set(), set(), everywhere=False).add_steps()
+    load, *_, store = function.lines()
+    assert load.endswith("<32 x i8>, ptr %6, align 1") and store.endswith(f"{SHARED} %to, align 1")
+
+
 def rewritten(line):
     module = Module(line)
     return instructions.rewrite(module, module.others[0])

@@ -16,7 +16,7 @@ _ACCESS = re.compile(rf"(?:%{NAME} = )?(load|store|atomicrmw|cmpxchg) (.*)")
 _DERIVED = re.compile(rf"(%{NAME}) = (getelementptr|addrspacecast) (.*)")
 _VARIABLE = re.compile(rf"@{NAME}")
 _BULK = re.compile(r"(?:tail )?call void @llvm\.(memcpy|memmove|memset)\.[\w.]+\((.*)")
-_POINTER = re.compile(r"(ptr(?: addrspace\(\d+\))?) .*?((?:[%@]|getelementptr|addrspacecast|inttoptr|null).*)")
+_POINTER = re.compile(r"(ptr(?: addrspace\(\d+\))?).*? ((?:[%@]|getelementptr|addrspacecast|inttoptr|null).*)")
 _LARGEST_STRUCT = 256
 _ANY = ""
 
