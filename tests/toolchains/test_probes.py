@@ -8,11 +8,13 @@ from xlate.project.config import Settings
 from xlate.toolchains import find
 from xlate.tracing.instrument import Instrumentation
 
+PROGRAMS = ["verdicts/array-surface", "verdicts/host-register", "faulty", "library-memory"]
+
 
 @pytest.mark.parametrize("toolchain", sampled(["cuda-nvcc", "hip-nvidia", "hip-amd"], ["cuda-nvcc"]))
-@pytest.mark.parametrize("name", sampled(["array-surface", "host-register"], ["array-surface"]))
+@pytest.mark.parametrize("name", sampled(PROGRAMS, PROGRAMS[:1]))
 def test_probes_compile(name, toolchain, tmp_path):
-    project = CASES / "verdicts" / name
+    project = CASES / name
     if toolchain != "cuda-nvcc":
         assert xlate("hipify", project, "-o", tmp_path).returncode == 0
         project = tmp_path

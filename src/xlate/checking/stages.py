@@ -143,7 +143,8 @@ def _build_sides(attempt: Attempt, reference: Reference, directory: Path, origin
     if settings.data_check:
         limits = recorded.limits if recorded else LIVE
     times_kernels = settings.repeat or settings.max_slowdown or not attempt.workshop.toolchain(result.port).on_cpu
-    level = Instrumentation.PROBES if limits or times_kernels else Instrumentation.SEEDS
+    level = Instrumentation.PROBES if times_kernels else Instrumentation.SEEDS
+    level = limits.instrumentation if limits else level
 
     baseline = recorded or original.build(result.original, level, limits)
     built, why_no_probes = _build_port(attempt, reference, directory, level)

@@ -3,11 +3,11 @@
 import hashlib
 from pathlib import Path
 
-from xlate.base import atomic, cache_entries, process
+from xlate.base import atomic
 from xlate.base.catalogue.libraries import libraries
-from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import PACKAGE, cache_dir
 from xlate.toolchains.model import Toolchain
+from xlate.toolchains.own_libraries import Command, compiled_once
 
 EMULATOR = PACKAGE / "emulator" / "include"
 FAMILIES = frozenset(family for family, each in libraries().items() if each.emulated)
@@ -49,28 +49,15 @@ def library(toolchain: Toolchain) -> Path:
     """A directory in which the vendors' run-time libraries, by name, are the emulator."""
     parts = ("runtime", "check") if toolchain.checked else ("runtime",)
     sources = sorted(path for part in parts for path in (EMULATOR / part).iterdir())
-    stubs = _library_stubs()
-    identity = repr((toolchain.compiler, Path(toolchain.compiler[0]).stat().st_mtime_ns, stubs)).encode()
-    digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources))
-
-    def make(directory: Path) -> None:
-        units = [path for path in sources if path.suffix == ".cpp"]
-        objects = [path.with_suffix(".o").name for path in units]
-        options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
-        commands = [[*toolchain.compiler, *options, "-c", *map(str, units)]]
-        if toolchain.checked:
-            # As one object, so that a program and its shared libraries use the same copy of all of it.
-            commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects, "-o", "whole.o"])
-            objects = ["whole.o"]
-        for command in (*commands, ["ar", "rcs", "libxlate_emu.a", *objects]):
-            outcome = process.run(command, cwd=directory, timeout=600)
-            if not outcome.ok:
-                detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"
-                raise BrokenEnvironmentError(f"{command[0]} cannot build the emulator: {detail[:2000]}")
-        for name, text in stubs.items():
-            (directory / name).write_text(text)
-
-    return cache_entries.made_once(cache_dir() / "emulator" / digest.hexdigest()[:12], make)
+    units = [path for path in sources if path.suffix == ".cpp"]
+    objects = [path.with_suffix(".o").name for path in units]
+    options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
+    commands: list[Command] = [[*toolchain.compiler, *options, "-c", *units]]
+    if toolchain.checked:
+        # As one object, so that a program and its shared libraries use the same copy of all of it.
+        commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects, "-o", "whole.o"])
+        objects = ["whole.o"]
+    return compiled_once("emulator", [*commands, ["ar", "rcs", "libxlate_emu.a", *objects]], sources, _library_stubs())
 
 
 def _library_stubs() -> dict[str, str]:

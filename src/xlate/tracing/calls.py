@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlate.base.catalogue import names as catalogue
 from xlate.base.locations import RULES
@@ -12,18 +13,19 @@ from xlate.cpp.edits import Edit
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import MacroDefinition
 from xlate.cpp.model.reading.source import SourceFile
-from xlate.cpp.syntax.names import is_pasted, name_ending_at
+from xlate.cpp.syntax.names import is_name, is_pasted, name_end, name_ending_at
 from xlate.cpp.tokens import END, Span, Tokens
 from xlate.rules.libraries import library_call_pattern
 from xlate.toolchains.model import Language
 
 RULE = "probe"
-_NULL = (["0"], ["NULL"], ["nullptr"], ["0L"], ["__null"])
+NULL = (["0"], ["NULL"], ["nullptr"], ["0L"], ["__null"])
 _LIBRARY = library_call_pattern()
 _BOOKKEEPING = re.compile(
     r"Create|Destroy|Set|Get|Plan|Init|Shutdown|[bB]uffer_?[sS]ize|_t$|Status|Result|Complex|State"
 )
-_NAMING_ROLES = ("slot", "box_slot", "array_slot", "from", "variable", "array", "kernel", "to")
+NAMING_ROLES = ("slot", "box_slot", "array_slot", "from", "variable", "array", "kernel", "to")
+UNPROBED_ROLES = ("-", "variable", "array")
 _STREAM_SIDE_EFFECTS = frozenset("( ++ -- = +=".split())
 
 
@@ -33,11 +35,21 @@ class Probe:
     roles: tuple[str, ...]
 
 
+class Use(NamedTuple):
+    """A place that names a function with a probe."""
+
+    name: Span
+    """With its scopes."""
+    probe: Probe
+
+
 @functools.cache
 def probes(language: Language) -> dict[str, Probe]:
     """By the name of the call. SYCL's are without their namespace."""
     found: dict[str, Probe] = {}
     for cuda_names, operation, roles, *more_in_hip in table_rows(RULES / "trace.tsv"):
+        if cuda_names.startswith("thrust:: "):
+            continue
         names = [name for name in cuda_names.split() if name != "-"]
         if language != "cuda":
             rows = filter(None, map(catalogue.row, names))
@@ -100,41 +112,81 @@ def crosses_directive(tokens: Tokens, first: int, last: int) -> bool:
     return END in tokens.text[first:last]
 
 
-def call_edits(
-    program: Program, file: SourceFile, language: Language, macros: Mapping[str, Probe]
-) -> Iterator[tuple[int, list[Edit]]]:
-    """The token at which each call starts, with its edits."""
+def probe_of(name: str, language: Language, aliases: Mapping[str, Probe]) -> Probe | None:
+    """That of a name without a scope."""
+    own = None if _scope(language) else probes(language).get(name)
+    return own or aliases.get(name) or (Probe("library", ()) if _launches_kernels(name) else None)
+
+
+def uses(program: Program, file: SourceFile, language: Language, aliases: Mapping[str, Probe]) -> Iterator[Use]:
     tokens, known = file.tokens, probes(language)
-    for index in tokens.find_any([w for w in tokens.words if w in known or w in macros or _launches_kernels(w)]):
+    for index in tokens.find_any([w for w in tokens.words if w in known or w in aliases or _launches_kernels(w)]):
         text, written = tokens.text[index], name_ending_at(tokens, index)
         scope = [tokens.text[part] for part in written.parts[:-1]]
-        if tokens.at(index + 1) != "(" or scope not in ([], _scope(language)):
-            continue
-        probe = known.get(text) if scope == _scope(language) else None
-        if probe is None and not scope:
-            probe = macros.get(text)
-        found = tokens.arguments(index + 1, templates=True) if probe or _launches_kernels(text) else None
-        if found and not crosses_directive(tokens, written.first, found[1]) and is_librarys(program, file, index):
-            yield written.first, _edits(tokens, (written.first, found[1] + 1), text, probe, found[0])
+        if not scope:
+            probe = probe_of(text, language, aliases)
+        else:
+            probe = known.get(text) if scope == _scope(language) else None
+        if probe and is_librarys(program, file, index):
+            yield Use((written.first, index + 1), probe)
 
 
-def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments: list[Span]) -> list[Edit]:
-    start, end = tokens.extent(call)
-    if probe is None:
-        return [Edit(start, end, (f"XLATE_TRACE_LIBRARY(({name}), ", (start, end), ")"), RULE)]
+def whole_call(tokens: Tokens, first: int, name: int) -> tuple[Span, list[Span]]:
+    """The call that starts at `first` and has its function's name at `name`, and its arguments. None if it is no call."""
+    opener = name_end(tokens, name)
+    arguments, last = (tokens.arguments(opener, templates=True) if tokens.at(opener) == "(" else None) or ([], first)
+    return ((first, first), []) if crosses_directive(tokens, first, last) else ((first, last + 1), arguments)
+
+
+def member_call(program: Program, file: SourceFile, name: int, of_class: str) -> tuple[Span, Span, list[Span]] | None:
+    """The object, the call and the arguments, if `name` is called as a member of the library's class `of_class`."""
+    node = program.files.outline(file).member_node(name) if file.tokens.at(name - 1) in (".", "->") else None
+    if node is None:
+        return None
+    types, owner = program.types.of_node(file, node.children[0]), node.children[0].span
+    is_of_class = {not each.entity and each.name.rpartition("::")[2] == of_class for each in types.candidates} == {True}
+    call, arguments = whole_call(file.tokens, owner[0], name)
+    return (owner, call, arguments) if is_of_class and not types.is_open and arguments else None
+
+
+def has_variable_arguments(tokens: Tokens, use: Use) -> bool:
+    """Whether it is a call in a macro that passes `__VA_ARGS__` on, where the probe needs the arguments one by one."""
+    arguments = whole_call(tokens, use.name[0], use.name[1] - 1)[1][: len(use.probe.roles)]
+    return any("__VA_ARGS__" in tokens.text[slice(*span)] for span in arguments)
+
+
+def call_edits(
+    program: Program, file: SourceFile, language: Language, aliases: Mapping[str, Probe]
+) -> Iterator[tuple[int, list[Edit]]]:
+    """The token at which each call starts, with its edits."""
+    tokens = file.tokens
+    for use in uses(program, file, language, aliases):
+        call, arguments = whole_call(tokens, use.name[0], use.name[1] - 1)
+        if tokens.at(use.name[1]) == "(" and call[1] > use.name[1] and not has_variable_arguments(tokens, use):
+            yield call[0], probed_call(tokens, call, tokens.text[use.name[1] - 1], use.probe, arguments)
+
+
+def probed_call(tokens: Tokens, call: Span, name: str, probe: Probe, arguments: list[Span]) -> list[Edit]:
+    def around(opening: str) -> Edit:
+        return Edit(*tokens.extent(call), (opening, tokens.extent(call), ")"), RULE)
+
+    if probe.operation in ("library", "algorithm"):
+        return [around(f"XLATE_TRACE_{probe.operation.upper()}(({name}), ")]
     roles = dict(zip(probe.roles, arguments, strict=False))
-    if any("__VA_ARGS__" in tokens.text[slice(*span)] for span in roles.values()):
-        return []
-    named = next((roles[role] for role in _NAMING_ROLES if role in roles), None)
+    named = next((roles[role] for role in NAMING_ROLES if role in roles), None)
     label = spelled(tokens, _core(tokens, named)) if named else ""
     if probe.operation == "launch":
         stream = roles.get("stream")
         repeatable = stream and _STREAM_SIDE_EFFECTS.isdisjoint(tokens.text[slice(*stream)])
-        opening = f"XLATE_TRACE_LAUNCH(({label}), {spelled(tokens, stream) if stream and repeatable else 0}, "
-        return [Edit(start, end, (opening, (start, end), ")"), RULE)]
-    edits = [Edit(start, end, (f"XLATE_TRACE_CALL(op_{probe.operation}, ({label}), ", (start, end), ")"), RULE)]
+        return [around(f"XLATE_TRACE_LAUNCH(({label}), {spelled(tokens, stream) if stream and repeatable else 0}, ")]
+    if probe.roles[0] == "count":
+        edits = [around(f"XLATE_TRACE_ALLOCATION(op_{probe.operation}, ({_assigned_to(tokens, call[0])}), ")]
+    elif probe.operation == "release":
+        edits = []  # The probe of the argument does it all.
+    else:
+        edits = [around(f"XLATE_TRACE_CALL(op_{probe.operation}, ({label}), ")]
     for role, span in roles.items():
-        if role in ("-", "variable", "array") or tokens.text[slice(*span)] in _NULL or tokens.at(span[0]) == "{":
+        if role in UNPROBED_ROLES or tokens.text[slice(*span)] in NULL or tokens.at(span[0]) == "{":
             continue
         inner = _without_void_cast(tokens, span) if role in ("slot", "to", "from") else span
         kept = "\\\n" if tokens.directive_of(span[0]) else "\n"
@@ -142,6 +194,16 @@ def _edits(tokens: Tokens, call: Span, name: str, probe: Probe | None, arguments
         opening = f"XLATE_TRACE_{'AS' if inner == span else 'CAST'}(as_{role}, {kept * dropped}"
         edits.append(Edit(*tokens.extent(span), (opening, tokens.extent(inner), ")"), RULE))
     return edits
+
+
+def _assigned_to(tokens: Tokens, first: int) -> str:
+    """The `name` of `name = (T *)call` or `name = static_cast<T *>(call)`, for a call that starts at `first`."""
+    place = first - 1
+    if tokens.at(place) == ")":
+        place = (tokens.partner(place) or place) - 1
+    elif tokens.at(place) == "(" and tokens.at(place - 1) == ">":
+        place = (tokens.angle_partner(place - 1) or place) - 2
+    return tokens.at(place - 1) if tokens.at(place) == "=" and is_name(tokens.at(place - 1)) else ""
 
 
 def _without_void_cast(tokens: Tokens, span: Span) -> Span:

@@ -14,8 +14,9 @@ from xlate.cpp.tokens import BOM, Tokens, read_source
 from xlate.project import projects
 from xlate.project.references import ProjectFiles
 from xlate.toolchains.model import Language
-from xlate.tracing import calls, declarations, launches
+from xlate.tracing import calls, declarations, launches, plain_sycl, templates
 from xlate.tracing.library import HEADERS
+from xlate.tracing.macro_calls import MacroCalls
 from xlate.tracing.seeds import seed_edits
 
 _SUPPORT = "xlate_support"
@@ -27,22 +28,20 @@ class Instrumentation(StrEnum):
     SEEDS = "seeded"
     PROBES = "traced"
     """With fixed seeds too."""
+    FIRST_PROBES = "traced-1"
+    """Only those of the first release. More would number launches and copies otherwise than its recordings do."""
 
-
-def takes_probes(project: Path, language: Language) -> bool:
-    """SYCL has no calls to hook other than those of xlate's own support headers."""
-    sources = filter(projects.is_source, projects.walk(project))
-    return language != "sycl" or any(f"{_SUPPORT}/sycl" in read_source(path) for path in sources if path.is_file())
+    @property
+    def has_probes(self) -> bool:
+        return self in (Instrumentation.PROBES, Instrumentation.FIRST_PROBES)
 
 
 def instrument(tree: Path, language: Language, level: Instrumentation) -> None:
     """`tree` holds the copied files. The probes' headers go beside it."""
     paths = [path for path in projects.walk(tree) if projects.is_source(path) and not path.is_symlink()]
-    paths = [path for path in paths if path.is_file() and _SUPPORT not in path.parts]
-    files = [SourceFile(path, Tokens(read_source(path))) for path in paths]
-    program = Program(files, ProjectFiles(tree, paths).included, calls.LibraryNames(language))
-    probes = _Probes(program, language, tree.with_name("trace")) if level is level.PROBES else None
-    for file in files:
+    program = program_of(tree, [path for path in paths if path.is_file() and _SUPPORT not in path.parts], language)
+    probes = _Probes(program, language, tree.with_name("trace"), level) if level.has_probes else None
+    for file in program.files:
         path, tokens = file.path, file.tokens
         try:
             edits = [*seed_edits(program, file), *(probes.edits(file) if probes else ())]
@@ -56,12 +55,23 @@ def instrument(tree: Path, language: Language, level: Instrumentation) -> None:
             before = path.stat()
             path.write_bytes(text.encode("latin-1"))
             os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if probes:
+        probes.write_macros()
+
+
+def program_of(root: Path, paths: list[Path], language: Language) -> Program:
+    files = [SourceFile(path, Tokens(read_source(path))) for path in paths]
+    return Program(files, ProjectFiles(root, paths).included, calls.LibraryNames(language))
 
 
 class _Probes:
-    def __init__(self, program: Program, language: Language, directory: Path) -> None:
+    def __init__(self, program: Program, language: Language, directory: Path, level: Instrumentation) -> None:
         self._program, self._language, self._directory = program, language, directory
+        self._has_all = level is Instrumentation.PROBES
+        is_ported = any(f"{_SUPPORT}/sycl" in file.tokens.source for file in program.files)
+        self._is_plain_sycl = language == "sycl" and not is_ported
         self._aliases = calls.aliases(program, language)
+        self._macro_calls = MacroCalls(program, language, self._aliases)
         self._chevron_macros = {macro for file in program.files for macro in launches.chevron_macros(file)}
         members = set(_COMMON_MEMBERS)
         for file in program.files:
@@ -69,24 +79,40 @@ class _Probes:
                 members |= declarations.member_names(program, file)
         shutil.copytree(HEADERS, directory, ignore=shutil.ignore_patterns("runtime"), copy_function=shutil.copyfile)
         directory.chmod(0o755)
-        (directory / "language.h").write_text(f"#define XLATE_TRACE_{language.upper()}\n")
+        runtime = "PLAIN_SYCL" if self._is_plain_sycl else language.upper()
+        (directory / "language.h").write_text(f"#define XLATE_TRACE_{runtime}\n")
         (directory / "members.h").write_text(
             "".join(f"#ifndef {n}\nXLATE_TRACE_MEMBER({n})\n#endif\n" for n in sorted(members))
         )
 
     def edits(self, file: SourceFile) -> Iterator[Edit]:
-        program, sycl = self._program, self._language == "sycl"
-        launched = (
-            launches.sycl_edits(file.tokens) if sycl else launches.chevron_edits(program, file, self._chevron_macros)
-        )
-        found = [
-            *calls.call_edits(program, file, self._language, self._aliases),
-            *((at, [edit]) for at, edit in launched),
-        ]
-        for index, edits in found:
-            if sycl or program.spaces.at(file, index) != "device":
+        program = self._program
+        if self._is_plain_sycl:
+            yield from (edit for _, edits in plain_sycl.call_edits(program, file) for edit in edits)
+            return
+        for index, edits in self._around_calls(file):
+            if self._language == "sycl" or program.spaces.at(file, index) != "device":
                 yield from edits
         yield from declarations.variable_edits(program, file)
+        if self._has_all:
+            yield from templates.vector_edits(program, file)
+
+    def _around_calls(self, file: SourceFile) -> Iterator[tuple[int, list[Edit]]]:
+        program = self._program
+        yield from calls.call_edits(program, file, self._language, self._aliases)
+        if self._language == "sycl":
+            launched = launches.sycl_edits(file.tokens)
+        else:
+            launched = launches.chevron_edits(program, file, self._chevron_macros)
+        for index, edit in launched:
+            yield index, [edit, *(launches.argument_edits(program, file, edit) if self._has_all else ())]
+        if self._has_all:
+            yield from self._macro_calls.edits(file)
+            yield from templates.call_edits(program, file)
+
+    def write_macros(self) -> None:
+        """Call it after the edits of all files."""
+        (self._directory / "macro_calls.h").write_text(self._macro_calls.header())
 
     def with_includes(self, path: Path, text: str) -> str:
         directory = os.path.relpath(self._directory, path.parent)

@@ -1,5 +1,6 @@
 """Probes around launches. include/launches.h has the other half."""
 
+import bisect
 from collections.abc import Collection, Iterator
 
 from xlate.cpp.edits import Edit, Part
@@ -9,6 +10,7 @@ from xlate.cpp.syntax.launches import callee_start, configuration_of, launches
 from xlate.cpp.tokens import Span, Tokens
 from xlate.tracing.calls import RULE, crosses_directive, is_librarys, spelled
 
+_END = ", XLATE_TRACE_END)"
 _CHEVRONS = "<<<XLATE_TRACE_CONFIGURATION>>>"
 
 
@@ -33,7 +35,7 @@ def _wrap(tokens: Tokens, head: Span, label: str, configuration: tuple[Part, ...
     if last is None or crosses_directive(tokens, head[1], last):
         return Edit(*tokens.extent(head), begin, RULE)
     rest = tokens.end(head[1] - 1), tokens.end(last)
-    return Edit(tokens.start[head[0]], rest[1], ("(", *begin, rest, ", XLATE_TRACE_END)"), RULE)
+    return Edit(tokens.start[head[0]], rest[1], ("(", *begin, rest, _END), RULE)
 
 
 def chevron_edits(
@@ -67,7 +69,21 @@ def _through_macro(tokens: Tokens, index: int, arguments: list[Span], last: int)
     configuration = tokens.end(stop), tokens.start[arguments[4][1]]
     rest = tokens.end(arguments[4][1]) if len(arguments) > 5 else tokens.start[last], tokens.end(last)
     parts = (f"(XLATE_TRACE_BEGIN({spelled(tokens, name)})(", configuration, "), ", kernel, f"{_CHEVRONS}(", rest)
-    return Edit(tokens.start[index], tokens.end(last), (*parts, ", XLATE_TRACE_END)"), RULE)
+    return Edit(tokens.start[index], tokens.end(last), (*parts, _END), RULE)
+
+
+def argument_edits(program: Program, file: SourceFile, launch: Edit) -> Iterator[Edit]:
+    """Note the pointers that a launch is given. Their types tell what memory holds that was allocated as bytes."""
+    tokens = file.tokens
+    last = bisect.bisect_left(tokens.start, launch.end) - 1
+    opener = tokens.partner(last) if launch.parts[-1] == _END else None
+    is_chevrons = opener and tokens.at(opener - 1) != "hipLaunchKernelGGL"
+    arguments, _ = (tokens.arguments(opener, templates=True) if opener else None) or ([], 0)
+    for span in arguments if is_chevrons else arguments[5:]:
+        types = program.types.of_span(file, span)
+        is_pointer = {each.pointers > 0 for each in types.candidates} == {True} and not types.is_open
+        if is_pointer and {"...", "__VA_ARGS__"}.isdisjoint(tokens.text[slice(*span)]):
+            yield Edit(*tokens.extent(span), ("XLATE_TRACE_AS(as_argument, ", tokens.extent(span), ")"), RULE, True)
 
 
 def sycl_edits(tokens: Tokens) -> Iterator[tuple[int, Edit]]:

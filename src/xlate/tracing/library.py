@@ -1,13 +1,11 @@
 """The libraries that traced programs load, compiled once per host compiler."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from xlate.base import cache_entries, process
-from xlate.base.errors import BrokenEnvironmentError
-from xlate.base.locations import PACKAGE, cache_dir
+from xlate.base.locations import PACKAGE
 from xlate.toolchains import find
+from xlate.toolchains.own_libraries import Command, compiled_once
 
 HEADERS = PACKAGE / "tracing" / "include"
 CLOCKS = "XLATE_CLOCKS"
@@ -18,19 +16,9 @@ _FLAGS = "-std=c++17 -O2 -fno-builtin-malloc -ffp-contract=off -fvisibility=hidd
 
 def library(name: str = "hooks") -> Path:
     """The one that is made from include/runtime/NAME.cpp."""
-    compiler = find.toolchain("cuda-emu").compiler
-    identity = repr((compiler, Path(compiler[0]).stat().st_mtime_ns, _FLAGS)).encode()
-    sources = [HEADERS / "interface.h", *sorted((HEADERS / "runtime").iterdir())]
-    digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
     source, product = HEADERS / "runtime" / f"{name}.cpp", f"libxlate_{name}.so"
-
-    def make(directory: Path) -> None:
-        made = process.run([*compiler, *_FLAGS, source, "-o", directory / product, "-ldl"], timeout=600)
-        if not made.ok:
-            detail = made.stderr.strip() or f"it ended with status {made.status}"
-            raise BrokenEnvironmentError(f"{compiler[0]} cannot build the tracing library: {detail[:2000]}")
-
-    return cache_entries.made_once(cache_dir() / "trace" / f"{name}-{digest}", make) / product
+    command: Command = [*find.toolchain("cuda-emu").compiler, *_FLAGS, source, "-o", product, "-ldl"]
+    return compiled_once("trace", [command], [HEADERS / "interface.h", *source.parent.iterdir()]) / product
 
 
 def trace_environment(directory: Path, requests: Mapping[str, int]) -> dict[str, str]:

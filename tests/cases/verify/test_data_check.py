@@ -16,7 +16,7 @@ from xlate.project.config import Settings
 from xlate.tracing.instrument import Instrumentation
 
 SOUND = """
-    sound rounding long-loop clock pointers order order-of-sum cancelling untyped pixels never-cleared both-overrun
+    sound rounding long-loop clock pointers order order-of-sum cancelling untyped typed-by-launch pixels never-cleared both-overrun
 """.split()
 
 
@@ -44,6 +44,8 @@ def test_sound_ports_match_on_device_data(name, scene):
         ("struct", "place", 1, "buffer[5].position[2]", "3.0", "4.0", 1),
         ("variable", "add", 1, "total[0]", "8", "16", 1),
         ("managed", "step", 1, "mapped[0]", "1", "2", 64),
+        ("pasted", "fill", 1, "hidden[3]", "4", "5", 1),
+        ("passed-to-macro", "fill", 1, "hidden[3]", "4", "5", 1),
         ("pinned", "step", 1, "mapped[0]", "1", "2", 64),
     ],
 )
@@ -87,6 +89,7 @@ def test_the_report_has_both_places(faulty):
         ("overrun", "mismatch", "writes up to 1 byte past the end of `second`"),
         ("no-warm-up", "mismatch", "3 times, and the port 2"),
         ("no-event", "mismatch", "work is held back"),
+        ("pool", "inconclusive", "`pool` differs slightly, and nothing shows that its bytes are reals"),
         ("many-buffers", "mismatch", "among the later buffers"),
     ],
 )
@@ -119,26 +122,25 @@ def test_traces_stay_small(name, limit, workshop, faulty, tmp_path):
 
 
 @pytest.mark.exhaustive
-def test_hand_written_sycl_is_compared_by_text_and_says_so(tmp_path):
-    cuda = """#include <cstdio>
-        __global__ void set(int *p) { *p = 7; }
+@pytest.mark.parametrize(("stored", "verdict"), [("i", "match"), ("i + (i == 5)", "mismatch")])
+def test_hand_written_sycl_gets_probes(stored, verdict, tmp_path):
+    cuda = """__global__ void set(int *p) { p[threadIdx.x] = threadIdx.x; }
         int main() {
-          int *p;
-          cudaMallocManaged(&p, 4), set<<<1, 1>>>(p), cudaDeviceSynchronize();
-          printf("sum %d", *p);
+          int *p, got[8];
+          cudaMalloc(&p, 32), set<<<1, 8>>>(p), cudaMemcpy(got, p, 32, cudaMemcpyDeviceToHost);
         }"""
     sycl = """#include <sycl/sycl.hpp>
         int main() {
-          sycl::queue q;
-          int *p = sycl::malloc_shared<int>(1, q);
-          q.single_task([=] { *p = 7; }).wait();
-          printf("sum %d", *p);
-        }"""
+          sycl::queue q{sycl::property::queue::in_order()};
+          int *p = sycl::malloc_device<int>(8, q), got[8];
+          q.submit([&](sycl::handler &h) { h.parallel_for(8, [=](size_t i) { p[i] = STORED; }); });
+          q.copy(p, got, 8).wait();
+          sycl::free(p, q);
+        }""".replace("STORED", stored)
     original = write(tmp_path / "a", {"main.cu": cuda, "Makefile": MAKEFILE})
     port = write(tmp_path / "b", {"main.cpp": sycl, "Makefile": "main:\n\ticpx -fsycl main.cpp -o main\n"})
     _, result = verify(original, "--port", port, "--target", "sycl")
-    assert (result["verdict"], result["evidence"]["device_values"]) == ("match", 0)
-    assert "hand-written SYCL, text and files are all" in result["notes"][0]
+    assert result["verdict"] == verdict and ("device data" if verdict == "match" else "p[5] is 6") in result["reason"]
 
 
 def test_a_port_that_fails_its_first_run_is_located(tmp_path):

@@ -36,13 +36,13 @@ def probed(tmp_path):
     ],
 )
 def test_only_the_hosts_calls_of_the_runtime(header, source, count, probed):
-    assert probed(source, header=header).count("XLATE_TRACE_CALL") == count
+    assert probed(source, header=header).count("as_released") == count
 
 
 def test_hips_own_branches_get_probes(probed):
     alias = "#ifdef __HIPCC__\n#define gpuFree hipFree\n#else\n#define gpuFree cudaFree\n#endif\n"
     text = probed("#ifdef __HIPCC__\nvoid f() { gpuFree(p); hipFree(q); }\n#endif\n", "hip", alias)
-    assert text.count("XLATE_TRACE_CALL") == 2
+    assert text.count("as_released") == 2
 
 
 def test_launches_wherever_the_host_makes_them(probed):
@@ -79,3 +79,44 @@ def test_members(probed, tmp_path):
     #define MAKE(name) struct name { int i; };""")
     names = re.findall(r"XLATE_TRACE_MEMBER\((\w+)\)", (tmp_path / "trace/members.h").read_text())
     assert set(names) - {"x", "y", "z", "w", "first", "second"} == set("abcdehi")
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("#define API(x) cuda##x\nvoid f() { API(Malloc)(&p, 4); API(GetLastError)(); }", ["cudaMalloc"]),
+        ("#define CAT(a, b) a##b\n#define GPU(x) CAT(cuda, x)\nvoid f() { GPU(Free)(p); }", ["cudaFree"]),
+        ("#define BLAS(t, f) cublas##t##f\nvoid f() { BLAS(S, scal)(h); }", ["cublasSscal"]),
+        ("#define TRY(f, ...) check(#f, f(__VA_ARGS__))\nvoid f() { TRY(cudaFree, p); }", ["cudaFree"]),
+        ("#define COPY(...) cudaMemcpy(__VA_ARGS__)\nvoid f() { COPY(a, b, 4, k); }", ["cudaMemcpy"]),
+        ("#define KEEP(f) keep(&f)\nvoid f() { KEEP(cudaFree); keep(cudaFree); }", []),
+    ],
+)
+def test_calls_that_macros_put_together(source, names, probed, tmp_path):
+    text = probed(source)
+    assert re.findall(r"XLATE_TRACE_FOR_(\w+)", (tmp_path / "trace/macro_calls.h").read_text()) == names
+    assert ("XLATE_TRACE_VIA" in text or "XLATE_TRACE_PASTED" in text) == bool(names)
+
+
+def test_vectors_on_the_device(probed):
+    source = """using Keys = thrust::device_vector<int>;
+    Keys a; extern Keys b; struct S { thrust::device_vector<float> c; static Keys d; };
+    Keys made();
+    void f(Keys e) {
+      Keys g(4), *h, &i = g; static Keys j; thrust::host_vector<int> k; auto l = made();
+      for (Keys m(1); m.size();) if (e.size()) Keys n;
+    }"""
+    assert sorted(re.findall(r"XLATE_TRACE_VECTOR\((\w+)\)", probed(source))) == list("acgjl")
+
+
+def test_algorithms_that_the_host_starts(probed):
+    source = """void f() { thrust::sort(a, b); thrust::sort(thrust::host, a, b); std::fill(a, b, 0); reverse(a, b);
+      cub::DeviceScan::InclusiveSum(room, bytes, a, b, 4); thrust::make_pair(a, b); }
+    __host__ __device__ void g() { thrust::fill(policy, a, b, 0); }"""
+    labels = re.findall(r"XLATE_TRACE_ALGORITHM\(\((.*?)\)", probed(source))
+    assert labels == ["thrust::sort", "cub::DeviceScan::InclusiveSum"]
+
+
+def test_only_pointers_among_a_launchs_arguments_are_noted(probed):
+    source = "void f(void *pool, int *p, int n) { k<<<1, 1>>>((float *)pool, p + 1, n, 0, unknown); }"
+    assert re.findall(r"as_argument, (.*?)\),", probed(source)) == ["(float *)pool", "p + 1"]

@@ -11,7 +11,8 @@ _LIBRARY = library_call_pattern()
 
 def _own_kernels(trace: Trace) -> dict[str, Kernel]:
     """A library's calls are left out, since each target has its own library."""
-    return {name: kernel for name, kernel in trace.kernels.items() if not _LIBRARY.fullmatch(name)}
+    kernels = ((name, kernel) for name, kernel in trace.kernels.items() if not _LIBRARY.fullmatch(name))
+    return {name: kernel for name, kernel in kernels if not kernel.first_site.label.startswith(("thrust::", "cub::"))}
 
 
 def lacking_launches(original: Trace, port: Trace, others: Sequence[Trace], adapts_to_device: bool) -> Iterator[str]:
@@ -20,7 +21,7 @@ def lacking_launches(original: Trace, port: Trace, others: Sequence[Trace], adap
     A count that varies, or that may depend on the device, only has to be over zero. Kernels whose names only one side
     has are paired in order, as they may have been renamed.
     """
-    if not port.has_ended:
+    if not (port.has_ended and port.names_kernels):
         return
     ours, theirs = _own_kernels(original), _own_kernels(port)
     renamed = (kernel for name, kernel in theirs.items() if name not in ours)

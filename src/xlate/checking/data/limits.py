@@ -2,6 +2,8 @@
 
 import msgspec
 
+from xlate.tracing.instrument import Instrumentation
+
 
 class Limits(msgspec.Struct, frozen=True):
     """The bounds on the size of a trace."""
@@ -17,10 +19,16 @@ class Limits(msgspec.Struct, frozen=True):
     value_bytes: int = 16 << 20
     """Values kept of one buffer at one moment."""
     all_value_bytes: int = 256 << 20
+    all_probes: bool = False
+    """False in the recordings of the first release."""
+
+    @property
+    def instrumentation(self) -> Instrumentation:
+        return Instrumentation.PROBES if self.all_probes else Instrumentation.FIRST_PROBES
 
     def requests(self) -> dict[str, int]:
-        return {name.upper(): value for name, value in msgspec.structs.asdict(self).items()}
+        return {name.upper(): int(value) for name, value in msgspec.structs.asdict(self).items()}
 
 
-LIVE = Limits()
-RECORDED = Limits(blocks=8, launches=32, repeats=32, value_bytes=512, all_value_bytes=64 << 10)
+LIVE = Limits(all_probes=True)
+RECORDED = Limits(blocks=8, launches=32, repeats=32, value_bytes=512, all_value_bytes=64 << 10, all_probes=True)

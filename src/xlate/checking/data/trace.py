@@ -76,7 +76,7 @@ class Buffer(NamedTuple):
 
     site: Site
     kind: str
-    """device, pinned, managed, registered, array or variable. `other` is memory that no probe saw allocated, and
+    """device, pinned, managed, registered, array, vector or variable. `other` is memory that no probe saw allocated, and
     `group` stands for the later allocations of one place, whose ends count as its copies."""
     bytes: int
 
@@ -149,6 +149,8 @@ class Trace:
     """Whether the process counted its launches at its end. The traces of the first release never do."""
     has_threads: bool = False
     """Whether several of the host's threads allocate or launch."""
+    names_kernels: bool = True
+    """False for plain SYCL, whose launches are only commands to a queue."""
     overruns: dict[int, int] = field(default_factory=dict)
     """The buffers beyond whose end something was written, with how many bytes beyond."""
 
@@ -175,6 +177,8 @@ class Trace:
                 self.has_ended = True
             elif kind == "threads":
                 self.has_threads = True
+            elif kind == "nameless":
+                self.names_kernels = False
             elif kind == "overrun":
                 self.overruns[row[0]] = row[1]
 

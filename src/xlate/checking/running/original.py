@@ -1,12 +1,10 @@
 """Get the original ready as a baseline."""
 
 import functools
-from dataclasses import replace
 from pathlib import Path
 
 from xlate.base.errors import InputError
 from xlate.building import runs
-from xlate.building.driver import build
 from xlate.checking.data.limits import Limits
 from xlate.checking.result import ConcludedError, Side, Verdict, tail
 from xlate.checking.running.baseline import LiveBaseline
@@ -46,17 +44,11 @@ class Original:
 
     def emulated(self, limits: Limits | None, *, fused: bool = False) -> Runnable | None:
         """The original built for the emulator, or None if that fails."""
-        project, side = self._benchmark.project, Side("cuda-emu")
-        level = Instrumentation.PROBES if limits else Instrumentation.SEEDS
+        benchmark, side = self._benchmark, Side("cuda-emu")
+        level = limits.instrumentation if limits else Instrumentation.SEEDS
         try:
-            tools = replace(self._workshop.toolchain(side), fused=fused)
-            built = build(
-                project, tools, self._benchmark.settings, runs=self._arguments, data_home=project, instrumentation=level
-            )
-            if witness := self._benchmark.witness:
-                witness.add(built.inputs)
-                built = replace(built, witness=witness)
-            if not built.ok:
+            built, why = self._workshop.build(benchmark, benchmark.project, side, self._arguments, level, fused=fused)
+            if why or not built.ok:
                 return None
             side.commands = runs.commands(built, self._arguments)
         except (ConcludedError, InputError):

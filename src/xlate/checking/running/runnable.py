@@ -118,7 +118,7 @@ class Runnable:
         preloaded = [library("clocks")] if CLOCKS in variables else []
         if self.limits:
             variables |= trace_environment(directory, self.limits.requests() | dict(self.requests))
-            preloaded.append(library())  # then the host's allocations start from zeros too
+            preloaded.append(Path(variables["XLATE_TRACE_LIBRARY"]))  # then the host's allocations start from zeros too
         if paths := [str(path) for path in preloaded if " " not in str(path)]:
             variables["LD_PRELOAD"] = " ".join(filter(None, [os.environ.get("LD_PRELOAD"), *paths]))
         outcome = self.execute(variables)

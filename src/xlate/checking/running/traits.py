@@ -6,14 +6,12 @@ from pathlib import Path
 
 from xlate.building.stage import Stage
 from xlate.checking.text.kernel_prints import kernel_patterns
-from xlate.cpp.model.program import Program
-from xlate.cpp.model.reading.source import SourceFile
-from xlate.cpp.tokens import Tokens, read_source
+from xlate.cpp.tokens import read_source
 from xlate.project import projects
-from xlate.project.references import ProjectFiles
+from xlate.tracing.instrument import program_of
 
 _DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|MemGetInfo|totalGlobalMem|\bmaxThreads")
-_LAUNCH_WITHOUT_PROBE = re.compile(r"\b(thrust|cub)\b|\bcuLaunch|LaunchKernelEx|##\s*Launch")
+_LAUNCH_WITHOUT_PROBE = re.compile(r"\b(thrust|cub)\b|\bcuLaunch|LaunchKernelEx")
 
 
 class Traits:
@@ -40,8 +38,7 @@ class Traits:
     @functools.cached_property
     def kernel_prints(self) -> list[re.Pattern[str]]:
         """Patterns for the lines that its kernels print."""
-        files = [SourceFile(path, Tokens(text)) for path, text in self._sources.items()]
         try:
-            return kernel_patterns(Program(files, ProjectFiles(self._project, list(self._sources)).included, ()))
+            return kernel_patterns(program_of(self._project, list(self._sources), "cuda"))
         except RecursionError:
             return []

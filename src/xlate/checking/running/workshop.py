@@ -26,7 +26,7 @@ from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import KINDS, Toolchain
-from xlate.tracing.instrument import Instrumentation, takes_probes
+from xlate.tracing.instrument import Instrumentation
 
 
 @dataclass(frozen=True)
@@ -141,13 +141,20 @@ class Workshop:
         return tools
 
     def build(
-        self, benchmark: Benchmark, project: Path, side: Side, runs: list[list[str]] | None, level: Instrumentation
+        self,
+        benchmark: Benchmark,
+        project: Path,
+        side: Side,
+        runs: list[list[str]] | None,
+        level: Instrumentation,
+        *,
+        fused: bool = False,
     ) -> tuple[Build, str | None]:
         """Build `project` with `level`, or with less instrumentation if that fails.
 
         Returns the build, and why it has no probes if they were asked for.
         """
-        toolchain, why = self.toolchain(side), None
+        toolchain, why = replace(self.toolchain(side), fused=fused), None
 
         def build_from(directory: Path, level: Instrumentation) -> Build:
             settings, home = benchmark.settings, benchmark.project
@@ -168,12 +175,10 @@ class Workshop:
                 return second
             return built
 
-        if level is Instrumentation.PROBES and not takes_probes(project, toolchain.kind.language):
-            level, why = Instrumentation.SEEDS, "for hand-written SYCL, text and files are all that is compared"
         built = attempt(level)
         if not built.ok and level:
             failed, built = built, attempt(Instrumentation.NONE)
-            if built.ok and level is Instrumentation.PROBES:
+            if built.ok and level.has_probes:
                 why = f"the {toolchain.name} build fails with probes: {failed.first_error[:200]}"
                 built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
         side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)

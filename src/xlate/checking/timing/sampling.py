@@ -11,7 +11,6 @@ from xlate.checking.data.trace import read_traces
 from xlate.checking.running.runnable import Runnable
 from xlate.checking.timing.figures import Figure, find_figures, is_rate
 from xlate.checking.timing.ratios import KERNEL, WALL, Measure
-from xlate.tracing.instrument import Instrumentation
 from xlate.tracing.library import trace_environment
 
 CLOCKS = (WALL[0], KERNEL[0])
@@ -60,7 +59,7 @@ def _sample(program: Runnable, clock: str, patterns: Sequence[str]) -> dict[Figu
     if clock == WALL[0]:
         outcome = _execute(program, {})
         return {WALL: outcome.seconds} | find_figures(f"{outcome.stdout}\n{outcome.stderr}", patterns)
-    if program.build.instrumentation is not Instrumentation.PROBES:
+    if not program.build.instrumentation.has_probes:
         return {}
     with tempfile.TemporaryDirectory() as name:
         _execute(program, trace_environment(Path(name), {"TIMES": 1}) | _FOR_EVENTS)

@@ -48,21 +48,21 @@ struct HIP_vector_type : xlate::emu::Elements<T, Length> {
 #define XLATE_V HIP_vector_type<T, Length>
 #define XLATE_VECTOR_OPERATOR(op)                                                                                 \
   template <class T, unsigned Length>                                                                             \
-  XLATE_V &operator op##=(XLATE_V & a, const XLATE_V & b) {                                                       \
+  XLATE_V &operator op## = (XLATE_V & a, const XLATE_V &b) {                                                      \
     for (unsigned i = 0; i < Length; ++i) reinterpret_cast<T *>(&a)[i] op## = reinterpret_cast<const T *>(&b)[i]; \
     return a;                                                                                                     \
   }                                                                                                               \
   template <class T, unsigned Length, class S, class = xlate::emu::if_scalar<S>>                                  \
-  XLATE_V &operator op##=(XLATE_V & a, S b) {                                                                     \
-    return operator op##= <T, Length>(a, XLATE_V(b));                                                             \
+  XLATE_V &operator op## = (XLATE_V & a, S b) {                                                                   \
+    return operator op## = <T, Length>(a, XLATE_V(b));                                                            \
   }                                                                                                               \
   template <class T, unsigned Length>                                                                             \
   XLATE_V operator op(XLATE_V a, const XLATE_V &b) {                                                              \
-    return operator op##= <T, Length>(a, b);                                                                      \
+    return operator op## = <T, Length>(a, b);                                                                     \
   }                                                                                                               \
   template <class T, unsigned Length, class S, class = xlate::emu::if_scalar<S>>                                  \
   XLATE_V operator op(XLATE_V a, S b) {                                                                           \
-    return operator op##= <T, Length>(a, XLATE_V(b));                                                             \
+    return operator op## = <T, Length>(a, XLATE_V(b));                                                            \
   }                                                                                                               \
   template <class T, unsigned Length, class S, class = xlate::emu::if_scalar<S>>                                  \
   XLATE_V operator op(S a, const XLATE_V &b) {                                                                    \

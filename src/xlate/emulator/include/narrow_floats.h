@@ -45,7 +45,7 @@ struct Narrow {
 
 #define XLATE_NARROW_OPERATOR(op)                                                  \
   friend Narrow operator op(Narrow a, Narrow b) { return double(a) op double(b); } \
-  friend Narrow &operator op##=(Narrow & a, Narrow b) { return a = a op b; }
+  friend Narrow &operator op## = (Narrow & a, Narrow b) { return a = a op b; }
   XLATE_NARROW_OPERATOR(+)
   XLATE_NARROW_OPERATOR(-)
   XLATE_NARROW_OPERATOR(*)
@@ -69,7 +69,7 @@ struct alignas(4) NarrowPair {
 
 #define XLATE_PAIR_OPERATOR(op)                                                                  \
   friend NarrowPair operator op(NarrowPair a, NarrowPair b) { return {a.x op b.x, a.y op b.y}; } \
-  friend NarrowPair &operator op##=(NarrowPair & a, NarrowPair b) { return a = a op b; }
+  friend NarrowPair &operator op## = (NarrowPair & a, NarrowPair b) { return a = a op b; }
   XLATE_PAIR_OPERATOR(+)
   XLATE_PAIR_OPERATOR(-)
   XLATE_PAIR_OPERATOR(*)

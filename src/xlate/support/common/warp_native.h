@@ -4,10 +4,10 @@
 
 #include "base.h"
 
-#define XLATE_NATIVE(name)                                                                   \
-  template <class... Arguments>                                                              \
-  XLATE_DEVICE auto xlate_##name(Arguments... arguments)->decltype(__##name(arguments...)) { \
-    return __##name(arguments...);                                                           \
+#define XLATE_NATIVE(name)                                                                     \
+  template <class... Arguments>                                                                \
+  XLATE_DEVICE auto xlate_##name(Arguments... arguments) -> decltype(__##name(arguments...)) { \
+    return __##name(arguments...);                                                             \
   }
 // An operation on one value of any type. Types that CUDA has no overload for move as 32-bit words.
 #define XLATE_NATIVE_SHUFFLE(name, Lane)                                                             \

@@ -6,8 +6,10 @@
 #include <utility>
 
 // An object whose type says which function it calls. The parentheses rule out namesakes in other namespaces.
-#define XLATE_FUNCTION(...) \
-  [](auto &&...xlate_given) -> decltype(auto) { return (__VA_ARGS__)(static_cast<decltype(xlate_given)>(xlate_given)...); }
+#define XLATE_FUNCTION(...)                                                   \
+  [](auto &&...xlate_given) -> decltype(auto) {                               \
+    return (__VA_ARGS__)(static_cast<decltype(xlate_given)>(xlate_given)...); \
+  }
 
 namespace xlate {
 namespace detail {

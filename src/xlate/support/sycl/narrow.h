@@ -20,7 +20,7 @@ struct alignas(4) narrow_pair {
 
 #define XLATE_PAIR_OPERATOR(op)                                                                     \
   friend narrow_pair operator op(narrow_pair a, narrow_pair b) { return {a.x op b.x, a.y op b.y}; } \
-  friend narrow_pair &operator op##=(narrow_pair & a, narrow_pair b) { return a = a op b; }
+  friend narrow_pair &operator op## = (narrow_pair & a, narrow_pair b) { return a = a op b; }
   XLATE_PAIR_OPERATOR(+)
   XLATE_PAIR_OPERATOR(-)
   XLATE_PAIR_OPERATOR(*)

@@ -42,6 +42,39 @@ inline double read_timer(void *running) {
 }  // namespace device_side
 }  // namespace xlate_trace
 
+#elif defined(XLATE_TRACE_PLAIN_SYCL) && defined(__LIBSYCL_MAJOR_VERSION)
+namespace xlate_trace {
+namespace device_side {
+
+inline sycl::queue *queue_of(const void *memory) {
+  for (auto *each = UsedQueue<sycl::queue>::latest(); each; each = each->earlier)
+    if (sycl::get_pointer_type(memory, each->kept.get_context()) != sycl::usm::alloc::unknown) return &each->kept;
+  return nullptr;
+}
+inline bool wait_for_device() {
+  for (auto *each = UsedQueue<sycl::queue>::latest(); each; each = each->earlier) each->kept.wait();
+  return true;
+}
+inline bool is_allocated(const void *memory) { return queue_of(memory); }
+inline bool read_memory(void *copy_to, const void *copy_from, ByteCount amount) {
+  sycl::queue *const owner = queue_of(copy_from);
+  return owner && (owner->memcpy(copy_to, copy_from, amount).wait(), true);
+}
+inline void fill_memory(void *memory, int filler, ByteCount amount) {
+  if (sycl::queue *const owner = queue_of(memory)) owner->memset(memory, filler, amount).wait();
+}
+
+}  // namespace device_side
+
+// All its launches count as a library's, which are not timed.
+inline const Backend &backend() {
+  using namespace device_side;
+  static const Backend functions = {wait_for_device, is_allocated, read_memory, fill_memory};
+  return functions;
+}
+
+}  // namespace xlate_trace
+
 #elif defined(XLATE_TRACE_HIP) ? defined(HIP_INCLUDE_HIP_HIP_RUNTIME_API_H) \
                                : defined(XLATE_TRACE_CUDA) && defined(CUDART_VERSION)
 #define XLATE_TRACE_HAS_RUNTIME

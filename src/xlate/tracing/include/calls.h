@@ -6,11 +6,18 @@
 
 #if !defined(__cplusplus) || defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define XLATE_TRACE_CALL(operation, label, ...) __VA_ARGS__
+#define XLATE_TRACE_ALLOCATION(operation, label, ...) __VA_ARGS__
+#define XLATE_TRACE_ALGORITHM(label, ...) __VA_ARGS__
 #define XLATE_TRACE_AS(role, ...) __VA_ARGS__
 #define XLATE_TRACE_CAST(role, ...) (XLATE_TRACE_TYPE_##role)(__VA_ARGS__)
 #else
 #define XLATE_TRACE_CALL(operation, label, ...) \
   (xlate_trace::OpenCall(xlate_trace::operation, XLATE_TRACE_SITE label), xlate_trace::close_call(__VA_ARGS__))
+// For a call that returns what it allocates.
+#define XLATE_TRACE_ALLOCATION(operation, label, ...) \
+  (xlate_trace::OpenCall(xlate_trace::operation, XLATE_TRACE_SITE label), xlate_trace::close_allocation(__VA_ARGS__))
+// A library's call with any result, or none. It counts as a launch that lasts to the end of the full expression.
+#define XLATE_TRACE_ALGORITHM(label, ...) (xlate_trace::OpenLaunch(XLATE_TRACE_SITE label).start(true), __VA_ARGS__)
 #define XLATE_TRACE_AS(role, ...) xlate_trace::role(__VA_ARGS__)
 #define XLATE_TRACE_CAST(role, ...) (XLATE_TRACE_TYPE_##role) XLATE_TRACE_AS(role, __VA_ARGS__)
 #endif
@@ -26,18 +33,48 @@
 namespace xlate_trace {
 
 struct OpenCall : Call, Innermost<OpenCall> {
+  bool counts_elements = false;
   OpenCall(Operation chosen, const Site &place) : Call() {
     operation = chosen, call_site = place, row_count = slice_count = 1, direction = 4;
     if (chosen == op_reset && hooks()) hooks()->before_reset(backend());
   }
 };
-inline Call &open_call() { return *OpenCall::innermost(); }
+inline OpenCall &open_call() { return *OpenCall::innermost(); }
+
+// SYCL's calls return an event, and throw if they fail.
+template <class Status>
+auto has_failed(const Status &call_status, int) -> decltype(bool(int(call_status))) {
+  return int(call_status);
+}
+template <class Event>
+bool has_failed(const Event &, long) {
+  return false;
+}
 
 template <class Status>
 Status close_call(Status call_status) {
-  if (!int(call_status) && hooks()) hooks()->after_call(backend(), open_call());
-  OpenCall::innermost()->leave();
+  OpenCall &whole = open_call();
+  if (whole.counts_elements && whole.copy_to.pointee) whole.row_bytes *= whole.copy_to.pointee->byte_count;
+  if (!has_failed(call_status, 0) && hooks()) hooks()->after_call(backend(), whole);
+  whole.leave();
   return call_status;
+}
+
+// The address in a pointer, or in one of Thrust's.
+template <class Value>
+Value *address_in(Value *pointer) {
+  return pointer;
+}
+template <class Pointer>
+auto address_in(const Pointer &wrapped) -> decltype(wrapped.get()) {
+  return wrapped.get();
+}
+
+template <class Pointer>
+Pointer close_allocation(Pointer allocated) {
+  void *const memory = (void *)address_in(allocated);
+  open_call().address_slot = &memory, open_call().copy_to.pointee = pointee_of(address_in(allocated), 0);
+  return close_call(0), allocated;
 }
 
 template <class Value>
@@ -94,7 +131,21 @@ inline void *as_released(void *pointer) {
   if (hooks()) hooks()->before_release(backend(), pointer);
   return pointer;
 }
+template <class Pointer>
+Pointer as_released_object(Pointer wrapped) {
+  return as_released((void *)address_in(wrapped)), wrapped;
+}
+template <class Value>
+Value *as_argument(Value *pointer) {
+  Place given = Place();
+  note(given, pointer);
+  if (hooks()) hooks()->add_argument(given);
+  return pointer;
+}
+
 inline ByteCount as_bytes(ByteCount amount) { return open_call().row_bytes = amount; }
+// Of elements, whose size is known only at the call's end.
+inline ByteCount as_count(ByteCount amount) { return open_call().counts_elements = true, as_bytes(amount); }
 inline ByteCount as_size(ByteCount amount) {
   const bool has_room = amount && amount < ByteCount(-1) / 2 && hooks();
   return as_bytes(amount) + (open_call().guard_bytes = has_room ? hooks()->guard_bytes() : 0);
@@ -132,6 +183,35 @@ Parameters *as_parameters(Parameters *given) {
   open_call().copy_to = corner(given->dstPtr, given->dstPos);
   open_call().copy_from = corner(given->srcPtr, given->srcPos);
   return as_extent(given->extent), as_direction(given->kind), given;
+}
+
+// The queues that a program in plain SYCL has used. They are never destroyed, since its end is looked at too.
+template <class Queue>
+struct UsedQueue {
+  Queue kept;
+  UsedQueue *earlier;
+  static UsedQueue *&latest() {
+    static UsedQueue *head;
+    return head;
+  }
+  static void add(const Queue &given) {
+    for (UsedQueue *each = latest(); each; each = each->earlier)
+      if (each->kept == given) return;
+    UsedQueue *const added = new UsedQueue{given, nullptr};
+    added->earlier = __atomic_exchange_n(&latest(), added, __ATOMIC_ACQ_REL);
+  }
+};
+template <class Queue>
+void note_queue(const Queue &given) {
+  UsedQueue<Queue>::add(given);
+}
+template <class Queue>
+void note_queue(Queue *given) {
+  note_queue(*given);
+}
+template <class Queue>
+Queue &&as_queue(Queue &&given) {
+  return note_queue(given), static_cast<Queue &&>(given);
 }
 
 }  // namespace xlate_trace

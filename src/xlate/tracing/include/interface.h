@@ -30,6 +30,7 @@ struct Type {
 };
 
 // The program's own GPU runtime. A timer brackets one launch, and is gone once it has been read.
+// Plain SYCL has no timers: its launches are not told apart from other commands.
 struct Backend {
   bool (*wait_for_device)();
   bool (*is_allocated)(const void *);
@@ -46,7 +47,6 @@ enum Operation {
   op_managed,
   op_register,
   op_array,
-  op_release,
   op_copy,
   op_read_variable,
   op_fill,
@@ -92,6 +92,11 @@ struct Launch {
   void *running_timer;
 };
 
+struct Elements {
+  const void *address;
+  ByteCount byte_count;
+};
+
 struct Hooks {
   void (*before_release)(const Backend &, const void *);
   void (*before_reset)(const Backend &);
@@ -100,6 +105,12 @@ struct Hooks {
   void (*after_launch)(const Backend &, Launch &);
   void (*add_variable)(const Site &, const Type &, bool (*)(void *));
   ByteCount (*guard_bytes)();
+  // A pointer that the open launch is given.
+  void (*add_argument)(const Place &);
+  void (*add_workspace)(const void *);
+  // A vector on the device. The function finds its elements, given the address of its watcher.
+  void (*add_vector)(const Backend &, const Site &, const Type &, const void *, Elements (*)(const void *));
+  void (*remove_vector)(const void *);
 };
 
 }  // namespace xlate_trace

@@ -4,6 +4,15 @@
 #pragma GCC system_header
 
 #include "language.h"
+#include "macro_calls.h"
+
+// What macro_calls.h builds on. A pasted name stays as it is, unless XLATE_TRACE_FOR_name puts another in its place.
+#define XLATE_TRACE_PASTED(name) XLATE_TRACE_CHOOSE(XLATE_TRACE_FOR_##name, name, )
+#define XLATE_TRACE_CHOOSE(...) XLATE_TRACE_SECOND(__VA_ARGS__)
+#define XLATE_TRACE_SECOND(first, second, ...) second
+#define XLATE_TRACE_BY_COUNT(name, ...) \
+  XLATE_TRACE_TENTH(__VA_ARGS__, name##9, name##8, name##7, name##6, name##5, name##4, name##3, name##2, name##1, )
+#define XLATE_TRACE_TENTH(x1, x2, x3, x4, x5, x6, x7, x8, x9, tenth, ...) tenth
 
 #if defined(XLATE_TRACE_SYCL)
 #define XLATE_TRACE_DIM3 xlate::dim3
@@ -27,6 +36,7 @@
 extern "C++" {
 #include "calls.h"
 #include "launches.h"
+#include "templates.h"
 
 namespace xlate_trace {
 

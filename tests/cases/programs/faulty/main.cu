@@ -6,6 +6,8 @@
 #include <vector>
 #include <unistd.h>
 #define PORT 0
+#define RUNTIME(name) cuda##name
+#define TRY(function, ...) (function(__VA_ARGS__) ? puts(#function) : 0)
 
 struct Body {
   char tag;
@@ -31,11 +33,11 @@ __global__ void cancel(const float *terms, int n, float *sum, bool backwards) {
   for (int i = 0; i < n; ++i) *sum += terms[backwards ? n - 1 - i : i];
 }
 // The terms almost cancel in a few elements. A quarter of the others are sentinels.
-__global__ void differences(float *out, bool fused, int wrong_at, float wrong) {
+__global__ void differences(void *untyped, bool fused, int wrong_at, float wrong) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   const float x = 0.37f * i + 0.1f, y = 0.37f * (i + i % 50) + 0.10001f;
   const float value = fused ? fmaf(x, x, -(y * y)) : x * x - y * y;
-  out[i] = i % 4 == 3 ? 1e9f + 0.3f : i == wrong_at ? value * wrong : value;
+  ((float *)untyped)[i] = i % 4 == 3 ? 1e9f + 0.3f : i == wrong_at ? value * wrong : value;
 }
 __global__ void pixels(unsigned char *out, bool fused) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -128,8 +130,22 @@ int main(int argc, char **argv) {
   if (scene == "cancelling" || scene == "slightly-off" || scene == "untyped") {
     void *untyped = nullptr;
     if (scene == "untyped") cudaMalloc(&untyped, 4096);
-    float *out = untyped ? (float *)untyped : allocate<float>(1024);
-    differences<<<8, 128>>>(out, PORT, PORT && scene == "slightly-off" ? 520 : -1, 1.001f);
+    else untyped = allocate<float>(1024);
+    differences<<<8, 128>>>(untyped, PORT, PORT && scene == "slightly-off" ? 520 : -1, 1.001f);
+  }
+  if (scene == "typed-by-launch" || scene == "pool") {
+    void *pool;
+    cudaMalloc(&pool, 1024);
+    fill<<<1, 64>>>((float *)pool, 128, 0, 128, PORT * 2e-6f * (scene != "pool"));
+    if (scene == "pool") fill<<<1, 64>>>((int *)pool + 128, 128, 0, 128, 1000000000 + PORT);
+  }
+  if (scene == "pasted" || scene == "passed-to-macro") {
+    int *hidden;
+    if (scene == "pasted") RUNTIME(Malloc)((void **)&hidden, 256);
+    else TRY(cudaMalloc, &hidden, 256);
+    fill<<<1, 64>>>(hidden, 64, 3, 4, PORT);
+    RUNTIME(DeviceSynchronize)();
+    TRY(cudaFree, hidden);
   }
   if (scene == "pixels") pixels<<<32, 128>>>(allocate<unsigned char>(4096), PORT);
   if (scene == "beside-races") last_writers<<<16, 64>>>(allocate<int>(1024), PORT);

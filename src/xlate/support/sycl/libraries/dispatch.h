@@ -157,9 +157,8 @@ auto finish(Call call, const Arguments &...arguments) {
     return raise(std::get<last_iterator<0, Arguments...>()>(given), call());
   } else {
     const auto found = call();
-    return std::pair(
-        raise(std::get < Result == in_last_two ? last_iterator<1, Arguments...>() : 0 > (given), found.first),
-        raise(std::get<last_iterator<0, Arguments...>()>(given), found.second));
+    return std::pair(raise(std::get<Result == in_last_two ? last_iterator<1, Arguments...>() : 0>(given), found.first),
+                     raise(std::get<last_iterator<0, Arguments...>()>(given), found.second));
   }
 }
 

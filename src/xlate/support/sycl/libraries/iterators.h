@@ -31,10 +31,10 @@ class device_reference {
 #endif
   const device_reference &operator=(const device_reference &other) const { return *this = Value(other); }
 
-#define XLATE_COMPOUND(op)                                           \
-  const device_reference &operator op(const Value & operand) const { \
-    Value value = *this;                                             \
-    return value op operand, *this = value;                          \
+#define XLATE_COMPOUND(op)                                          \
+  const device_reference &operator op(const Value &operand) const { \
+    Value value = *this;                                            \
+    return value op operand, *this = value;                         \
   }
   XLATE_COMPOUND(+=)
   XLATE_COMPOUND(-=)

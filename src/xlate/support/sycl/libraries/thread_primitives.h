@@ -114,33 +114,33 @@ auto fold(T (&items)[Items], Op op) {
 
 }  // namespace detail
 
-#define XLATE_DIRECT(Verb, verb)                                                                                     \
-  template <class Memory, class T, int Items, class... Limits>                                                       \
-  void Verb##DirectBlocked(int thread, Memory memory, T(&items)[Items], Limits... limits) {                          \
-    detail::verb(detail::blocked(thread, Items), memory, items, limits...);                                          \
-  }                                                                                                                  \
-  template <int Threads, class Memory, class T, int Items, class... Limits>                                          \
-  void Verb##DirectStriped(int thread, Memory memory, T(&items)[Items], Limits... limits) {                          \
-    detail::verb(detail::striped(thread, Threads), memory, items, limits...);                                        \
-  }                                                                                                                  \
-  template <class Memory, class T, int Items, class... Limits>                                                       \
-  void Verb##DirectWarpStriped(int thread, Memory memory, T(&items)[Items], Limits... limits) {                      \
-    detail::verb(detail::warp_striped(thread, Items), memory, items, limits...);                                     \
-  }                                                                                                                  \
-                                                                                                                     \
-  template <class T, int Width, int Items, Block##Verb##Algorithm How = Block##Verb##Algorithm(), int Height = 1,    \
-            int Depth = 1>                                                                                           \
-  struct Block##Verb {                                                                                               \
-    struct TempStorage {};                                                                                           \
-    Block##Verb() = default;                                                                                         \
-    Block##Verb(TempStorage &) {}                                                                                    \
-    template <class Memory, class... Limits>                                                                         \
-    void Verb(Memory memory, T (&items)[Items], Limits... limits) {                                                  \
-      const int thread = detail::thread();                                                                           \
-      const bool stripes = int(How) == int(BLOCK_LOAD_STRIPED);                                                      \
-      detail::verb(stripes ? detail::striped(thread, Width *Height *Depth) : detail::blocked(thread, Items), memory, \
-                   items, limits...);                                                                                \
-    }                                                                                                                \
+#define XLATE_DIRECT(Verb, verb)                                                                                       \
+  template <class Memory, class T, int Items, class... Limits>                                                         \
+  void Verb##DirectBlocked(int thread, Memory memory, T(&items)[Items], Limits... limits) {                            \
+    detail::verb(detail::blocked(thread, Items), memory, items, limits...);                                            \
+  }                                                                                                                    \
+  template <int Threads, class Memory, class T, int Items, class... Limits>                                            \
+  void Verb##DirectStriped(int thread, Memory memory, T(&items)[Items], Limits... limits) {                            \
+    detail::verb(detail::striped(thread, Threads), memory, items, limits...);                                          \
+  }                                                                                                                    \
+  template <class Memory, class T, int Items, class... Limits>                                                         \
+  void Verb##DirectWarpStriped(int thread, Memory memory, T(&items)[Items], Limits... limits) {                        \
+    detail::verb(detail::warp_striped(thread, Items), memory, items, limits...);                                       \
+  }                                                                                                                    \
+                                                                                                                       \
+  template <class T, int Width, int Items, Block##Verb##Algorithm How = Block##Verb##Algorithm(), int Height = 1,      \
+            int Depth = 1>                                                                                             \
+  struct Block##Verb {                                                                                                 \
+    struct TempStorage {};                                                                                             \
+    Block##Verb() = default;                                                                                           \
+    Block##Verb(TempStorage &) {}                                                                                      \
+    template <class Memory, class... Limits>                                                                           \
+    void Verb(Memory memory, T (&items)[Items], Limits... limits) {                                                    \
+      const int thread = detail::thread();                                                                             \
+      const bool stripes = int(How) == int(BLOCK_LOAD_STRIPED);                                                        \
+      detail::verb(stripes ? detail::striped(thread, Width * Height * Depth) : detail::blocked(thread, Items), memory, \
+                   items, limits...);                                                                                  \
+    }                                                                                                                  \
   };
 XLATE_DIRECT(Load, load)
 XLATE_DIRECT(Store, store)

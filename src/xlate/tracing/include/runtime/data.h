@@ -87,6 +87,36 @@ class DataTrace {
       conclude(**array), variables_.erase(array);
   }
 
+  void watch(const Site &site, const Type &type, const void *watcher, Elements (*find)(const void *)) {
+    sequence_.note_thread();
+    const uint64_t ordinal = ++uses_[place_of(site)];
+    if ((ordinal > dense_ && !is_power_of_two(ordinal)) || buffers_.size() >= max_buffers) return;
+    Buffer &buffer = declare(site, "vector", find(watcher).byte_count);
+    buffer.type = &type, buffer.on_device = true, buffer.watcher = watcher, buffer.find_elements = find;
+    variables_.push_back(&buffer);
+  }
+
+  void unwatch(const void *watcher, bool may_look) {
+    const auto found = std::find_if(variables_.begin(), variables_.end(),
+                                    [&](const Buffer *each) { return each->watcher == watcher; });
+    if (found == variables_.end()) return;
+    if (may_look) conclude(**found);
+    (*found)->is_workspace = true;  // an open launch may still hold it
+    variables_.erase(found);
+  }
+
+  void given(const Place &argument) {
+    if (Buffer *buffer = holding(argument.address)) adopt(*buffer, argument);
+  }
+
+  // What a library leaves in its workspace is its own business, so only copies of that are compared.
+  void set_aside(const void *memory) {
+    Buffer *buffer = holding(memory);
+    for (Buffer *each : variables_)
+      if (each->watcher && each->find_elements(each->watcher).address == memory) buffer = each;
+    if (memory && buffer) buffer->is_workspace = buffer->is_produced = true;
+  }
+
   void written(const Call &call) {
     if (Buffer *buffer = holding(call.copy_to.address)) buffer->is_written = true, adopt(*buffer, call.copy_from);
   }
@@ -155,7 +185,7 @@ class DataTrace {
       flush_folded(buffer);
       const auto found = live_.find(buffer.region.start);
       const bool is_live = found != live_.end() && found->second == &buffer && !buffer.is_borrowed;
-      if (is_live || (buffer.read_variable && std::count(variables_.begin(), variables_.end(), &buffer)))
+      if (is_live || (!buffer.region.start && std::count(variables_.begin(), variables_.end(), &buffer)))
         conclude(buffer);
     }
     live_.clear(), members_.clear();
@@ -177,7 +207,12 @@ class DataTrace {
     // Reads a variable or an array whole.
     std::function<bool(void *)> read_variable{};
     const void *array = nullptr;
-    bool on_device = false, is_borrowed = false;
+    // A vector's elements move, and are found anew for each look.
+    const void *watcher = nullptr;
+    Elements (*find_elements)(const void *) = nullptr;
+    bool on_device = false, is_borrowed = false, is_workspace = false;
+    // Whether its type is only that of a pointer into it, and whether such pointers have disagreed.
+    bool is_adopted = false, is_mixed = false;
     size_t guard_bytes = 0;
     // As of the last look, which came after `seen_at` launches. Since then the host may have written to it.
     std::optional<uint64_t> hash{};
@@ -211,13 +246,23 @@ class DataTrace {
   static const Type *better(const Type *first, const Type *second) {
     return first && (first->byte_count > 1 || !second) ? first : second;
   }
-  static void adopt(Buffer &buffer, const Place &place) { buffer.type = better(buffer.type, place.pointee); }
+  // Memory that was allocated as bytes takes the type of the pointers into it. In a pool they differ, and it has none.
+  void adopt(Buffer &buffer, const Place &place) {
+    const Type *const chosen = better(buffer.type, place.pointee), *const seen = place.pointee;
+    const bool may_disagree = tells_pools_ && buffer.is_adopted && seen && seen != chosen && seen->byte_count > 1;
+    buffer.is_mixed |= may_disagree && !hold_like_numbers(*chosen, *seen);
+    buffer.is_adopted = !buffer.is_mixed && (buffer.is_adopted || chosen != buffer.type);
+    buffer.type = buffer.is_mixed ? nullptr : chosen;
+  }
   static size_t offset_in(const Buffer &buffer, const void *address) {
     const size_t distance = static_cast<const char *>(address) - buffer.region.start, pitch = buffer.region.row_pitch;
     return distance / pitch * buffer.region.row_bytes + distance % pitch;
   }
 
-  Buffer &declare(const Site &site, const char *kind, size_t bytes) {
+  Buffer &declare(Site site, const char *kind, size_t bytes) {
+    // A call that a macro puts together is labelled with its whole argument, such as `(void **)&a`.
+    if (const char *name = std::strchr(site.label, '&'); name && std::strchr("(&", site.label[0]))
+      site.label = name + 1;
     output_.write(Row("buffer", site, kind, bytes));
     buffers_.push_back({int(buffers_.size()), site.label, bytes});
     buffers_.back().seen_at = launches_;
@@ -245,7 +290,7 @@ class DataTrace {
     return address < region.start + region.row_pitch * region.rows ? after->second : nullptr;
   }
   Buffer *variable(const std::string &name) {
-    const auto named = [&](const Buffer *buffer) { return buffer->name == name && !buffer->array; };
+    const auto named = [&](const Buffer *buffer) { return buffer->name == name && !buffer->array && !buffer->watcher; };
     const auto found = std::find_if(variables_.begin(), variables_.end(), named);
     return std::count_if(found, variables_.end(), named) == 1 ? *found : nullptr;
   }
@@ -259,16 +304,23 @@ class DataTrace {
 
   // The number of the buffer's content, if that is to be stored and could be read; otherwise -1.
   int look(Buffer &buffer, bool is_stored, uint64_t *budget = nullptr) {
+    if (buffer.is_workspace) return -1;
     Region region = buffer.region;
-    if (buffer.read_variable) {
+    if (buffer.watcher) {
+      const Elements found = buffer.find_elements(buffer.watcher);
+      if (!found.byte_count || !backend_.is_allocated(found.address)) return -1;
+      buffer.bytes = found.byte_count;
+      region = {static_cast<const char *>(found.address), buffer.bytes, 1, 1, buffer.bytes, 0, backend_.read_memory};
+    } else if (buffer.read_variable) {
       variable_value_.resize(buffer.bytes);
       if (!buffer.read_variable(variable_value_.data())) return -1;
       region = {variable_value_.data(), buffer.bytes};
     } else if (!buffer.is_borrowed && !backend_.is_allocated(region.start)) {
       return -1;
     }
-    // Only a kernel can have changed device memory that the host did not write to. Variables have no probes for that.
-    const bool tells = buffer.on_device && !buffer.read_variable && !buffer.is_written && may_have_changed(buffer);
+    // Only a kernel can have changed device memory that the host did not write to. Only allocations have probes for
+    // that.
+    const bool tells = buffer.on_device && buffer.region.start && !buffer.is_written && may_have_changed(buffer);
     if (tells && !buffer.hash) buffer.hash = hash_when_fresh(buffer.bytes);
     const std::optional<Fingerprint> found = contents_.fingerprint(region, buffer.type);
     if (!found) return -1;
@@ -365,6 +417,7 @@ class DataTrace {
   Schedule schedule_;
   // What fresh memory holds.
   const char fill_ = char(setting("FILL"));
+  const bool tells_pools_ = setting("ALL_PROBES");
   const uint64_t dense_ = setting("REPEATS"), value_bytes_ = setting("VALUE_BYTES");
   uint64_t launch_budget_ = setting("ALL_VALUE_BYTES") / 2, output_budget_ = launch_budget_;
   // A second run keeps more of one buffer at one moment.

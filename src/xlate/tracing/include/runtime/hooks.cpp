@@ -50,6 +50,7 @@ Session *begin(const Backend &backend) {
       session->times = std::make_unique<KernelTimes>(session->output, backend);
     else
       session->data = std::make_unique<DataTrace>(session->output, backend);
+    if (!backend.start_timer) session->output.write(Row("nameless"));
     for (const Variable &variable : variables)
       if (session->data) session->data->add(variable);
     std::atexit(end);
@@ -69,7 +70,7 @@ void before_reset(const Backend &) {
 
 void after_call(const Backend &backend, const Call &call) {
   const Guard guard(mutex);
-  if (call.operation == op_release || call.operation == op_reset) return;
+  if (call.operation == op_reset) return;
   if (call.operation == op_begin_capture) return void(++captures);
   if (call.operation == op_end_capture) return void(captures -= captures > 0);
   if (!begin(backend) || !session->data) return;
@@ -92,6 +93,27 @@ void after_launch(const Backend &, Launch &launch) {
   mutex.unlock();
 }
 
+void add_argument(const Place &argument) {
+  const Guard guard(mutex);
+  if (active() && session->data) session->data->given(argument);
+}
+
+void add_workspace(const void *memory) {
+  const Guard guard(mutex);
+  if (active() && session->data) session->data->set_aside(memory);
+}
+
+void add_vector(const Backend &backend, const Site &site, const Type &type, const void *watcher,
+                Elements (*find)(const void *)) {
+  const Guard guard(mutex);
+  if (begin(backend) && session->data) session->data->watch(site, type, watcher, find);
+}
+
+void remove_vector(const void *watcher) {
+  const Guard guard(mutex);
+  if (session && session->data) session->data->unwatch(watcher, active());
+}
+
 ByteCount guard_bytes() { return setting("GUARD"); }
 
 void add_variable(const Site &site, const Type &type, bool (*read)(void *)) {
@@ -104,8 +126,9 @@ void add_variable(const Site &site, const Type &type, bool (*read)(void *)) {
 }  // namespace xlate_trace
 
 extern "C" __attribute__((visibility("default"))) const xlate_trace::Hooks xlate_trace_hooks = {
-    xlate_trace::before_release, xlate_trace::before_reset, xlate_trace::after_call, xlate_trace::before_launch,
-    xlate_trace::after_launch,   xlate_trace::add_variable, xlate_trace::guard_bytes};
+    xlate_trace::before_release, xlate_trace::before_reset, xlate_trace::after_call,   xlate_trace::before_launch,
+    xlate_trace::after_launch,   xlate_trace::add_variable, xlate_trace::guard_bytes,  xlate_trace::add_argument,
+    xlate_trace::add_workspace,  xlate_trace::add_vector,   xlate_trace::remove_vector};
 
 #ifdef __GLIBC__
 // In effect where the library is preloaded: host memory starts as zeros too, since programs copy it to the device

@@ -144,6 +144,16 @@ inline Fields flatten(const Type &type) {
 
 }  // namespace layouts
 
+// Whether two types are views of the same kind of number, as float and float4 are.
+inline bool hold_like_numbers(const Type &first, const Type &second) {
+  if (std::string(first.spelling) == second.spelling) return true;
+  Fields all = layouts::flatten(first);
+  for (const Field &field : layouts::flatten(second)) all.push_back(field);
+  const auto is_integer = [](const Field &field) { return field.kind == 'i' || field.kind == 'u'; };
+  const auto like_first = [&](const Field &field) { return field.kind == all[0].kind && field.width == all[0].width; };
+  return std::all_of(all.begin(), all.end(), is_integer) || std::all_of(all.begin(), all.end(), like_first);
+}
+
 // Without a type, the elements are `width` bytes of unknown meaning.
 inline Layout layout_of(const Type *type, size_t width) {
   if (!type) return {"", width, layouts::unknown(0, width)};

@@ -1,0 +1,2 @@
+main: main.cu
+	nvcc -O2 main.cu -o main
