@@ -132,7 +132,7 @@ def uses(program: Program, file: SourceFile, language: Language, aliases: Mappin
 
 
 def whole_call(tokens: Tokens, first: int, name: int) -> tuple[Span, list[Span]]:
-    """The call that starts at `first` and has its function's name at `name`, and its arguments. None if it is no call."""
+    """The call that starts at `first` and has its name at `name`, and its arguments. Empty if it is none."""
     opener = name_end(tokens, name)
     arguments, last = (tokens.arguments(opener, templates=True) if tokens.at(opener) == "(" else None) or ([], first)
     return ((first, first), []) if crosses_directive(tokens, first, last) else ((first, last + 1), arguments)

@@ -16,7 +16,8 @@ from xlate.project.config import Settings
 from xlate.tracing.instrument import Instrumentation
 
 SOUND = """
-    sound rounding long-loop clock pointers order order-of-sum cancelling untyped typed-by-launch pixels never-cleared both-overrun
+    sound rounding long-loop clock pointers order order-of-sum cancelling untyped typed-by-launch
+    pixels never-cleared both-overrun
 """.split()
 
 

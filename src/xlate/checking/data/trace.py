@@ -76,8 +76,8 @@ class Buffer(NamedTuple):
 
     site: Site
     kind: str
-    """device, pinned, managed, registered, array, vector or variable. `other` is memory that no probe saw allocated, and
-    `group` stands for the later allocations of one place, whose ends count as its copies."""
+    """device, pinned, managed, registered, array, vector or variable. `other` is memory that no probe saw allocated,
+    and `group` stands for the later allocations of one place, whose ends count as its copies."""
     bytes: int
 
 
