@@ -152,8 +152,6 @@ def _recorded(everything: Sequence[Form]) -> tuple[str, dict[str, Answer]]:
 def _compare(options: argparse.Namespace, everything: Sequence[Form]) -> int:
     device, expected = _recorded(everything)
     chosen = [form for form in everything if re.search(options.only, f"{form.group}: {form.title}")]
-    if options.toolchain.endswith("-emu"):
-        chosen = [form for form in chosen if "fp8" not in form.expression]
     with tempfile.TemporaryDirectory() as scratch:
         directory = (options.keep or Path(scratch)).resolve()
         results = compare(

@@ -26,6 +26,7 @@ EXCUSED = {
         r"__(activemask|all|any|ballot|uni|match_\w+|reduce_\w+|shfl\w*)(_sync)?|__sync\w+|__threadfence\w*"
         r"|__nv_atomic_\w+"
     ),
+    "gives an address": r"__cvta_\w+",
     "computes nothing": r"clock64|__nanosleep|__trap|__brkpt",
 }
 _MODES = ("rn", "rz", "ru", "rd")
@@ -218,6 +219,13 @@ def _integers() -> Iterator[Form]:
     for row in names.rows_of("device"):
         if re.fullmatch(r"__v(?!i)[a-z]+[24]", row.name):
             yield from _calls(group, row.name, "uint" if re.match(r"__v(abs|neg)(ss)?\d", row.name) else "uint uint")
+        elif found := re.fullmatch(r"__vi(add|b)?m(?:ax|in)(3?)_([su]\d+)\w*", row.name):
+            kind = "int " if found[3] == "s32" else "uint "
+            if found[1] != "b":
+                yield from _calls(group, row.name, kind * (3 if found[1] or found[2] else 2))
+                continue
+            flags = ", (bool *)&x" + (", (bool *)&x + 1" if "16" in found[3] else "")
+            yield from _expressions(group, f"{row.name}(a, b{flags}); (x = 0, {row.name}(a, b{flags}), x)", kind * 2)
 
 
 def _atomics() -> Iterator[Form]:
@@ -263,7 +271,11 @@ def _narrow_arithmetic(kind: str, n: str) -> Iterator[Form]:
     yield from _expressions(group, "-a; +a; (x = a, ++x); (x = a, x--, x)", one)
     yield from _expressions(group, "a + b; a - b; a * b; a / b; (x = a, x += b); (x = a, x /= b)", two)
     yield from _expressions(group, "a == b; a != b; a < b; a <= b; a > b; a >= b", two)
-    yield from _calls(group, " ".join(f"__hb{test}2" for test in tests), two) if n else _calls(group, "__hisinf", one)
+    if n:
+        yield from _calls(group, " ".join(f"__hb{test}2 __h{test}2_mask" for test in tests), two)
+        yield from _calls(group, "__hcmadd", three)
+    else:
+        yield from _calls(group, "__hisinf", one)
 
 
 def _narrow_conversions(kind: str, word: str) -> Iterator[Form]:

@@ -11,6 +11,7 @@ import msgspec
 
 from xlate.base.locations import PACKAGE
 from xlate.building import environment, nvcc_queries
+from xlate.emulator import modules
 from xlate.emulator.amd.compiler import run_hipcc
 from xlate.emulator.compiler import compile_for_emulator
 from xlate.project.builds import flags
@@ -34,8 +35,10 @@ def _for_clang(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     """An nvcc command for clang. Like nvcc, it always optimises and is lenient."""
     if empty := instead_of_device_link(words):
         return [*toolchain.compiler, *empty]
-    kept = (word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word)
-    line = CommandLine.parse(list(kept), cpp_is_gpu=False)
+    kept = [word for word in flags.nvcc_to_clang(words, same_libraries=True) if "-hip-" not in word]
+    if modules.FLAG in kept:  # the driver loads PTX whatever the file is called
+        kept = [*(word for word in kept if word != modules.FLAG), "--cuda-device-only", "-S"]
+    line = CommandLine.parse(kept, cpp_is_gpu=False)
     line.drop_cxx_standard_from_c()
     options = [*(flags.ARCH + name for name in toolchain.arch.split(",")), "-O3", *flags.LENIENCY.split()]
     options += [word for directory in toolchain.include_dirs for word in ("-idirafter", directory)]

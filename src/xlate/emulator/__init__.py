@@ -5,7 +5,7 @@ from pathlib import Path
 
 from xlate.base import atomic
 from xlate.base.catalogue.libraries import libraries
-from xlate.base.locations import PACKAGE, cache_dir
+from xlate.base.locations import PACKAGE, SUPPORT, cache_dir
 from xlate.toolchains.model import Toolchain
 from xlate.toolchains.own_libraries import Command, compiled_once
 
@@ -19,6 +19,11 @@ ADVERSE = "XLATE_EMU_ADVERSE"
 """With this set, threads and blocks run from the last to the first, and work is held back as long as CUDA allows."""
 ROUNDING = "XLATE_EMU_ROUNDING"
 """`up` or `down`: the direction in which kernels round."""
+_STANDARD_IN_LIBCU = """
+    algorithm array bit bitset cassert cfloat climits cmath complex concepts cstddef cstdint cstdlib cstring functional
+    initializer_list iterator limits memory numbers numeric optional ratio span string_view tuple type_traits utility
+    variant version
+""".split()
 _FOR_CHECKS = ("-DXLATE_EMU_CHECK", "-fno-omit-frame-pointer", "-ftls-model=initial-exec")
 
 
@@ -30,15 +35,15 @@ def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
 
 
 def _forwarding_headers() -> Path:
-    """A directory with the catalogue's headers that have no file of their own. Each includes the first of its entry."""
+    """A directory with the headers that have no file of their own. Each includes the first of its catalogue's entry."""
     own = EMULATOR / "cuda"
-    first_of: dict[str, str] = {}
+    text_of = {f"cuda/std/{name}": f"#include <{name}>\n#include <cuda/atomic>\n" for name in _STANDARD_IN_LIBCU}
     for family in sorted(FAMILIES):
         for first, *others in (include.names for include in libraries()[family].include):
-            first_of |= {name: first for name in others if "*" not in name and not (own / name).exists()}
-    directory = cache_dir() / "emulator" / f"include-{hashlib.sha256(repr(first_of).encode()).hexdigest()[:12]}"
-    for name, first in first_of.items():
-        text = f"#include <{first}>\n"
+            lacking = (name for name in others if "*" not in name and not (own / name).exists())
+            text_of |= dict.fromkeys(lacking, f"#include <{first}>\n") if (own / first).exists() else {}
+    directory = cache_dir() / "emulator" / f"include-{hashlib.sha256(repr(text_of).encode()).hexdigest()[:12]}"
+    for name, text in text_of.items():
         if not (directory / name).is_file() or (directory / name).read_bytes() != text.encode():
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             atomic.write_text(directory / name, text)
@@ -49,6 +54,7 @@ def library(toolchain: Toolchain) -> Path:
     """A directory in which the vendors' run-time libraries, by name, are the emulator."""
     parts = ("runtime", "check") if toolchain.checked else ("runtime",)
     sources = sorted(path for part in parts for path in (EMULATOR / part).iterdir())
+    sources += [SUPPORT / "common" / name for name in ("graph_nodes.h", "graph_store.h", "pool_books.h")]
     units = [path for path in sources if path.suffix == ".cpp"]
     objects = [path.with_suffix(".o").name for path in units]
     options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]

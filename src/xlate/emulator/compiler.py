@@ -10,8 +10,8 @@ from pathlib import Path
 
 from xlate import emulator
 from xlate.cpp.edits import EditConflictError
-from xlate.emulator import instrumentation
-from xlate.emulator.lowering import lower
+from xlate.emulator import instrumentation, modules
+from xlate.emulator.lowering import Options, lower
 from xlate.project.builds import flags
 from xlate.toolchains.command_line import CommandLine, Source, instead_of_device_link
 from xlate.toolchains.model import Toolchain
@@ -44,6 +44,8 @@ def compile_for_emulator(toolchain: Toolchain, words: Sequence[str]) -> int:
     if empty := instead_of_device_link(words):
         return subprocess.call([*toolchain.compiler, *empty])
     line = CommandLine.parse(flags.clang_to_host(words if hip else flags.nvcc_to_clang(words)), cpp_is_gpu=hip)
+    if modules.FLAG in line.items and line.sources:
+        line.output = line.output or modules.default_name(words, line.sources[0].path)
     with tempfile.TemporaryDirectory(prefix="xlate-") as scratch:
         try:
             _Compilation(toolchain, line, Path(scratch)).run()
@@ -56,7 +58,11 @@ class _Compilation:
     def __init__(self, toolchain: Toolchain, line: CommandLine, scratch: Path) -> None:
         self._toolchain, self._line, self._scratch = toolchain, line, scratch
         self._language = toolchain.kind.language
-        self._flags = [word for word in line.flags if word not in ("-c", "--emit-static-lib")]
+        self._flags = [word for word in line.flags if word not in ("-c", "--emit-static-lib", modules.FLAG)]
+        self._is_module = modules.FLAG in line.items
+        self._options = Options(self._language == "hip", toolchain.lockstep, toolchain.checked, self._is_module)
+        if self._is_module:
+            self._flags.append("-fPIC")
 
     def _compile(self, *words: str | Path) -> None:
         subprocess.run([*self._toolchain.compiler, *words], check=True)
@@ -68,15 +74,21 @@ class _Compilation:
         objects: dict[Source, str] = {}
         for number, source in enumerate(line.sources):
             own_name = line.output or Path(source.path).with_suffix(".o").name
-            objects[source] = own_name if "-c" in line.items else str(self._scratch / f"{number}.o")
+            objects[source] = (
+                own_name if "-c" in line.items and not self._is_module else str(self._scratch / f"{number}.o")
+            )
             self._source(source, objects[source])
         inputs = [objects[item] if isinstance(item, Source) else item for item in line.items]
         if "--emit-static-lib" in line.items:
             subprocess.run(["ar", "rcs", line.output or "a.a", *(w for w in inputs if w.endswith(".o"))], check=True)
+        elif self._is_module:
+            self._link(*objects.values(), *modules.LINK_FLAGS, "-s", "-o", self._scratch / "module.so")
+            modules.write(self._scratch / "module.so", Path(str(line.output)))
         elif line.links:
-            library = emulator.library(self._toolchain)
-            inputs = self._for_side(inputs, gpu=False)
-            self._compile(*inputs, "-o", line.output or "a.out", f"-L{library}", "-lxlate_emu", "-pthread", "-ldl")
+            self._link(*self._for_side(inputs, gpu=False), "-o", line.output or "a.out")
+
+    def _link(self, *words: str | Path) -> None:
+        self._compile(*words, f"-L{emulator.library(self._toolchain)}", "-lxlate_emu", "-pthread", "-ldl")
 
     def _source(self, source: Source, output: str) -> None:
         line = self._line
@@ -106,7 +118,7 @@ class _Compilation:
             device = self._preprocess(*options, *_CODE, *device_macros, *named) if tests_pass else None
             lowered = self._scratch / "lowered.ii"
             try:
-                text = lower(host, device, self._language == "hip", self._toolchain.lockstep, self._toolchain.checked)
+                text = lower(host, device, self._options)
             except (ValueError, IndexError, RecursionError, EditConflictError):
                 sys.exit(
                     f"{source.path}: error: the emulator cannot follow this file's syntax; see what nvcc says of it"

@@ -11,16 +11,16 @@ from xlate.emulator.independence import INDICES, Independence
 from xlate.emulator.meetings import Meetings
 from xlate.emulator.unit import Unit, body_of, parameter_words
 
-_BY_ADDRESS = re.compile(r"(cuda|hip)(Launch(Cooperative)?Kernel|KernelNodeParams)\b")
+_BY_ADDRESS = re.compile(r"(cuda|hip)(Launch(Cooperative)?Kernel(ExC?)?|KernelNodeParams)\b")
 _RULE = "emulator"
 _EMU = "xlate::emu::"
 
 
 class Kernels:
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, is_module: bool) -> None:
         self._unit, self._tokens = unit, unit.tokens
         self._kernels = list(filter(unit.program.spaces.is_kernel, unit.device_functions))
-        self._launches_by_address = _BY_ADDRESS.search(unit.tokens.source) is not None
+        self._launches_by_address = is_module or _BY_ADDRESS.search(unit.tokens.source) is not None
         self._check_none_is_missed()
 
     def _check_none_is_missed(self) -> None:

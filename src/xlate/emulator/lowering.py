@@ -6,6 +6,7 @@ kernel's own function then runs its body once for every thread.
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, Part, apply_edits, insertion
@@ -32,6 +33,14 @@ _MARKS = {f"__xlate_{qualifier[2:]}": qualifier for qualifier in _IN_CPP}
 """What include/qualifiers.h leaves in their place. Unlike a qualifier, a mark is in no string by chance."""
 
 
+class Options(NamedTuple):
+    hip: bool = False
+    lockstep: bool = False
+    checked: bool = False
+    is_module: bool = False
+    """Whether the driver API is to load it, and so launch all its kernels by address."""
+
+
 def _without_system_text(text: str, stretches: list[str]) -> str:
     """Move the system headers, which are most of the text and need no lowering, to `stretches`."""
     out, start, in_system = [], 0, False
@@ -52,28 +61,29 @@ def _replaced(text: str, words: Mapping[str, str]) -> str:
     return text
 
 
-def lower(host_text: str, device_text: str | None, hip: bool, lockstep: bool, checked: bool = False) -> str:
+def lower(host_text: str, device_text: str | None, options: Options) -> str:
     """`device_text` is the file as preprocessed for the device, where that may differ."""
 
     def own_text(whole: str, stretches: list[str]) -> str:
         text = _replaced(_without_system_text(whole, stretches), _MARKS)
-        return instrumentation.with_every_line_marked(text) if checked else text
+        return instrumentation.with_every_line_marked(text) if options.checked else text
 
     stretches: list[str] = []
     text = own_text(host_text, stretches)
     if device_text is not None:
         text = merge_passes(text, own_text(device_text, []))
-    text = apply_edits(text, _Lowering(Unit(text, warp_operations(hip)), hip, lockstep, checked).edits)
+    text = apply_edits(text, _Lowering(Unit(text, warp_operations(options.hip)), options).edits)
     unmarked = {mark: _IN_CPP[qualifier] for mark, qualifier in _MARKS.items()}
     return SYSTEM_TEXT.sub(lambda found: _replaced(stretches[int(found[1])], unmarked), text)
 
 
 class _Lowering:
-    def __init__(self, unit: Unit, hip: bool, lockstep: bool, checked: bool) -> None:
+    def __init__(self, unit: Unit, options: Options) -> None:
+        hip, lockstep, checked, is_module = options
         self._unit, self._tokens = unit, unit.tokens
         # From the parameters on, which takes in a constructor's initializers.
         self._on_device = Ranges((each.signature.parameters[1], body_of(each)[1]) for each in unit.device_functions)
-        kernels, meetings = Kernels(unit), Meetings(unit, hip, lockstep)
+        kernels, meetings = Kernels(unit, is_module), Meetings(unit, hip, lockstep)
         stores = instrumentation.visible_stores(unit) if checked else ()
         self.edits = [*stores, *kernels.openings(meetings), *mark_places(unit, meetings), *kernels.closings()]
         self._device_calls(hip)

@@ -77,11 +77,12 @@ def translated(header: str, rules: RuleSet, used: Iterable[str]) -> tuple[str, s
     for include in directives.includes(tokens):
         if found := rules.for_include(include.name):
             rule, start = found[0], tokens.start[include.token - 2]
-            unit.headers.update([rule.header] if rule.header and rule.header != header else [])
+            unit.headers.update([rule.header] if rule.header else [])
             unit.headers.update([] if rule.to else [f"{rules.target}/runtime.h"])
             lines = [*(f"#define {macro} 1" for macro in rule.defines), f"#include <{rule.to}>"]
             unit.edits.append(Edit(start, tokens.end(include.token), ("\n".join(lines) if rule.to else "",), rule.id))
     apply_rules(unit)
+    unit.headers.discard(header)
     unit.insert(
         directives.top_of_file(tokens),
         "",

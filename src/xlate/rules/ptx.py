@@ -11,9 +11,12 @@ from xlate.base.tables import table_rows
 from xlate.cpp.edits import Part
 from xlate.cpp.syntax.asm import Asm, Instruction, instructions
 from xlate.cpp.tokens import Tokens
+from xlate.rules import ptx_matrices
 
 CARRY = "xlate_carry"
-_NS = "xlate::ptx::"
+_NS = ptx_matrices.NAMESPACE
+_SHARED = re.compile(r"\.shared(?:::cta)?(?![\w:])")
+_FASTER_ON_NVIDIA = re.compile(r"mma\.|(ld|st|mov)matrix\.|cp\.async")
 _HINTS = re.compile(r"\.(?:global|const|nc|ca|cs|lu|wb|wt|weak|L[12]::\w+)\b|(?<=^st.global)\.cg|(?<=^st)\.cg")
 _OPERAND = re.compile(r"%(\d+)\b")
 _ADDRESS = re.compile(r"\[\s*(%?\w+)\s*(?:\+\s*(-?\w+)\s*)?\]")
@@ -33,6 +36,7 @@ class Lowered(Struct, frozen=True):
     """Whether it may read the carry flag before it sets it."""
     leaves_carry: bool
     """Whether it ends by setting the flag, as if for a later statement."""
+    has_matrices: bool
 
 
 @functools.cache
@@ -59,6 +63,8 @@ class _Statement:
         self.registers: set[str] = set()
         self.uses_carry = self.reads_outer_carry = self.leaves_carry = False
         self._carry, self._has_set_carry = carry, False
+        self._is_in_shared = False
+        """Whether the instruction at hand has its first address in shared memory."""
 
     def translate(self, instruction: Instruction) -> str:
         opcode, operands = instruction.opcode, instruction.operands
@@ -67,8 +73,35 @@ class _Statement:
         if opcode.startswith(".reg"):
             return self._declare(f"{opcode[4:]} {', '.join(operands)}")
         self._note_carry(instruction)
-        code = self._vector(opcode, operands) if "{" in "".join(operands) else self._scalar(opcode, operands)
-        return f"if ({self._value(instruction.guard, 'pred')}) {{ {code} }}" if instruction.guard else code
+        code = ptx_matrices.translate(opcode, operands, self) or self._plain(opcode, operands)
+        return f"if ({self.value(instruction.guard, 'pred')}) {{ {code} }}" if instruction.guard else code
+
+    def _plain(self, opcode: str, operands: tuple[str, ...]) -> str:
+        self._is_in_shared = not opcode.startswith("cvta") and _SHARED.search(opcode) is not None
+        opcode = _SHARED.sub("" if self._is_in_shared else ".shared", opcode)
+        if _HINTS.sub("", opcode) in ("cp.async", "cp.async.cg") and len(operands) >= 3:
+            return self._copy(opcode, operands)
+        if opcode.startswith("shfl.sync") and "|" in operands[0]:
+            value, is_inside = operands[0].split("|")
+            test = self._scalar(opcode.replace(".b32", ".pred"), (is_inside.strip(), *operands[2:4]))
+            return f"{test} {self._scalar(opcode, (value.strip(), *operands[1:]))}"
+        return self._vector(opcode, operands) if "{" in "".join(operands) else self._scalar(opcode, operands)
+
+    def _copy(self, opcode: str, operands: tuple[str, ...]) -> str:
+        """`cp.async`. Its fourth operand is the number of bytes to read, or a predicate that says to read none."""
+        to, size = self.value(operands[0], "u8"), self.value(operands[2], "u32")
+        self._is_in_shared = False
+        given = operands[3 : len(operands) - ("cache_hint" in opcode)]
+        read = f"{_NS}bytes_to_read({size}, {self._own_type(given[0])})" if given else size
+        return f"{_NS}copy({to}, {self.value(operands[1], 'u8')}, {size}, {read});"
+
+    def _own_type(self, operand: str) -> str:
+        return self.place(operand) if operand in self.registers else self.value(operand, "u32")
+
+    def shared_address(self, operand: str, is_generic: bool) -> str:
+        """The number that `[a + offset]` stands for."""
+        self._is_in_shared = not is_generic
+        return f"{_NS}to_shared({self.value(operand, 'u8')})"
 
     def _note_carry(self, instruction: Instruction) -> None:
         reads, writes = instruction.opcode.startswith(("addc", "subc", "madc")), ".cc" in instruction.opcode
@@ -86,28 +119,29 @@ class _Statement:
         for name, count in re.findall(r"(%?\w+)(?:<(\d{1,3})>)?", found[2]):
             names += [f"{name}{number}" for number in range(int(count))] if count else [name]
         self.registers.update(names)
-        return " ".join(f"auto {self._place(name)} = {_cast(found[1], '0')};" for name in names)
+        return " ".join(f"auto {self.place(name)} = {_cast(found[1], '0')};" for name in names)
 
-    def _place(self, operand: str) -> str:
+    def place(self, operand: str) -> str:
         if operand in self.registers:
             return "xlate_reg_" + operand.lstrip("%")
         if _OPERAND.fullmatch(operand):
             return operand
         raise UnsupportedPtxError(f"the operand `{operand}`")
 
-    def _value(self, operand: str, type_: str) -> str:
+    def value(self, operand: str, type_: str) -> str:
         if operand.startswith("!"):
-            return "!" + self._value(operand[1:], type_)
+            return "!" + self.value(operand[1:], type_)
         if address := _ADDRESS.fullmatch(operand):
             offset = f", {address[2]}" if address[2] else ""
-            return f"{_NS}at<decltype({_cast(type_, '0')})>({self._place(address[1])}{offset})"
+            function = "shared_at" if self._is_in_shared else "at"
+            return f"{_NS}{function}<decltype({_cast(type_, '0')})>({self.place(address[1])}{offset})"
         if bits := _FLOAT_BITS.fullmatch(operand):
             return _cast(type_, f"0x{bits[1]}{'u' if len(bits[1]) == 8 else 'ull'}")
         if _INTEGER.fullmatch(operand):
             return _cast(type_, f"double({operand})" if type_[0] == "f" else operand)
         if operand in _table() and operand not in self.registers:
             return _cast(type_, _table()[operand][1])
-        return _cast(type_, self._place(operand))
+        return _cast(type_, self.place(operand))
 
     def _scalar(self, opcode: str, operands: tuple[str, ...]) -> str:
         types, expression = _table().get(_HINTS.sub("", opcode), ([], ""))
@@ -115,12 +149,12 @@ class _Statement:
         types = types if has_result else types[1:]
         if not expression or len(types) != len(operands):
             raise UnsupportedPtxError(f"the instruction `{opcode}`")
-        values = [self._value(*pair) for pair in list(zip(operands, types, strict=True))[has_result:]]
+        values = [self.value(*pair) for pair in list(zip(operands, types, strict=True))[has_result:]]
         code = re.sub(r"\$(\d)", lambda number: values[int(number[1]) - 1], expression).replace("$c", self._carry)
         if not has_result:
             return f"{code};"
         moved = expression == "$1" and types[0] == types[1]
-        return f"{_NS}set({self._place(operands[0])}, {code if moved else _cast(types[0], code)});"
+        return f"{_NS}set({self.place(operands[0])}, {code if moved else _cast(types[0], code)});"
 
     def _vector(self, opcode: str, operands: tuple[str, ...]) -> str:
         """Vector loads and stores, and `mov` to pack or unpack a register."""
@@ -129,20 +163,20 @@ class _Statement:
         if not shape or len(operands) != 2:
             raise UnsupportedPtxError(f"the instruction `{opcode}`")
         listed, other = operands if unpack else operands[::-1]
-        items = [item.strip() for item in listed[1:-1].split(",")]
+        items = ptx_matrices.listed(listed)
         if shape[4]:
             whole, width = f"u{shape[4]}", int(shape[4]) // len(items)
             if not unpack:
                 pieces = (
-                    f"{_cast(whole, self._value(item, f'u{width}'))} << {n * width}" for n, item in enumerate(items)
+                    f"{_cast(whole, self.value(item, f'u{width}'))} << {n * width}" for n, item in enumerate(items)
                 )
-                return f"{_NS}set({self._place(other)}, {_cast(whole, ' | '.join(pieces))});"
+                return f"{_NS}set({self.place(other)}, {_cast(whole, ' | '.join(pieces))});"
             sets = (
-                f"{_NS}set({self._place(item)}, {_cast(f'u{width}', f'xlate_whole >> {n * width}')});"
+                f"{_NS}set({self.place(item)}, {_cast(f'u{width}', f'xlate_whole >> {n * width}')});"
                 for n, item in enumerate(items)
                 if item != "_"
             )
-            return f"{{ auto xlate_whole = {self._value(other, whole)}; {' '.join(sets)} }}"
+            return f"{{ auto xlate_whole = {self.value(other, whole)}; {' '.join(sets)} }}"
         address = _ADDRESS.fullmatch(other)
         if not address:
             raise UnsupportedPtxError(f"the operand `{other}`")
@@ -153,10 +187,11 @@ class _Statement:
         return " ".join(self._scalar(f"{shape[1]}.{shape[2]}", pair if unpack else pair[::-1]) for pair in pairs)
 
 
-def lower(tokens: Tokens, asm: Asm, *, carry: str | None = None) -> Lowered:
+def lower(tokens: Tokens, asm: Asm, *, carry: str | None = None, for_port: bool = False) -> Lowered:
     """One line of C++ that does what `asm` does and, like it, wants a `;` after it.
 
     `carry` is the C++ for a carry flag that outlives the statement. Without it, the statement has its own.
+    A port keeps those instructions on NVIDIA for which C++ would be much slower there.
     """
     listed = instructions(asm.template) if asm.literal else None
     if listed is None:
@@ -173,7 +208,13 @@ def lower(tokens: Tokens, asm: Asm, *, carry: str | None = None) -> Lowered:
     is_one_call = len(code) == 1 and code[0].count(";") == 1 and code[0].endswith(";")
     # A call in an operand may set the carry flag, and must come before the instruction reads that.
     may_set_carry = any("(" in tokens.text[slice(*operand.expression)] for operand in asm.operands)
-    if is_one_call and sorted(used) == list(range(len(spans))) and not (statement.uses_carry and may_set_carry):
+    is_kept = for_port and any(_FASTER_ON_NVIDIA.match(each.opcode) for each in listed)
+    if (
+        is_one_call
+        and not is_kept
+        and sorted(used) == list(range(len(spans)))
+        and not (statement.uses_carry and may_set_carry)
+    ):
         for place, piece in enumerate(_OPERAND.split(code[0][:-1])):
             parts.append(spans[int(piece)] if place % 2 else piece)
     else:
@@ -182,5 +223,15 @@ def lower(tokens: Tokens, asm: Asm, *, carry: str | None = None) -> Lowered:
         for number, (operand, span) in enumerate(zip(asm.operands, spans, strict=True)):
             kind = "auto &" if operand.constraint[:1] in ("=", "+") else "const auto "
             parts += [f"{kind}xlate_op{number} = ", span, "; "]
-        parts.append(_OPERAND.sub(r"xlate_op\1", " ".join(code)) + " } while (0)")
-    return Lowered(parts, statement.uses_carry, statement.reads_outer_carry, statement.leaves_carry)
+        body = _OPERAND.sub(r"xlate_op\1", " ".join(code))
+        parts.append((f"XLATE_PTX_OR({_as_asm(asm)}, {body})" if is_kept else body) + " } while (0)")
+    has_matrices = any(re.match(r"mma\.|\w+matrix\.", each.opcode) for each in listed)
+    return Lowered(parts, statement.uses_carry, statement.reads_outer_carry, statement.leaves_carry, has_matrices)
+
+
+def _as_asm(asm: Asm) -> str:
+    """What follows `asm volatile` in a statement whose operands have been given names."""
+    named = [f'"{operand.constraint}"(xlate_op{number})' for number, operand in enumerate(asm.operands)]
+    outputs = sum(operand.constraint[:1] in ("=", "+") for operand in asm.operands)
+    template = " ".join(asm.template.replace("\n", "\\n").split())
+    return f'("{template}" : {", ".join(named[:outputs])} : {", ".join(named[outputs:])} : "memory")'

@@ -82,7 +82,7 @@ class CommandLine:
     @property
     def links(self) -> bool:
         stops_early = any(
-            flag in self.items for flag in ("-c", "-S", "-fsyntax-only", "--version", "--emit-static-lib")
+            flag in self.items for flag in ("-c", "-S", "-fsyntax-only", "--version", "--emit-static-lib", "--genco")
         )
         return not (stops_early or self.only_preprocesses)
 

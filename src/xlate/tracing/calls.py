@@ -33,6 +33,8 @@ _STREAM_SIDE_EFFECTS = frozenset("( ++ -- = +=".split())
 class Probe:
     operation: str
     roles: tuple[str, ...]
+    is_later: bool = False
+    """Whether the first release lacked it."""
 
 
 class Use(NamedTuple):
@@ -50,13 +52,13 @@ def probes(language: Language) -> dict[str, Probe]:
     for cuda_names, operation, roles, *more_in_hip in table_rows(RULES / "trace.tsv"):
         if cuda_names.startswith("thrust:: "):
             continue
-        names = [name for name in cuda_names.split() if name != "-"]
+        names = [name for name in cuda_names.split() if name not in ("-", "+")]
         if language != "cuda":
             rows = filter(None, map(catalogue.row, names))
             names = [new.removeprefix("xlate::") for row in rows if (new := row.new_name(language))]
         if language == "hip":
             names += " ".join(more_in_hip).split()
-        found |= dict.fromkeys(names, Probe(operation, tuple(roles.split())))
+        found |= dict.fromkeys(names, Probe(operation, tuple(roles.split()), cuda_names.startswith("+")))
     return found
 
 
@@ -156,13 +158,14 @@ def has_variable_arguments(tokens: Tokens, use: Use) -> bool:
 
 
 def call_edits(
-    program: Program, file: SourceFile, language: Language, aliases: Mapping[str, Probe]
+    program: Program, file: SourceFile, language: Language, aliases: Mapping[str, Probe], *, has_all: bool
 ) -> Iterator[tuple[int, list[Edit]]]:
     """The token at which each call starts, with its edits."""
     tokens = file.tokens
     for use in uses(program, file, language, aliases):
         call, arguments = whole_call(tokens, use.name[0], use.name[1] - 1)
-        if tokens.at(use.name[1]) == "(" and call[1] > use.name[1] and not has_variable_arguments(tokens, use):
+        is_call = tokens.at(use.name[1]) == "(" and call[1] > use.name[1]
+        if is_call and (has_all or not use.probe.is_later) and not has_variable_arguments(tokens, use):
             yield call[0], probed_call(tokens, call, tokens.text[use.name[1] - 1], use.probe, arguments)
 
 

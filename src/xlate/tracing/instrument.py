@@ -99,7 +99,7 @@ class _Probes:
 
     def _around_calls(self, file: SourceFile) -> Iterator[tuple[int, list[Edit]]]:
         program = self._program
-        yield from calls.call_edits(program, file, self._language, self._aliases)
+        yield from calls.call_edits(program, file, self._language, self._aliases, has_all=self._has_all)
         if self._language == "sycl":
             launched = launches.sycl_edits(file.tokens)
         else:

@@ -18,7 +18,7 @@ from helpers import (
 
 from xlate.toolchains import find
 
-DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
+DIAGNOSED = {"indirect-calls-recursion": "X107"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # A port takes 20 s or more to compile. These cover the most.
 ALWAYS_RUN = "cublas-basics divergent-barriers runtime-tour texture-objects thrust-cub warp-operations".split()
@@ -27,7 +27,7 @@ ALWAYS_RUN = "cublas-basics divergent-barriers runtime-tour texture-objects thru
 @pytest.fixture
 def port(name, tmp_path):
     done = xlate("syclify", corpus(name), "-o", tmp_path / name)
-    has_caveats = name.startswith("texture-") or name == "random-numbers"
+    has_caveats = name.startswith("texture-") or name in ("grid-barrier", "random-numbers")
     assert (done.returncode, set(re.findall(r"caveat \[(\w+)", done.stderr))) == (0, {"X201"} if has_caveats else set())
     return tmp_path / name
 

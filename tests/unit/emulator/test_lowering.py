@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from xlate.emulator.lowering import lower
+from xlate.emulator.lowering import Options, lower
 
 
 def lowered(source, device=None, *, lockstep=False):
     """The sources have CUDA's qualifiers, in whose place the emulator's headers leave marks."""
     texts = [text and re.sub("__(global|device|host|shared)__", r"__xlate_\1__", text) for text in (source, device)]
-    return lower(*texts, hip=False, lockstep=lockstep)
+    return lower(*texts, Options(lockstep=lockstep))
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_only_the_librarys_printf_in_device_code_is_replaced():
 
 
 def test_a_qualifier_in_a_string_stays():
-    assert '"__global__ void f()"' in lower('auto text = "__global__ void f()";', None, hip=False, lockstep=False)
+    assert '"__global__ void f()"' in lower('auto text = "__global__ void f()";', None, Options())
 
 
 def test_a_kernel_that_is_not_understood_is_an_error():
@@ -99,5 +99,5 @@ def test_what_only_the_device_declares_is_added_once():
 
 def test_checked_code_keeps_its_line_numbers_and_its_raw_strings():
     source = '# 7 "a.cu"\nvoid f() {\n  k\n<<<1,\n1>>>\n();\n\n  puts(R"(x\ny)");\n  last();\n}\n'
-    lowered = lower(source, None, hip=False, lockstep=False, checked=True)
+    lowered = lower(source, None, Options(checked=True))
     assert '# 15 "a.cu"\n  last();' in lowered and 'R"(x\ny)"' in lowered

@@ -84,6 +84,7 @@ def test_a_probed_call_is_probed_in_its_port(target):
 
 def test_the_emulator_has_the_headers_of_its_families_and_thrusts_tuples():
     includes = [include for family in FAMILIES - {"device"} for include in libraries()[family].include]
+    includes = [each for each in includes if each.hip.status != "unsupported"]
     assert [each.names[0] for each in includes if not (EMULATOR / "cuda" / each.names[0]).is_file()] == []
     assert [each.hip.to for each in includes if not (EMULATOR / "hip" / each.hip.to).is_file()] == []
     headers = {str(path.relative_to(EMULATOR / "cuda")) for path in (EMULATOR / "cuda").rglob("*.h")}

@@ -25,6 +25,8 @@ def test_example(target, rule):
     result = translate_snippet(rule.example.before, RULE_SETS[target], rule)
     assert f"\n{result.text}".endswith(f"\n{rule.example.expected(target)}\n")
     assert result.reads_as(rule.example.expected(target))
-    found = {each.code.severity for each in result.port.diagnostics if each.path.endswith("example.cu")}
+    # An example has no build file that could take a rule's link flags.
+    own = (each for each in result.port.diagnostics if not (rule.link and each.code.value == "X204"))
+    found = {each.code.severity for each in own if each.path.endswith("example.cu")}
     assert found == {rule.status} - {"ported"}
     assert not rule.header or f"xlate_support/{rule.header}" in map(str, result.port.files)

@@ -15,7 +15,6 @@ from xlate.checking.running.runnable import Observation, Runnable
 from xlate.checking.running.traits import Traits
 from xlate.checking.text.compare import Difference
 from xlate.checking.text.output import Kind
-from xlate.emulator import amd
 from xlate.tracing.library import CLOCKS
 
 _SHOWN_DIFFERENCES = 12
@@ -75,7 +74,7 @@ class Judge:
         problem = run.breakdown(self._port.time_limit)
         if problem is None:
             return
-        if lacking := amd.lacking(run.outcome.stderr):
+        if lacking := run.lacking:
             raise ConcludedError(Verdict.UNSUPPORTED, lacking)
         verdict = Verdict.TIMEOUT if run.outcome.timed_out else Verdict.RUN_FAILED
         if finding := comparer.compare_data(run).first:

@@ -121,6 +121,8 @@ class LiveBaseline(Baseline):
         if run.outcome.timed_out:
             hint = "Give it `small_args` in xlate.toml" if self._is_emulated else "Raise --timeout"
             raise ConcludedError(Verdict.TIMEOUT, f"the original ran for over {settings.timeout:g} s. {hint}.")
+        if lacking := run.lacking:
+            raise ConcludedError(Verdict.UNSUPPORTED, lacking)
         if problem := run.failure(settings):
             raise ConcludedError(Verdict.BASELINE_FAILED, f"the original {problem}", run.last_words)
         self.runs.append(run)

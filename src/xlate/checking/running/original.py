@@ -60,7 +60,7 @@ class Original:
         try:
             return LiveBaseline(program, functools.partial(self.emulated, program.limits))
         except ConcludedError as end:
-            if not program.limits or end.verdict is Verdict.TIMEOUT:
+            if not program.limits or end.verdict in (Verdict.TIMEOUT, Verdict.UNSUPPORTED):
                 raise
             program.limits = None
             baseline = LiveBaseline(program, functools.partial(self.emulated, None))

@@ -15,6 +15,7 @@ from xlate.checking.files import File, collect
 from xlate.checking.result import Side, tail
 from xlate.checking.running.device_access import DeviceAccess
 from xlate.checking.text.output import Line, read_lines
+from xlate.emulator import amd
 from xlate.project.config import Settings
 from xlate.tracing.library import CLOCKS, library, trace_environment
 
@@ -53,6 +54,16 @@ class Observation:
     def last_words(self) -> str:
         return tail(self.outcome.stdout + self.outcome.stderr)
 
+    @property
+    def _messages(self) -> str:
+        """Standard error as printed by the emulator, which signs its messages with the name of its device."""
+        return self.outcome.stderr.replace(f"{DEVICE}: ", "xlate emulator: ")
+
+    @property
+    def lacking(self) -> str | None:
+        """What the run stopped for, if that is something that is not emulated."""
+        return amd.lacking(self._messages)
+
     def breakdown(self, timeout: float) -> str | None:
         """Why the run did not come to an orderly end."""
         outcome = self.outcome
@@ -60,9 +71,7 @@ class Observation:
             return f"ran for over {timeout:g} s"
         if outcome.flooded:
             return f"printed over {OUTPUT_LIMIT >> 20} MiB"
-        # The emulator signs its messages with its name, which is also its device's.
-        lines = outcome.stderr.replace(f"{DEVICE}: ", "xlate emulator: ").splitlines()
-        said = next((f": {line}" for line in lines if line.startswith("xlate ")), "")
+        said = next((f": {line}" for line in self._messages.splitlines() if line.startswith("xlate ")), "")
         if outcome.signal_name:
             return f"was killed by {outcome.signal_name}{said}"
         return "could not be started" if outcome.status in (126, 127) else None

@@ -11,7 +11,7 @@ from xlate.project import projects
 from xlate.tracing.instrument import program_of
 
 _DEVICE_QUERY = re.compile(r"multiProcessorCount|MultiProcessorCount|Occupancy|MemGetInfo|totalGlobalMem|\bmaxThreads")
-_LAUNCH_WITHOUT_PROBE = re.compile(r"\b(thrust|cub)\b|\bcuLaunch|LaunchKernelEx")
+_LAUNCH_WITHOUT_PROBE = re.compile(r"\b(thrust|cub)\b|\bcuLaunch")
 
 
 class Traits:

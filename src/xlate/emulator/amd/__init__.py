@@ -13,6 +13,6 @@ LACKS = "hip-amd-cpu lacks"
 
 
 def lacking(output: str) -> str | None:
-    """That error, if a build or a program has printed it."""
-    found = re.search(rf"(?m)^(?:error|xlate emulator): ({LACKS} .*)", output)
+    """That error, or its like from the emulator's own runtime, if a build or a program has printed it."""
+    found = re.search(rf"(?m)^(?:error|xlate emulator): ((?:{LACKS}|the emulator lacks) .*)", output)
     return found[1] if found else None

@@ -36,6 +36,14 @@ def read_kernels(notes: str) -> dict[str, Kernel]:
     return kernels
 
 
+def with_record(module: Module, kernel: Function, line: str) -> str:
+    """A line outside functions. If it defines a variable with the kernel's address, that becomes its record's."""
+    address = f" ptr @{kernel.name},"
+    if address not in line or not line.startswith("@"):
+        return line
+    return line.replace(address, f" ptr @{module.quote(f'xlate.kernel.{module.unquote(kernel.name)}')},")
+
+
 def entry(module: Module, function: Function, kernel: Kernel) -> list[str]:
     """The lines that define a kernel's entry, and its `KernelRecord` as runtime/dispatch.h declares it."""
     start, text, record = (f"@{module.quote(f'xlate.{part}.{kernel.name}')}" for part in ("entry", "name", "kernel"))

@@ -49,6 +49,7 @@ def retarget(text: str, kernels: Mapping[str, entries.Kernel], library: DeviceLi
     library_calls.connect(module, library)
     for function in (each for each in module.functions if module.unquote(each.name) in kernels):
         function.head = re.sub(r"^define .*?void @", "define internal void @", function.head).replace(" comdat", "")
+        module.others = [entries.with_record(module, function, line) for line in module.others]
         module.others += entries.entry(module, function, kernels[module.unquote(function.name)])
     return str(module)
 

@@ -112,7 +112,8 @@ def _build_device_libraries(bench: Workbench, ockl: Path) -> None:
 def _build_runtime(bench: Workbench, headers: Path) -> None:
     directory = Path(bench.directory)
     (directory / "lacking.cpp").write_text(_lacking_calls(headers))
-    sources = [*(emulator.EMULATOR / "runtime").glob("*.cpp"), *(_SOURCES / "runtime").glob("*.cpp"), "lacking.cpp"]
+    shared = (path for path in (emulator.EMULATOR / "runtime").glob("*.cpp") if path.name != "own_modules.cpp")
+    sources = [*shared, *(_SOURCES / "runtime").glob("*.cpp"), "lacking.cpp"]
     options = ["-D__HIP_PLATFORM_AMD__", f"-I{_SOURCES}", "-idirafter", str(headers), "-shared", "-pthread", "-ldl"]
     naming = ["-Wl,-Bsymbolic-functions", f"-Wl,-soname,{RUNTIME}", "-o", RUNTIME]
     _run(

@@ -87,7 +87,7 @@ XL_CALL(Memcpy3DAsync)(const XL_(Memcpy3DParms) * given, XL_(Stream_t) stream = 
   if (unsigned(copy.kind) > XL_(MemcpyDefault)) return XL_STATUS(xlate::emu::invalid_direction);
   if (int status = to.check(size, true)) return XL_STATUS(status);
   if (int status = from.check(size, false)) return XL_STATUS(status);
-  const XL_(Error_t) status = xlate::emu::enqueue(stream, [=] {
+  const XL_(Error_t) status = xlate::emu::enqueue(stream, xlate::graphs::copy, [=] {
     for (size_t z = 0; z < size.depth; ++z)
       for (size_t y = 0; y < size.height; ++y) xlate::emu::copy_bytes(to.row(y, z), from.row(y, z), size.width);
   });
@@ -124,7 +124,7 @@ XL_CALL(MemcpyPeer)(void *to, int, const void *from, int, size_t bytes) {
 XL_CALL(Memset3DAsync)(XL_(PitchedPtr) memory, int value, XL_(Extent) size, XL_(Stream_t) stream = nullptr) {
   const xlate::emu::Box box(memory, {});
   if (box.check(size, true)) return XL_INVALID;
-  return xlate::emu::enqueue(stream, [=] {
+  return xlate::emu::enqueue(stream, xlate::graphs::fill, [=] {
     for (size_t z = 0; z < size.depth; ++z)
       for (size_t y = 0; y < size.height; ++y) xlate::emu::fill_elements(box.row(y, z), value, 1, size.width);
   });

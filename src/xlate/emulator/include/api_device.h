@@ -79,9 +79,13 @@ XL_CALL(SetDevice)(int device) { return XL_STATUS(xlate::emu::on(device)); }
 XL_CALL(SetDeviceFlags)(unsigned) { return XL_DONE; }
 XL_CALL(DeviceSynchronize)() { return XL_STATUS(xlate::emu::synchronize()); }
 XL_CALL(DeviceReset)() { return xlate::emu::synchronize(), xlate::emu::reset_errors(), XL_DONE; }
-XL_CALL(DeviceSetLimit)(XL_OR(cudaLimit, hipLimit_t), size_t) { return XL_DONE; }
+// The limits are only remembered.
+XL_CALL(DeviceSetLimit)(XL_OR(cudaLimit, hipLimit_t) limit, size_t value) {
+  if (unsigned(limit) > XL_(LimitMallocHeapSize)) return XL_DONE;
+  return xlate::emu::limits()[limit] = value, XL_DONE;
+}
 XL_CALL(DeviceGetLimit)(size_t *value, XL_OR(cudaLimit, hipLimit_t) limit) {
-  return *value = limit == XL_(LimitStackSize) ? 512 << 10 : 8 << 20, XL_DONE;
+  return *value = unsigned(limit) > XL_(LimitMallocHeapSize) ? 8 << 20 : xlate::emu::limits()[limit], XL_DONE;
 }
 XL_CALL(DeviceSetCacheConfig)(XL_OR(cudaFuncCache, hipFuncCache_t)) { return XL_DONE; }
 XL_CALL(DeviceSetSharedMemConfig)(XL_(SharedMemConfig)) { return XL_DONE; }

@@ -50,6 +50,19 @@ XL_CALL(LaunchKernel)(XLATE_FUNCTION kernel, dim3 grid, dim3 block, void **argum
   return XL_(LaunchCooperativeKernel)(kernel, grid, block, arguments, shared_bytes, stream);
 }
 
+#include "../../support/common/launch_types.h"
+
+XL_CALL(LaunchKernelExC)(const XL_(LaunchConfig_t) * c, const void *kernel, void **arguments) {
+  return XL_(LaunchKernel)(kernel, c->gridDim, c->blockDim, arguments, c->dynamicSmemBytes, c->stream);
+}
+template <class... Parameters, class... Arguments>
+XL_CALL(LaunchKernelEx)(const XL_(LaunchConfig_t) * config, void (*kernel)(Parameters...), Arguments &&...arguments) {
+  return [&](Parameters... converted) {
+    void *addresses[] = {(void *)&converted..., nullptr};
+    return XL_(LaunchKernelExC)(config, (const void *)kernel, addresses);
+  }(static_cast<Arguments &&>(arguments)...);
+}
+
 XL_CALL(OccupancyMaxActiveBlocksPerMultiprocessor)(int *blocks, xlate::emu::Function, int, size_t) {
   return *blocks = xlate::emu::resident_blocks, XL_DONE;
 }

@@ -37,9 +37,19 @@ XL_CALL(Malloc)(T **pointer, size_t bytes) {
   return XLATE_ALLOCATE(device);
 }
 template <class T = void>
-XL_CALL(MallocAsync)(T **pointer, size_t bytes, XL_(Stream_t)) {
-  return XLATE_ALLOCATE(device);
+XL_CALL(MallocFromPoolAsync)(T **pointer, size_t bytes, xlate::pools::pool *pool, XL_(Stream_t)) {
+  return XL_STATUS(xlate::emu::allocate((void **)pointer, bytes, xlate::emu::Memory::device, pool));
 }
+template <class T = void>
+XL_CALL(MallocAsync)(T **pointer, size_t bytes, XL_(Stream_t) stream) {
+  return XL_(MallocFromPoolAsync)(pointer, bytes, xlate::pools::current(), stream);
+}
+#ifndef XLATE_EMU_HIP
+template <class T = void>
+XL_CALL(MallocAsync)(T **pointer, size_t bytes, xlate::pools::pool *pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync(pointer, bytes, pool, stream);
+}
+#endif
 template <class T = void>
 XL_CALL(MallocManaged)(T **pointer, size_t bytes, unsigned = XL_(MemAttachGlobal)) {
   return XLATE_ALLOCATE(managed);

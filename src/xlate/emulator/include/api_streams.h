@@ -40,10 +40,11 @@ XL_CALL(StreamWaitEvent)(XL_(Stream_t) stream, XL_(Event_t) event, unsigned = 0)
   return XL_STATUS(xlate::emu::wait(stream, event));
 }
 XL_CALL(LaunchHostFunc)(XL_(Stream_t) stream, XL_(HostFn_t) function, void *data) {
-  return xlate::emu::enqueue(stream, [=] { xlate::emu::flush_device_output(), function(data); });
+  return xlate::emu::enqueue(stream, xlate::graphs::host, [=] { xlate::emu::flush_device_output(), function(data); });
 }
 XL_CALL(StreamAddCallback)(XL_(Stream_t) stream, XL_(StreamCallback_t) callback, void *data, unsigned) {
-  return xlate::emu::enqueue(stream, [=] { xlate::emu::flush_device_output(), callback(stream, XL_(Success), data); });
+  return xlate::emu::enqueue(stream, xlate::graphs::host,
+                             [=] { xlate::emu::flush_device_output(), callback(stream, XL_(Success), data); });
 }
 
 XL_CALL(EventCreateWithFlags)(XL_(Event_t) * event, unsigned flags) {

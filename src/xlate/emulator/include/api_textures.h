@@ -8,9 +8,6 @@
 
 #include "../../support/common/sampler.h"
 
-#define XLATE_API(Name, name) XL_(Name)
-#define XLATE_OWN(Name, name) XL_(Name)
-#define XLATE_STATUS(number) XL_STATUS(number)
 #define XLATE_IF_NATIVE(Name, arguments)
 #define XLATE_IMAGE_READ(name) name
 
@@ -30,9 +27,6 @@ constexpr int XL_(TextureType1D) = 1, XL_(TextureType2D) = 2, XL_(TextureType3D)
 // A HIP port reads two of those again, for definitions of its own.
 #undef XLATE_COMMON_IMAGE_CALLS_H
 #undef XLATE_COMMON_IMAGE_READS_H
-#undef XLATE_API
-#undef XLATE_OWN
-#undef XLATE_STATUS
 #undef XLATE_IF_NATIVE
 #undef XLATE_IMAGE_READ
 #undef XLATE_READ_TEXTURE

@@ -5,6 +5,7 @@
 #include "narrow_floats.h"
 
 typedef xlate::emu::NarrowBits<5> __half_raw;
+typedef xlate::emu::NarrowPairBits<5> __half2_raw;
 typedef xlate::emu::Narrow<5> __half, half;
 typedef xlate::emu::NarrowPair<5> __half2, half2;
 

@@ -4,6 +4,7 @@
 
 #include "language.h"
 
+#include "../../support/common/bessel.h"
 #include "../../support/common/bits.h"
 #include "../../support/common/conversions.h"
 #include "../../support/common/extra_math.h"

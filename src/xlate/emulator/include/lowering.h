@@ -49,10 +49,18 @@ void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void **arguments,
 
 template <class... Parameters>
 bool register_kernel(void (*kernel)(Parameters...)) {
-  register_kernel(reinterpret_cast<const void *>(kernel), [](const void *function, void **arguments) {
-    call_with(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(function)), arguments,
-              std::index_sequence_for<Parameters...>());
-  });
+  register_kernel(
+      reinterpret_cast<const void *>(kernel),
+      [](const void *function, void **arguments) {
+        call_with(reinterpret_cast<void (*)(Parameters...)>(const_cast<void *>(function)), arguments,
+                  std::index_sequence_for<Parameters...>());
+      },
+      [](const void *, size_t index) {
+        const size_t sizes[] = {sizeof(Parameters)..., 0}, alignments[] = {alignof(Parameters)..., 1};
+        size_t offset = 0;
+        for (size_t i = 0; i < index; ++i) offset = (offset + sizes[i] + alignments[i + 1] - 1) & -alignments[i + 1];
+        return Argument{offset, sizes[index]};
+      });
   return true;
 }
 

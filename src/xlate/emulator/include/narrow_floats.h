@@ -16,6 +16,11 @@ struct NarrowBits {
 };
 
 template <int E>
+struct alignas(4) NarrowPairBits {
+  unsigned short x, y;
+};
+
+template <int E>
 struct Narrow {
   Narrow() = default;
   Narrow(NarrowBits<E> raw) : bits_(raw.x) {}
@@ -27,13 +32,7 @@ struct Narrow {
   explicit Narrow(Narrow<Other> x) : Narrow(float(x)) {}
 
   operator NarrowBits<E>() const { return {bits_}; }
-  operator float() const {
-    if (E == 8) return bits_as<float>(unsigned(bits_) << 16);
-    const unsigned magnitude = (bits_ & 0x7fffu) << 13;
-    const float size =
-        magnitude >= 0x0f800000 ? bits_as<float>(magnitude | 0x7f800000) : bits_as<float>(magnitude) * 0x1p112f;
-    return bits_ >> 15 ? -size : size;
-  }
+  operator float() const { return rounding::widened<E, 15 - E>(bits_); }
   // AMD's instructions saturate to 32 bits, and from half to 16. Narrower results are cut from those.
   template <class T, require<std::is_integral<T>::value && !std::is_same<T, bool>::value> = 0>
   explicit operator T() const {
@@ -66,6 +65,10 @@ struct alignas(4) NarrowPair {
   Narrow<E> x, y;
   NarrowPair() = default;
   NarrowPair(Narrow<E> low, Narrow<E> high) : x(low), y(high) {}
+  // As a template it is no candidate for a list in braces.
+  template <int Same, require<Same == E> = 0>
+  NarrowPair(NarrowPairBits<Same> raw) : NarrowPair(bits_as<NarrowPair>(raw)) {}
+  operator NarrowPairBits<E>() const { return bits_as<NarrowPairBits<E>>(*this); }
 
 #define XLATE_PAIR_OPERATOR(op)                                                                  \
   friend NarrowPair operator op(NarrowPair a, NarrowPair b) { return {a.x op b.x, a.y op b.y}; } \

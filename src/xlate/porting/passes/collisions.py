@@ -1,9 +1,13 @@
 """The program's own names that the target has too."""
 
+import re
+
 from xlate.base.diagnostics import Code
 from xlate.cpp.model.reading.entities import MacroDefinition
 from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit
+
+_TARGETS_NAME = re.compile(r"\b(?:xlate|sycl)(?:::\w+)+")
 
 
 @each_file
@@ -29,3 +33,18 @@ def _clashes(draft: Draft, name: str) -> bool:
         return True
     # In an inner scope a name does harm only by hiding what a rule renames to, or by being one of the target's macros.
     return bool(declared) if name.lower().startswith("hip") else bool(entities) and name.isupper()
+
+
+@each_file
+def rename_capturing_parameters(draft: Draft, unit: Unit) -> None:
+    """A macro's parameter would also replace a part of a name that the port has put there, such as `xlate::warps`."""
+    tokens, captured = unit.tokens, set[tuple[int, int, str]]()
+    for edit in unit.edits if any(macro.parameters for macro in unit.file.macros) else ():
+        names = _TARGETS_NAME.findall(" ".join(part for part in edit.parts if isinstance(part, str)))
+        macro = unit.file.macro_at(tokens.index_at(edit.start)) if names else None
+        if macro and macro.parameters:
+            parts = {part for name in names for part in name.split("::")}
+            captured.update((macro.first, macro.body_span[1], name) for name in parts.intersection(macro.parameters))
+    for first, stop, name in sorted(captured):
+        for index in (each for each in range(first + 3, stop) if tokens.text[each] == name):
+            unit.replace((index, index + 1), "name-collision", f"{name}_")

@@ -21,7 +21,9 @@ from xlate.rules.unit import Unit
 
 _RULE = "inline-ptx"
 _THREADS_CARRY = "xlate::ptx::carry()"
-_CUDA_NAME = re.compile(r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_\w+(?=\())")
+_CUDA_NAME = re.compile(
+    r"\b(?:__\w+|atomic[A-Z]\w+|threadIdx|blockIdx|blockDim|gridDim|clock64|xlate_(?!op\d)\w+(?=\())"
+)
 
 
 class _Statement(NamedTuple):
@@ -101,9 +103,10 @@ def _keeps_carry(program: Program, routine: Routine | None, chain: list[_Stateme
 
 
 def _replace(unit: Unit, asm: Asm, carry: str | None) -> None:
-    parts = ptx.lower(unit.tokens, asm, carry=carry).parts
+    lowered = ptx.lower(unit.tokens, asm, carry=carry, for_port=True)
+    parts = lowered.parts
     unit.replace(asm.span, _RULE, *(_respelled(unit, part) if isinstance(part, str) else part for part in parts))
-    unit.headers.add(f"{unit.rules.target}/ptx.h")
+    unit.headers.add(f"{unit.rules.target}/{'ptx_matrices' if lowered.has_matrices else 'ptx'}.h")
     if carry == _THREADS_CARRY:
         unit.headers.add(f"{unit.rules.target}/carry.h")
     unit.families.add("device")

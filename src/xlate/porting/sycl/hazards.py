@@ -9,26 +9,23 @@ from xlate.porting.draft import Draft, each_file
 from xlate.porting.sycl.memory.redeclaration import MemoryDeclarations
 from xlate.rules.unit import Unit
 
+_WIDE_TILES = frozenset({"64", "128", "256", "512", "1024"})
 _STARRED_FORMAT = re.compile(r"%[-+ #\d.]*\*")
 
 
 @each_file
 def check_hazards(draft: Draft, unit: Unit) -> None:
-    _check_storage(unit)
+    _check_statics(unit)
     _check_permutations(draft, unit)
     _check_formats(unit)
+    _check_wide_tiles(unit)
 
 
-def _check_storage(unit: Unit) -> None:
-    tokens, program = unit.tokens, unit.program
-    for index in filter(unit.file.is_code, tokens.find_any(("new", "static"))):
-        if program.routine_at(unit.file, index) is None or not unit.is_device_code(index):
+def _check_statics(unit: Unit) -> None:
+    for index in filter(unit.file.is_code, unit.tokens.find_all("static")):
+        if unit.program.routine_at(unit.file, index) is None or not unit.is_device_code(index):
             continue
-        if tokens.text[index] == "new":
-            if tokens.at(index + 1) != "(" and tokens.at(index - 1) != "operator":
-                reason = "`new` needs a heap, which SYCL kernels lack"
-                unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Allocate before the launch.")
-        elif any(map(_is_changing_static, program.declared_with(unit.file, index))):
+        if any(map(_is_changing_static, unit.program.declared_with(unit.file, index))):
             reason = "a SYCL kernel cannot have a static variable that changes"
             unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Make it a __device__ variable of the file.")
 
@@ -57,6 +54,24 @@ def _check_permutations(draft: Draft, unit: Unit) -> None:
                 f"if threads permute `{name}` here together, they count on a warp keeping step, which a CPU does not"
             )
             unit.report(target, Code.LOCKSTEP, reason, "Read into a variable, then synchronise, then write.")
+
+
+def _check_wide_tiles(unit: Unit) -> None:
+    tokens = unit.tokens
+    for index in tokens.find_all("tiled_partition"):
+        if tokens.at(index + 1) == "<" and not _WIDE_TILES.isdisjoint(_spelling(unit, index + 2)):
+            reason = "on CPUs and Intel GPUs a tile of over 32 threads waits for its whole block"
+            unit.report(index, Code.API_DIFFERS, reason, "Let all tiles of a block make the same calls.")
+
+
+def _spelling(unit: Unit, index: int) -> set[str]:
+    """A token's text, and the words of the macro or the constant that it names."""
+    text = unit.tokens.at(index)
+    words = {text}.union(*(macro.body for _, macro in unit.program.files.macros.get(text, ())))
+    for each in unit.program.names.meaning(unit.file, index).candidates if text.isidentifier() else ():
+        if isinstance(each, Variable) and each.initializer:
+            words.update(each.file.tokens.text[slice(*each.initializer)])
+    return words
 
 
 def _check_formats(unit: Unit) -> None:

@@ -13,6 +13,7 @@ from xlate.porting.sycl.hazards import check_hazards
 from xlate.porting.sycl.kernels import signatures
 from xlate.porting.sycl.kernels.launches import rewrite_launches
 from xlate.porting.sycl.kernels.values import rewrite_kernel_values
+from xlate.porting.sycl.memory.heap import use_heap
 from xlate.porting.sycl.memory.variables import rewrite_variables
 
 PASSES: list[Pass] = [
@@ -29,6 +30,7 @@ PASSES: list[Pass] = [
     rewrite_variables,
     rewrite_launches,
     rewrite_kernel_values,
+    use_heap,
     check_hazards,
     find_double,
     own_names.keep_own_names,
@@ -39,5 +41,6 @@ PASSES: list[Pass] = [
     inline_ptx.rewrite_ptx,
     spin_locks.check_spin_locks,
     renames.rename,
+    collisions.rename_capturing_parameters,
     leftovers.report_leftovers,
 ]

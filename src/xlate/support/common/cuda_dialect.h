@@ -10,6 +10,9 @@
 #define XLATE_BLOCK_SIZE blockDim
 #define XLATE_GRID_SIZE gridDim
 #define XLATE_BARRIER() __syncthreads()
+#define XLATE_SHARED(T, name) __shared__ T name
+#define XLATE_BLOCK_FENCE() __threadfence_block()
+#define XLATE_ATOMIC_ADD_TO(address, value) atomicAdd(address, value)
 #define XLATE_BUILTIN(name) __##name
 #define XLATE_WARP(name) xlate_##name
 
@@ -23,6 +26,9 @@
 // Under nvcc, NVIDIA's own intrinsics are there.
 #if defined(__NVCC__) && !defined(XLATE_EMU_LOWERING)
 #define XLATE_NVCC 1
+#ifdef __CUDA_ARCH__
+#define XLATE_NVIDIA_ARCH __CUDA_ARCH__
+#endif
 #define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \
   XLATE_DEVICE Result XLATE_NAME(name) parameters { return __##name arguments; }
 #endif

@@ -141,38 +141,7 @@ class coalesced_group : public thread_group {
   unsigned meta_rank_, meta_size_;
 };
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile : public coalesced_group {
-  static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "a tile has 1, 2, 4, 8, 16 or 32 threads");
-
- public:
-  XLATE_ON_DEVICE explicit thread_block_tile(const thread_group &parent, unsigned) : coalesced_group(parent, Size) {}
-  template <class Other>
-  XLATE_ON_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &other) : coalesced_group(other) {}
-
-  XLATE_ON_DEVICE static constexpr unsigned size() { return Size; }
-  XLATE_ON_DEVICE static constexpr unsigned num_threads() { return Size; }
-  XLATE_ON_DEVICE static unsigned thread_rank() { return XLATE_WARP(lane_id)() & (Size - 1); }
-
-  template <class T>
-  XLATE_ON_DEVICE T shfl(const T &value, int rank) const {
-    return XLATE_WARP(shfl_sync)(mask_, value, rank, Size);
-  }
-  template <class T>
-  XLATE_ON_DEVICE T shfl_up(const T &value, unsigned delta) const {
-    return XLATE_WARP(shfl_up_sync)(mask_, value, delta, Size);
-  }
-  template <class T>
-  XLATE_ON_DEVICE T shfl_down(const T &value, unsigned delta) const {
-    return XLATE_WARP(shfl_down_sync)(mask_, value, delta, Size);
-  }
-  template <class T>
-  XLATE_ON_DEVICE T shfl_xor(const T &value, unsigned bits) const {
-    return XLATE_WARP(shfl_xor_sync)(mask_, value, bits, Size);
-  }
-};
-
-// Accepted for old code; tiles of one warp or less need no memory.
+// Accepted for old code. Tiles have memory of their own.
 template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 
@@ -182,13 +151,8 @@ XLATE_DEVICE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) {
   return thread_block();
 }
 XLATE_DEVICE grid_group this_grid() { return grid_group(); }
-XLATE_DEVICE thread_block_tile<1> this_thread() { return thread_block_tile<1>(thread_block(), 1); }
 XLATE_DEVICE coalesced_group coalesced_threads() { return coalesced_group(XLATE_WARP(activemask)()); }
 
-template <unsigned Size, class Parent>
-XLATE_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
-  return thread_block_tile<Size, Parent>(parent, Size);
-}
 XLATE_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsigned size) {
   return coalesced_group(parent, size);
 }

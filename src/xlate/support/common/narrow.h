@@ -1,4 +1,4 @@
-// Rounding to the 16-bit floating-point formats: half (5 exponent bits) and bfloat16 (8).
+// Rounding to the narrow floating-point formats, such as half (5 exponent bits) and bfloat16 (8).
 #ifndef XLATE_COMMON_NARROW_H
 #define XLATE_COMMON_NARROW_H
 
@@ -7,30 +7,62 @@
 namespace xlate {
 namespace rounding {
 
+// A real in a narrower format, before anything is done about overflow.
+struct Narrowed {
+  bool is_negative, is_finite, is_nan;
+  uint32_t magnitude;  // the exponent and the fraction
+};
+
 // A float never becomes a double here, since some devices have none.
-template <int ExponentBits, class Real>
-XLATE_ANYWHERE unsigned short narrow(Real x, Mode mode) {
+template <int ExponentBits, int FractionBits, class Real>
+XLATE_ANYWHERE Narrowed narrowed(Real x, Mode mode) {
   const bool single = std::is_same<Real, float>::value;
   typedef typename std::conditional<single, uint32_t, uint64_t>::type Bits;
-  const int wide_fraction_bits = single ? 23 : 52, wide_bias = single ? 127 : 1023;
-  const int fraction_bits = 15 - ExponentBits, bias = (1 << (ExponentBits - 1)) - 1;
+  const int wide_fraction_bits = single ? 23 : 52, wide_bias = single ? 127 : 1023,
+            bias = (1 << (ExponentBits - 1)) - 1;
   const Bits bits = bits_as<Bits>(typename std::conditional<single, float, double>::type(x));
-  const Bits infinity = ((1u << ExponentBits) - 1) << fraction_bits, leading_one = Bits(1) << wide_fraction_bits;
-  const Bits fraction = bits & (leading_one - 1);
-  const unsigned sign = unsigned(bits >> (8 * sizeof(Bits) - 1)) << 15;
+  const Bits leading_one = Bits(1) << wide_fraction_bits, fraction = bits & (leading_one - 1);
+  const bool is_negative = bits >> (8 * sizeof(Bits) - 1);
   const int stored = int(bits >> wide_fraction_bits) & (2 * wide_bias + 1);
-  if (stored > 2 * wide_bias) return static_cast<unsigned short>(fraction ? 0x7fff : sign | infinity);
+  if (stored > 2 * wide_bias) return {is_negative, false, fraction != 0, ~0u};
 
   const int exponent = (stored ? stored : 1) - wide_bias + bias;
-  const int dropped = wide_fraction_bits - fraction_bits + (exponent >= 1 ? 0 : exponent > -12 ? 1 - exponent : 13);
+  const int lost = exponent >= 1 ? 0 : exponent > -FractionBits - 1 ? 1 - exponent : FractionBits + 2;
+  const int dropped = wide_fraction_bits - FractionBits + lost;
   const Bits significand = stored ? fraction | leading_one : fraction;
   const Bits rest = significand & ((Bits(1) << dropped) - 1), midpoint = Bits(1) << (dropped - 1);
-  const bool outward = mode == (sign ? rd : ru);
-  Bits magnitude = (significand >> dropped) + (exponent > 1 ? Bits(exponent - 1) << fraction_bits : 0);
-  magnitude += mode == rn ? rest > midpoint || (rest == midpoint && (magnitude & 1)) : outward && rest;
-  if (magnitude >= infinity) magnitude = mode == rn || outward ? infinity : infinity - 1;
-  return static_cast<unsigned short>(sign | magnitude);
+  uint32_t magnitude = uint32_t(significand >> dropped) + (exponent > 1 ? (exponent - 1) << FractionBits : 0);
+  magnitude +=
+      mode == rn ? rest > midpoint || (rest == midpoint && (magnitude & 1)) : mode == (is_negative ? rd : ru) && rest;
+  return {is_negative, true, false, magnitude};
 }
+
+// The bits of `x` in a 16-bit format.
+template <int ExponentBits, class Real>
+XLATE_ANYWHERE unsigned short narrow(Real x, Mode mode) {
+  const Narrowed made = narrowed<ExponentBits, 15 - ExponentBits>(x, mode);
+  const uint32_t infinity = ((1u << ExponentBits) - 1) << (15 - ExponentBits);
+  const bool may_overflow = !made.is_finite || mode == rn || mode == (made.is_negative ? rd : ru);
+  const uint32_t magnitude = made.magnitude < infinity ? made.magnitude : infinity - !may_overflow;
+  return static_cast<unsigned short>(made.is_nan ? 0x7fff : made.is_negative << 15 | magnitude);
+}
+
+// The value of the low bits of a word, in a narrow format. The one with 4 exponent bits has no infinity.
+template <int ExponentBits, int FractionBits>
+XLATE_ANYWHERE float widened(uint32_t bits) {
+  if (ExponentBits == 8) return bits_as<float>(bits << (23 - FractionBits));
+  const uint32_t top = (1u << ExponentBits) - 1, bias = top / 2, full = (1u << FractionBits) - 1;
+  const uint32_t exponent = bits >> FractionBits & top, fraction = bits & full;
+  const bool is_special = exponent == top && (ExponentBits != 4 || fraction == full);
+  const float size =
+      exponent == 0
+          ? float(fraction) * bits_as<float>((128 - bias - FractionBits) << 23)
+          : bits_as<float>((is_special ? 255 : exponent + 127 - bias) << 23 | fraction << (23 - FractionBits));
+  return bits >> (ExponentBits + FractionBits) & 1 ? -size : size;
+}
+
+// The bits of the nearest TensorFloat-32, with ties away from zero.
+XLATE_ANYWHERE uint32_t to_tf32(float x) { return (bits_as<uint32_t>(x) + (x == x ? 0x1000 : 0)) & ~0x1fffu; }
 
 // A float that rounds to a 16-bit format just as the integer does: its last bit stands for all that do not fit.
 template <class Integer>

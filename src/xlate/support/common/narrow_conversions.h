@@ -8,11 +8,13 @@
   XLATE_ANYWHERE Type XLATE_NAME(source##2##type##_##mode)(Source x) {                                       \
     return xlate::bits_as<Type>(xlate::rounding::narrow<exponent_bits>(as_float(x), xlate::rounding::mode)); \
   }
+#define XLATE_NARROW_TO(Type, type, Integer, integer, mode)                       \
+  XLATE_ANYWHERE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {          \
+    return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode); \
+  }
 #define XLATE_NARROW_INTEGER(Type, exponent_bits, type, Integer, integer, mode)                 \
   XLATE_NARROW_MODE(Type, exponent_bits, type, Integer, integer, xlate::rounding::sticky, mode) \
-  XLATE_ANYWHERE Integer XLATE_NAME(type##2##integer##_##mode)(Type x) {                        \
-    return xlate::rounding::to_integer<Integer>(float(x), xlate::rounding::mode);               \
-  }
+  XLATE_NARROW_TO(Type, type, Integer, integer, mode)
 #define XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, mode)            \
   XLATE_NARROW_MODE(Type, exponent_bits, type, float, float, float, mode)       \
   XLATE_NARROW_INTEGER(Type, exponent_bits, type, short, short, mode)           \
@@ -24,6 +26,8 @@
 
 // Conversions between `Type` and float and the integers, in each rounding mode.
 #define XLATE_NARROW_CONVERSIONS(Type, exponent_bits, type)  \
+  XLATE_NARROW_TO(Type, type, signed char, char, rz)         \
+  XLATE_NARROW_TO(Type, type, unsigned char, uchar, rz)      \
   XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, rn) \
   XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, rz) \
   XLATE_NARROW_CONVERSIONS_IN(Type, exponent_bits, type, ru) \

@@ -10,6 +10,13 @@ namespace narrow {
 
 inline float saturate(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
 
+// The result of a comparison of pairs, with all bits set in each lane that is not zero.
+template <class Pair>
+XLATE_ANYWHERE unsigned mask(Pair results) {
+  const unsigned bits = bits_as<unsigned>(results);
+  return (bits & 0xffff ? 0xffffu : 0) | (bits >> 16 ? 0xffff0000u : 0);
+}
+
 }  // namespace narrow
 }  // namespace xlate
 
@@ -34,6 +41,18 @@ inline float saturate(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
 #define XLATE_NARROW_NAN_EXTREMES(One)                                                                                 \
   inline One XLATE_BUILTIN(hmax_nan)(One a, One b) { return a != a || b != b ? One(NAN) : XLATE_BUILTIN(hmax)(a, b); } \
   inline One XLATE_BUILTIN(hmin_nan)(One a, One b) { return a != a || b != b ? One(NAN) : XLATE_BUILTIN(hmin)(a, b); }
+
+#define XLATE_NARROW_BY_LANES(Two, name2, name)                            \
+  inline Two XLATE_BUILTIN(name2)(Two a, Two b) {                          \
+    return {XLATE_BUILTIN(name)(a.x, b.x), XLATE_BUILTIN(name)(a.y, b.y)}; \
+  }
+#define XLATE_NARROW_EACH_TEST(define, with)                                                            \
+  define(with, eq) define(with, ne) define(with, lt) define(with, le) define(with, gt) define(with, ge) \
+      define(with, equ) define(with, neu) define(with, ltu) define(with, leu) define(with, gtu) define(with, geu)
+#define XLATE_NARROW_MASK(Two, name)                             \
+  inline unsigned XLATE_BUILTIN(h##name##2_mask)(Two a, Two b) { \
+    return xlate::narrow::mask(XLATE_BUILTIN(h##name##2)(a, b)); \
+  }
 
 // A comparison of two numbers, the same for each lane of two pairs, and whether `test` holds for both lanes.
 #define XLATE_NARROW_TEST(One, name, formula)               \
@@ -125,6 +144,8 @@ inline float saturate(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
   XLATE_NARROW_ARITHMETIC(One, Two, max, , xlate::narrow::yields(a, b) ? b : a)                        \
   XLATE_NARROW_ARITHMETIC(One, Two, min, , xlate::narrow::yields(-float(a), -float(b)) ? b : a)        \
   XLATE_NARROW_NAN_EXTREMES(One)                                                                       \
+  XLATE_NARROW_BY_LANES(Two, hmax2_nan, hmax_nan)                                                      \
+  XLATE_NARROW_BY_LANES(Two, hmin2_nan, hmin_nan)                                                      \
   XLATE_NARROW_TEST(One, ne, (a < b) || (a > b))                                                       \
   XLATE_NARROW_LANE_TEST(Two, gt)                                                                      \
   XLATE_NARROW_PAIR_TESTS(Two, ne)                                                                     \
@@ -138,6 +159,11 @@ inline float saturate(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
   inline int XLATE_BUILTIN(hisinf)(One a) { return (float(a) == INFINITY) - (float(a) == -INFINITY); } \
   XLATE_NARROW_3(One, Two, XLATE_BUILTIN(hfma_relu), XLATE_BUILTIN(hfma2_relu),                        \
                  XLATE_BUILTIN(hmax_nan)(XLATE_BUILTIN(hfma)(a, b, c), One(0)))                        \
-  XLATE_NARROW_MATH(One, Two, tanh, tanh)
+  XLATE_NARROW_MATH(One, Two, tanh, tanh)                                                              \
+  XLATE_NARROW_EACH_TEST(XLATE_NARROW_MASK, Two)                                                       \
+  inline Two XLATE_BUILTIN(hcmadd)(Two a, Two b, Two c) {                                              \
+    return {XLATE_BUILTIN(hfma)(-a.y, b.y, XLATE_BUILTIN(hfma)(a.x, b.x, c.x)),                        \
+            XLATE_BUILTIN(hfma)(a.y, b.x, XLATE_BUILTIN(hfma)(a.x, b.y, c.y))};                        \
+  }
 
 #endif  // XLATE_COMMON_NARROW_FUNCTIONS_H

@@ -1,9 +1,17 @@
 // What translated inline PTX calls. A PTX register is a bag of bits, which each instruction reads as its own type.
-// The includer has declared the warp operations.
+// The includer has declared the warp operations, and included address_spaces.h.
 #ifndef XLATE_COMMON_PTX_H
 #define XLATE_COMMON_PTX_H
 
+#include "copies.h"
 #include "narrow.h"
+
+// An instruction that NVIDIA's GPUs run as it is, and the statements that do the same elsewhere.
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 800
+#define XLATE_PTX_OR(instruction, ...) asm volatile instruction;
+#else
+#define XLATE_PTX_OR(instruction, ...) __VA_ARGS__
+#endif
 
 namespace xlate {
 namespace ptx {
@@ -53,6 +61,18 @@ XLATE_PTX_TYPE(f64, double)
 template <class T, class Address>
 XLATE_DEVICE T *at(Address address, long long offset = 0) {
   return reinterpret_cast<T *>(u64(address) + offset);
+}
+
+template <class T, class Address>
+XLATE_DEVICE T *shared_at(Address address, int offset = 0) {
+  return static_cast<T *>(XLATE_NAME(cvta_shared_to_generic)(u32(address) + offset));
+}
+XLATE_DEVICE uint32_t to_shared(const void *pointer) { return uint32_t(XLATE_NAME(cvta_generic_to_shared)(pointer)); }
+
+XLATE_DEVICE uint32_t bytes_to_read(uint32_t, uint32_t given) { return given; }
+XLATE_DEVICE uint32_t bytes_to_read(uint32_t size, bool reads_none) { return reads_none ? 0 : size; }
+XLATE_DEVICE void copy(void *to, const void *from, uint32_t size, uint32_t read) {
+  copy_and_pad(to, from, size, size - read);
 }
 
 // A load or store may name another type than the program's own accesses do.
@@ -134,14 +154,19 @@ XLATE_DEVICE uint32_t lop3(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 
 // `clamp` packs the segment mask into bits 8 to 12 and the last lane that may be read into bits 0 to 4.
 enum Shuffle { up, down, bfly, idx };
-XLATE_DEVICE uint32_t shfl(Shuffle mode, uint32_t value, uint32_t operand, uint32_t clamp, uint32_t mask) {
+// It is -1 for a lane that is out of range.
+XLATE_DEVICE int source_lane(Shuffle mode, uint32_t operand, uint32_t clamp) {
   const int lane = XLATE_WARP(lane_id)(), b = operand & 31, segment = clamp >> 8 & 31;
   const int bound = (lane & segment) | (clamp & 31 & ~segment);
   const int source = mode == up     ? lane - b
                      : mode == down ? lane + b
                      : mode == bfly ? lane ^ b
                                     : (lane & segment) | (b & ~segment);
-  return XLATE_WARP(shfl_sync)(mask, value, (mode == up ? source >= bound : source <= bound) ? source : lane);
+  return (mode == up ? source >= bound : source <= bound) ? source : -1;
+}
+XLATE_DEVICE uint32_t shfl(Shuffle mode, uint32_t value, uint32_t operand, uint32_t clamp, uint32_t mask) {
+  const int source = source_lane(mode, operand, clamp);
+  return XLATE_WARP(shfl_sync)(mask, value, source < 0 ? int(XLATE_WARP(lane_id)()) : source);
 }
 
 XLATE_DEVICE uint32_t warp_id() {

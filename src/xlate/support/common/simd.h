@@ -35,6 +35,21 @@ XLATE_DEVICE unsigned dot(unsigned x, unsigned y) {
   return sum;
 }
 
+// For lanes of 16 or 32 bits.
+#define XLATE_SIMD_LANEWISE(name, formula)                                           \
+  template <class Lane>                                                              \
+  XLATE_ANYWHERE unsigned name(unsigned x, unsigned y) {                             \
+    unsigned packed = 0;                                                             \
+    for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(Lane)) {                \
+      const Lane a = Lane(x >> shift), b = Lane(y >> shift);                         \
+      packed |= unsigned(typename std::make_unsigned<Lane>::type(formula)) << shift; \
+    }                                                                                \
+    return packed;                                                                   \
+  }
+XLATE_SIMD_LANEWISE(maximum, a < b ? b : a)
+XLATE_SIMD_LANEWISE(minimum, b < a ? b : a)
+XLATE_SIMD_LANEWISE(sum, unsigned(a) + unsigned(b))
+
 }  // namespace simd
 }  // namespace xlate
 
@@ -99,6 +114,46 @@ XLATE_SIMD_DOTS(int, int, int, int)
 XLATE_SIMD_DOTS(int, char4, short2, int)
 XLATE_SIMD_DOTS(unsigned, unsigned, unsigned, uint)
 XLATE_SIMD_DOTS(unsigned, uchar4, ushort2, uint)
+
+// The DPX functions, which host code has too. Each is made of maxima or minima of two operands.
+#ifdef XLATE_NVCC
+#define XLATE_DPX(T, name, parameters, arguments, ...) \
+  XLATE_ANYWHERE T XLATE_NAME(name) parameters { return __##name arguments; }
+#else
+#define XLATE_DPX(T, name, parameters, arguments, ...) \
+  XLATE_ANYWHERE T XLATE_NAME(name) parameters { return __VA_ARGS__; }
+#endif
+#define XLATE_DPX_OF_THREE(T, kind, Lane, which)                                     \
+  XLATE_DPX(T, vi##which##3_##kind, (T a, T b, T c), (a, b, c),                      \
+            xlate::simd::which##imum<Lane>(xlate::simd::which##imum<Lane>(a, b), c)) \
+  XLATE_DPX(T, viadd##which##_##kind, (T a, T b, T c), (a, b, c),                    \
+            xlate::simd::which##imum<Lane>(xlate::simd::sum<Lane>(a, b), c))
+#define XLATE_DPX_RELU(T, kind, Lane, which)                                         \
+  XLATE_DPX(T, vi##which##_##kind##_relu, (T a, T b), (a, b),                        \
+            xlate::simd::maximum<Lane>(xlate::simd::which##imum<Lane>(a, b), 0))     \
+  XLATE_DPX(T, vi##which##3_##kind##_relu, (T a, T b, T c), (a, b, c),               \
+            xlate::simd::maximum<Lane>(XLATE_NAME(vi##which##3_##kind)(a, b, c), 0)) \
+  XLATE_DPX(T, viadd##which##_##kind##_relu, (T a, T b, T c), (a, b, c),             \
+            xlate::simd::maximum<Lane>(XLATE_NAME(viadd##which##_##kind)(a, b, c), 0))
+// These also tell whether `a` is the result.
+#define XLATE_DPX_WORDS(T, kind, which)                                                                          \
+  XLATE_DPX_OF_THREE(T, kind, T, which)                                                                          \
+  XLATE_DPX(T, vib##which##_##kind, (T a, T b, bool *is_a), (a, b, is_a), b = xlate::simd::which##imum<T>(a, b), \
+            *is_a = a == b, b)
+#define XLATE_DPX_HALVES(Lane, kind, which)                                                                    \
+  XLATE_DPX_OF_THREE(unsigned, kind, Lane, which)                                                              \
+  XLATE_DPX(unsigned, vib##which##_##kind, (unsigned a, unsigned b, bool *high, bool *low), (a, b, high, low), \
+            b = xlate::simd::which##imum<Lane>(a, b), *high = (a ^ b) >> 16 == 0, *low = (a ^ b) << 16 == 0, b)
+#define XLATE_DPX_ALL(which)               \
+  XLATE_DPX_WORDS(int, s32, which)         \
+  XLATE_DPX_WORDS(unsigned, u32, which)    \
+  XLATE_DPX_HALVES(int16_t, s16x2, which)  \
+  XLATE_DPX_HALVES(uint16_t, u16x2, which) \
+  XLATE_DPX_RELU(int, s32, int, which)     \
+  XLATE_DPX_RELU(unsigned, s16x2, int16_t, which)
+
+XLATE_DPX_ALL(max)
+XLATE_DPX_ALL(min)
 
 XLATE_END_INTRINSICS
 

@@ -79,8 +79,8 @@ XLATE_NARROW_LANES(hsub_sat, hsub2_sat, xlate::narrow::saturated(xlate_hsub_rn(a
 XLATE_NARROW_LANES(hmul_sat, hmul2_sat, xlate::narrow::saturated(xlate_hmul_rn(a, b)))
 XLATE_NARROW_LANES(hmax, hmax2, xlate::narrow::yields(float(a), float(b)) ? b : a)
 XLATE_NARROW_LANES(hmin, hmin2, xlate::narrow::yields(-float(a), -float(b)) ? b : a)
-XLATE_NARROW_BINARY(T, hmax_nan, float(a) != float(a) ? a : float(b) != float(b) ? b : xlate_hmax(a, b))
-XLATE_NARROW_BINARY(T, hmin_nan, float(a) != float(a) ? a : float(b) != float(b) ? b : xlate_hmin(a, b))
+XLATE_NARROW_LANES(hmax_nan, hmax2_nan, float(a) != float(a) ? a : float(b) != float(b) ? b : xlate_hmax(a, b))
+XLATE_NARROW_LANES(hmin_nan, hmin2_nan, float(a) != float(a) ? a : float(b) != float(b) ? b : xlate_hmin(a, b))
 
 XLATE_NARROW_TERNARY(hfma, xlate::narrow::multiply_add(a, b, c))
 XLATE_NARROW_TERNARY(hfma_sat, xlate::narrow::saturated(xlate_hfma(a, b, c)))
@@ -88,8 +88,19 @@ XLATE_NARROW_TERNARY(hfma_relu, xlate_hmax_nan(xlate_hfma(a, b, c), 0.0f))
 XLATE_NARROW_TERNARY(hfma2, xlate::narrow::multiply_add_lanes(a, b, c))
 XLATE_NARROW_TERNARY(hfma2_sat, T(xlate_hfma_sat(a.x, b.x, c.x), xlate_hfma_sat(a.y, b.y, c.y)))
 XLATE_NARROW_TERNARY(hfma2_relu, T(xlate_hfma_relu(a.x, b.x, c.x), xlate_hfma_relu(a.y, b.y, c.y)))
+XLATE_NARROW_TERNARY(hcmadd, T(xlate_hfma(-a.y, b.y, xlate_hfma(a.x, b.x, c.x)),
+                               xlate_hfma(a.y, b.x, xlate_hfma(a.x, b.y, c.y))))
+
+#define XLATE_NARROW_MASK(name, test)            \
+  XLATE_NARROW_BINARY(unsigned, h##name##2_mask, \
+                      (test(float(a.x), float(b.x)) ? 0xffffu : 0) | (test(float(a.y), float(b.y)) ? 0xffff0000u : 0))
+XLATE_NARROW_MASK(eq, !xlate::narrow::unequal)
+XLATE_NARROW_MASK(lt, __builtin_isless)
+XLATE_NARROW_MASK(le, __builtin_islessequal)
+XLATE_NARROW_MASK(ge, __builtin_isgreaterequal)
 
 #define XLATE_NARROW_PAIR_TESTS(name, test)                                                                       \
+  XLATE_NARROW_MASK(name, test)                                                                                   \
   XLATE_NARROW_BINARY(T, h##name##2, T(float(test(float(a.x), float(b.x))), float(test(float(a.y), float(b.y))))) \
   XLATE_NARROW_BINARY(bool, hb##name##2, test(float(a.x), float(b.x)) && test(float(a.y), float(b.y)))
 XLATE_NARROW_BINARY(bool, hne, __builtin_islessgreater(float(a), float(b)))

@@ -5,6 +5,7 @@
 #if defined(__HIPCC__) || defined(__CUDACC__)
 #include <hip/hip_runtime.h>
 
+#include "address_spaces.h"
 #include "warp.h"
 #include "control.h"
 #include "../common/cuda_dialect.h"

@@ -51,7 +51,7 @@ inline error copy(memcpy_3d_parms p, stream_t stream, bool wait) {
   for (size_t z = 0; z < size.depth; ++z)
     for (size_t y = 0; y < size.height; ++y) {
       char *to = row(p.dstPtr, p.dstPos, y, z), *from = row(p.srcPtr, p.srcPos, y, z);
-      submit(stream, [=](sycl::handler &handler) { handler.memcpy(to, from, size.width); });
+      submit(stream, graphs::copy, [=](sycl::handler &handler) { handler.memcpy(to, from, size.width); });
     }
   if (wait || is_pageable(p.srcPtr.ptr) || is_pageable(p.dstPtr.ptr)) finish(resolve(stream));
   return report(success);
@@ -69,13 +69,23 @@ inline memcpy_3d_parms plane(void *to, size_t to_pitch, const void *from, size_t
           kind};
 }
 
+// Writes the low `size` bytes of `value`, which are 1, 2 or 4, `count` times.
+inline error fill_elements(void *memory, unsigned value, unsigned size, size_t count, stream_t stream) {
+  return submit(stream, graphs::fill, [=](sycl::handler &handler) {
+    size == 1   ? handler.memset(memory, value, count)
+    : size == 2 ? handler.fill(memory, uint16_t(value), count)
+                : handler.fill(memory, value, count);
+  });
+}
+
 inline error fill(pitched_ptr box, int byte, extent size, stream_t stream, bool wait) {
   if (!size.width || !size.height || !size.depth) return report(success);
   if (!box.ptr || size.width > box.pitch) return report(error_invalid_value);
   if (size.width == box.pitch) size.width *= std::exchange(size.height, 1);
   for (size_t z = 0; z < size.depth; ++z)
     for (size_t y = 0; y < size.height; ++y)
-      submit(stream, [=](sycl::handler &handler) { handler.memset(row(box, {}, y, z), byte, size.width); });
+      submit(stream, graphs::fill,
+             [=](sycl::handler &handler) { handler.memset(row(box, {}, y, z), byte, size.width); });
   if (wait && kind_of(box.ptr) != sycl::usm::alloc::device) finish(resolve(stream));
   return report(success);
 }

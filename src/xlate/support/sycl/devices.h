@@ -125,7 +125,8 @@ inline device_properties describe(const sycl::device &device) {
   p.managedMemory = device.has(sycl::aspect::usm_shared_allocations);
   p.concurrentManagedAccess = device.has(sycl::aspect::usm_atomic_shared_allocations);
   p.pageableMemoryAccess = device.has(sycl::aspect::usm_system_allocations);
-  p.concurrentKernels = p.deviceOverlap = p.asyncEngineCount = p.unifiedAddressing = p.memoryPoolsSupported = 1;
+  p.concurrentKernels = p.deviceOverlap = p.asyncEngineCount = p.unifiedAddressing = p.memoryPoolsSupported =
+      p.cooperativeLaunch = 1;
   return p;
 }
 
@@ -159,10 +160,6 @@ inline error device_reset() { return device_synchronize(), detail::last_error = 
 // Hints that SYCL has no use for.
 inline error set_device_flags(unsigned) { return success; }
 inline error get_device_flags(unsigned *flags) { return *flags = device_map_host, success; }
-inline error device_set_limit(limit, size_t) { return success; }
-inline error device_get_limit(size_t *value, limit which) {
-  return *value = which == limit_stack_size ? 1024 : 8 << 20, success;
-}
 inline error device_set_cache_config(func_cache) { return success; }
 inline error device_set_shared_mem_config(shared_mem_config) { return success; }
 inline error profiler_start() { return success; }

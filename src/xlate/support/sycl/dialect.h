@@ -10,6 +10,9 @@
 #define XLATE_BLOCK_SIZE ::xlate::local_range()
 #define XLATE_GRID_SIZE ::xlate::group_range()
 #define XLATE_BARRIER() ::xlate::barrier()
+#define XLATE_SHARED(T, name) T &name = XLATE_LOCAL(T)
+#define XLATE_BLOCK_FENCE() ::xlate::fence_work_group()
+#define XLATE_ATOMIC_ADD_TO(address, value) ::xlate::atomic_add(address, value)
 #define XLATE_BUILTIN(name) name
 #define XLATE_WARP(name) ::xlate::lanes::name
 #define XLATE_NAME(name) name

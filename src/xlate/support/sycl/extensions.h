@@ -17,6 +17,10 @@
 #define XLATE_WARP_KERNEL [[sycl::reqd_sub_group_size(32)]]
 #endif
 
+#if defined(__NVPTX__) && defined(__SYCL_CUDA_ARCH__)
+#define XLATE_NVIDIA_ARCH __SYCL_CUDA_ARCH__
+#endif
+
 namespace xlate::vendor {
 
 namespace oneapi = sycl::ext::oneapi;

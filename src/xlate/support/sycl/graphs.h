@@ -1,44 +1,31 @@
-// Graphs that are captured from streams. A graph is its commands in the order of capture, and runs them in turn.
+// Graphs, built node by node or captured from streams. A launch submits their nodes in turn.
 #ifndef XLATE_SYCL_GRAPHS_H
 #define XLATE_SYCL_GRAPHS_H
 
-#include "streams.h"
+#include "kernel_pointers.h"
+#include "pools.h"
 
-namespace xlate {
-namespace types {
+#include "../common/graph_store.h"
 
-using graph_t = graph_state *;
-using graph_exec_t = graph_state *;
-enum stream_capture_mode { stream_capture_mode_global, stream_capture_mode_thread_local, stream_capture_mode_relaxed };
-
-}  // namespace types
-
-inline error stream_begin_capture(stream_t stream, stream_capture_mode = stream_capture_mode_global) {
-  if (!stream || detail::is_capturing(*stream)) return detail::report(error_illegal_state);
-  return stream->capture = std::make_shared<graph_state>(), success;
+namespace xlate::types {
+#include "../common/graph_types.h"
 }
 
-inline error stream_end_capture(stream_t stream, graph_t *graph) {
-  if (!stream || !detail::is_capturing(*stream)) return detail::report(error_illegal_state);
-  stream->capture->recording = false;
-  return *graph = new graph_state(*stream->capture), success;
-}
+namespace xlate::graphs {
 
-inline error graph_instantiate(graph_exec_t *runnable, graph_t graph, unsigned long long = 0) {
-  return *runnable = new graph_state(*graph), success;
+inline position &position_of(stream_t where) {
+  detail::captures = {captured, advance, join};
+  return detail::resolve(where).capture;
 }
-inline error graph_instantiate(graph_exec_t *runnable, graph_t graph, void *, char *, size_t) {
-  return graph_instantiate(runnable, graph);
+inline size_t argument_size(const void *kernel, size_t index) { return detail::known_kernel(kernel).sizes[index]; }
+inline int fill_row(void *memory, unsigned value, unsigned size, size_t count, stream_t where) {
+  return detail::fill_elements(memory, value, size, count, where);
 }
+inline bool runs_backwards() { return false; }
+[[noreturn]] inline void lacks(const char *what) { detail::stop(std::string("SYCL ports lack ") + what); }
 
-inline error graph_launch(graph_exec_t runnable, stream_t stream) {
-  for (const command &work : runnable->commands) detail::submit(stream, work);
-  return detail::report(success);
-}
+}  // namespace xlate::graphs
 
-inline error graph_destroy(graph_t graph) { return delete graph, success; }
-inline error graph_exec_destroy(graph_exec_t runnable) { return graph_destroy(runnable); }
-
-}  // namespace xlate
+#include "../common/graph_calls.h"
 
 #endif  // XLATE_SYCL_GRAPHS_H

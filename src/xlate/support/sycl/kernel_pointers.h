@@ -7,7 +7,10 @@
 namespace xlate {
 namespace detail {
 
-using launcher = error (*)(const launch_config &, void **);
+struct launcher {
+  error (*call)(const launch_config &, void **);
+  std::vector<size_t> sizes;  // of the parameters, and then 0
+};
 using launchers = std::map<const void *, launcher>;
 
 template <auto Kernel, layout Layout, uint64_t Unit, class... Parameters, size_t... Place>
@@ -20,20 +23,25 @@ error launch_listed(const launch_config &config, [[maybe_unused]] void **argumen
 
 template <auto Kernel, layout Layout, uint64_t Unit, class... Parameters>
 bool enter(void (*)(Parameters...)) {
-  lasting<launchers>()[reinterpret_cast<const void *>(Kernel)] = [](const launch_config &config, void **arguments) {
-    return launch_listed<Kernel, Layout, Unit>(config, arguments, Kernel, std::index_sequence_for<Parameters...>());
-  };
+  lasting<launchers>()[reinterpret_cast<const void *>(Kernel)] = {
+      [](const launch_config &config, void **arguments) {
+        return launch_listed<Kernel, Layout, Unit>(config, arguments, Kernel, std::index_sequence_for<Parameters...>());
+      },
+      {sizeof(Parameters)..., 0}};
   return true;
 }
 
 template <auto Kernel, layout Layout, uint64_t Unit>
 inline const bool is_entered = enter<Kernel, Layout, Unit>(Kernel);
 
-inline error launch_at(const void *kernel, const launch_config &config, void **arguments) {
+inline const launcher &known_kernel(const void *kernel) {
   const auto found = lasting<launchers>().find(kernel);
   if (found == lasting<launchers>().end())
     stop("a kernel was launched through a pointer that did not come from xlate::kernel_pointer");
-  return found->second(config, arguments);
+  return found->second;
+}
+inline error launch_at(const void *kernel, const launch_config &config, void **arguments) {
+  return known_kernel(kernel).call(config, arguments);
 }
 
 template <class... Parameters>

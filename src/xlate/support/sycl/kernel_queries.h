@@ -60,6 +60,8 @@ error occupancy_max_active_blocks_per_multiprocessor(int *groups, Kernel, int gr
   *groups =
       std::min(limits.maxThreadsPerMultiProcessor / ((group_size + 31) / 32 * 32), limits.maxBlocksPerMultiProcessor);
   if (local_bytes) *groups = std::min(*groups, int(limits.sharedMemPerMultiprocessor / local_bytes));
+  // Elsewhere a compute unit is a core, or one of the vector engines that a work-group is spread over.
+  if (!vendor::has_native_work_groups(detail::current_device().device)) *groups = std::min(*groups, 1);
   return success;
 }
 template <class Kernel>

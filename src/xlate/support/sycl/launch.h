@@ -84,7 +84,7 @@ error submit_kernel(const launch_config &config, Call call, Stored... stored) {
   const size_t local_bytes = config.local_bytes;
   const auto whole = [=] { detail::run(call, stored...); };
   if constexpr (sizeof whole <= most_argument_bytes) {
-    return submit(config.stream, [=](sycl::handler &handler) {
+    return submit(config.stream, graphs::kernel, [=](sycl::handler &handler) {
       add_kernel<Layout, Unit>(handler, range, local_bytes, call, stored...);
     });
   } else {
@@ -92,7 +92,7 @@ error submit_kernel(const launch_config &config, Call call, Stored... stored) {
     using Copy = argument<std::remove_const_t<decltype(whole)>, false>;
     const Copy copy(whole);
     sycl::buffer<Copy> buffer(&copy, &copy + 1);
-    return submit(config.stream, [=](sycl::handler &handler) mutable {
+    return submit(config.stream, graphs::kernel, [=](sycl::handler &handler) mutable {
       const sycl::accessor source(buffer, handler, sycl::read_only);
       add_kernel<Layout, Unit>(handler, range, local_bytes, [=] { const_cast<Copy &>(source[0]).get()(); });
     });

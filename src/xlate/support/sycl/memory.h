@@ -6,6 +6,8 @@
 
 #include "devices.h"
 
+#include "../common/pool_books.h"
+
 namespace xlate {
 namespace types {
 
@@ -52,6 +54,12 @@ namespace detail {
 
 inline sycl::usm::alloc kind_of(const void *memory) { return sycl::get_pointer_type(memory, queue().get_context()); }
 
+using pooled = std::map<void *, std::pair<pools::pool *, int64_t>>;
+inline void take_from_pool(void *memory) {
+  const guard held(lock());
+  if (const auto found = lasting<pooled>().extract(memory)) found.mapped().first->count(-found.mapped().second);
+}
+
 template <class T>
 error allocate(T *pointer, size_t bytes, sycl::usm::alloc kind) {
   if (!pointer) return report(error_invalid_value);
@@ -78,8 +86,15 @@ error malloc_shared(T *pointer, size_t bytes, unsigned = 0) {
   return detail::allocate(pointer, bytes, sycl::usm::alloc::shared);
 }
 template <class T>
-error malloc_async(T *pointer, size_t bytes, stream_t) {
-  return malloc_device(pointer, bytes);
+error malloc_async(T *pointer, size_t bytes, pools::pool *pool, stream_t) {
+  const error status = malloc_device(pointer, bytes);
+  const detail::guard held(detail::lock());
+  if (!status && bytes) pool->count(bytes), detail::lasting<detail::pooled>()[(void *)*pointer] = {pool, bytes};
+  return status;
+}
+template <class T>
+error malloc_async(T *pointer, size_t bytes, stream_t stream) {
+  return malloc_async(pointer, bytes, pools::current(), stream);
 }
 template <class T>
 error malloc_pitch(T *pointer, size_t *pitch, size_t width, size_t height) {
@@ -99,6 +114,7 @@ inline error free([[maybe_unused]] void *memory) {
   const error status = device_synchronize();
   if (!memory) return status;
   if (detail::kind_of(memory) == sycl::usm::alloc::unknown) return detail::report(error_invalid_value);
+  detail::take_from_pool(memory);
   return detail::or_stop([=] { sycl::free(memory, queue()); }), status;
 #endif
 }
@@ -142,7 +158,7 @@ inline error pointer_get_attributes(pointer_attributes *found, const void *point
 // SYCL prefetches towards the device only.
 inline error mem_prefetch_async(const void *memory, size_t bytes, int device, stream_t stream = default_stream) {
   if (device == cpu_device_id) return success;
-  return detail::submit(stream, [=](sycl::handler &handler) { handler.prefetch(memory, bytes); });
+  return detail::submit(stream, graphs::empty, [=](sycl::handler &handler) { handler.prefetch(memory, bytes); });
 }
 inline error mem_prefetch_async(const void *memory, size_t bytes, mem_location to, unsigned,
                                 stream_t stream = default_stream) {

@@ -41,6 +41,24 @@ struct alignas(4) narrow_pair {
   XLATE_PAIR_TEST(>=)
 };
 
+// The bits of a number, and of a pair.
+template <class T>
+struct narrow_bits {
+  unsigned short x;
+  narrow_bits() = default;
+  constexpr narrow_bits(unsigned short bits) : x(bits) {}
+  narrow_bits(T value) : x(bits_as<unsigned short>(value)) {}
+  operator T() const { return bits_as<T>(x); }
+};
+template <class T>
+struct alignas(4) narrow_pair_bits {
+  unsigned short x, y;
+  narrow_pair_bits() = default;
+  constexpr narrow_pair_bits(unsigned short low, unsigned short high) : x(low), y(high) {}
+  narrow_pair_bits(narrow_pair<T> pair) : x(bits_as<unsigned short>(pair.x)), y(bits_as<unsigned short>(pair.y)) {}
+  operator narrow_pair<T>() const { return {bits_as<T>(x), bits_as<T>(y)}; }
+};
+
 }  // namespace types
 
 namespace narrow {
@@ -58,6 +76,8 @@ T fused(T a, T b, T c) {
 #define XLATE_NARROW_WIDE float
 #define XLATE_NARROW_FUSED xlate::narrow::fused
 #define XLATE_NARROW_TYPE(One, Two, exponent_bits, type)                 \
+  using type##_raw = narrow_bits<One>;                                   \
+  using type##2_raw = narrow_pair_bits<One>;                             \
   XLATE_NARROW_FUNCTIONS(One, Two, type)                                 \
   XLATE_NARROW_MAKERS(One, Two, type)                                    \
   XLATE_NARROW_CUDA_FUNCTIONS(One, Two, exponent_bits, type)             \

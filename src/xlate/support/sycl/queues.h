@@ -10,15 +10,13 @@
 
 #include "selection.h"
 
+#define XLATE_GRAPH_FUNCTION inline
+#include "../common/graph_nodes.h"
+
 namespace xlate {
 namespace types {
 
 using command = std::function<void(sycl::handler &)>;
-
-struct graph_state {
-  std::vector<command> commands;
-  bool recording = true;
-};
 
 struct device_state;
 
@@ -31,7 +29,7 @@ struct stream_state {
   // What the next command has to wait for in other streams.
   std::vector<sycl::event> awaited{};
   uint64_t submitted = 0, known_to_default = 0, known_of_default = 0;
-  std::shared_ptr<graph_state> capture{};
+  graphs::position capture{};
 };
 using stream_t = stream_state *;
 
@@ -62,6 +60,8 @@ inline std::recursive_mutex &lock() { return lasting<std::recursive_mutex>(); }
 // What has to happen on a device before anything else does, such as giving variables their initial values.
 using preparations = std::vector<std::function<void(sycl::queue &)>>;
 inline void (*look_for_faults)() = nullptr;
+inline void (*resize_heap)(sycl::queue &) = nullptr;
+inline size_t heap_bytes = 8 << 20;
 
 inline stream_state &add_stream(device_state &owner, unsigned flags, int priority) {
   const auto on_failure = [](const sycl::exception_list &failures) {
@@ -128,7 +128,15 @@ inline device_state &current_device() {
 }
 
 inline stream_state &resolve(stream_t stream) { return stream ? *stream : current_device().streams.front(); }
-inline bool is_capturing(const stream_state &stream) { return stream.capture && stream.capture->recording; }
+
+// graphs.h sets these when a capture begins, so that other programs need none of its code.
+inline struct {
+  graphs::graph *(*captured)(graphs::position);
+  graphs::position (*advance)(graphs::position, const graphs::work &);
+  graphs::position (*join)(graphs::position, graphs::position);
+} captures;
+inline bool is_open(graphs::position at) { return at.capture && captures.captured(at); }
+inline bool is_capturing(const stream_state &stream) { return is_open(stream.capture); }
 
 inline void order_with_default_stream(stream_state &stream) {
   const guard held(lock());
@@ -142,11 +150,14 @@ inline void order_with_default_stream(stream_state &stream) {
   }
 }
 
-inline error submit(stream_t handle, const command &work, bool wait = false) {
+inline error submit(stream_t handle, graphs::kind type, const command &work, bool wait = false) {
   stream_state &stream = resolve(handle);
   {
     const guard held(lock());
-    if (is_capturing(stream)) return stream.capture->commands.push_back(work), success;
+    if (is_capturing(stream)) {
+      const auto again = new auto([=](stream_t where) { return submit(where, type, work); });
+      return stream.capture = captures.advance(stream.capture, graphs::work_of<stream_t>(type, again)), success;
+    }
     order_with_default_stream(stream);
     stream.last = or_stop([&] {
       return stream.queue.submit([&](sycl::handler &handler) { handler.depends_on(stream.awaited), work(handler); });

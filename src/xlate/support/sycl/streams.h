@@ -12,7 +12,7 @@ namespace types {
 struct event_state {
   unsigned flags;
   std::optional<sycl::event> stamp{};
-  std::shared_ptr<graph_state> capture{};
+  graphs::position capture{};
 };
 using event_t = event_state *;
 using host_fn_t = void (*)(void *);
@@ -66,10 +66,11 @@ inline error stream_destroy([[maybe_unused]] stream_t stream) {
 }
 
 inline error launch_host_func(stream_t stream, host_fn_t function, void *data) {
-  return detail::submit(stream, [=](sycl::handler &handler) { handler.host_task([=] { function(data); }); });
+  return detail::submit(stream, graphs::host,
+                        [=](sycl::handler &handler) { handler.host_task([=] { function(data); }); });
 }
 inline error stream_add_callback(stream_t stream, stream_callback_t callback, void *data, unsigned) {
-  return detail::submit(stream,
+  return detail::submit(stream, graphs::host,
                         [=](sycl::handler &handler) { handler.host_task([=] { callback(stream, success, data); }); });
 }
 
@@ -88,9 +89,8 @@ inline error event_record(event_t event, stream_t handle = default_stream, unsig
   if (!event) return detail::report(error_invalid_resource_handle);
   const detail::guard held(detail::lock());
   stream_state &stream = detail::resolve(handle);
-  event->capture = detail::is_capturing(stream) ? stream.capture : nullptr;
-  if (event->capture) return success;
-  const error status = detail::submit(handle, vendor::marker);
+  if (detail::is_open(event->capture = stream.capture)) return success;
+  const error status = detail::submit(handle, graphs::record, vendor::marker);
   const bool timed = !(event->flags & event_disable_timing);
   event->stamp = timed ? detail::or_stop([&] { return vendor::time_stamp(stream.queue); }) : stream.last;
   return status;
@@ -100,7 +100,8 @@ inline error stream_wait_event(stream_t handle, event_t event, unsigned = 0) {
   if (!event) return detail::report(error_invalid_resource_handle);
   const detail::guard held(detail::lock());
   stream_state &stream = detail::resolve(handle);
-  if (event->capture) return stream.capture = event->capture, success;
+  if (detail::is_open(event->capture))
+    return stream.capture = detail::captures.join(stream.capture, event->capture), success;
   if (event->stamp) stream.awaited.push_back(*event->stamp);
   return success;
 }
@@ -130,6 +131,20 @@ inline error event_elapsed_time(float *milliseconds, event_t start, event_t stop
   };
   *milliseconds = float(1e-6 * double(int64_t(time(stop) - time(start))));
   return detail::report(success);
+}
+
+// The only limit that has an effect is the size of the heap.
+inline error device_set_limit(limit which, size_t value) {
+  if (which != limit_malloc_heap_size) return success;
+  detail::heap_bytes = value;
+  if (detail::resize_heap) detail::resize_heap(queue());
+  return success;
+}
+inline error device_get_limit(size_t *value, limit which) {
+  return *value = which == limit_stack_size         ? 1024
+                  : which == limit_malloc_heap_size ? detail::heap_bytes
+                                                    : 8 << 20,
+         success;
 }
 
 }  // namespace xlate

@@ -71,7 +71,7 @@ error memcpy_to_symbol_async(device_global<T> &variable, const void *from, size_
                              memcpy_kind = host_to_device, stream_t stream = default_stream, bool wait = false) {
   if (!detail::fits<T>(bytes, offset)) return detail::report(error_invalid_value);
   const auto copy = [=, &variable](sycl::handler &handler) { handler.memcpy(variable, from, bytes, offset); };
-  return bytes ? detail::submit(stream, copy, wait || detail::is_pageable(from)) : success;
+  return bytes ? detail::submit(stream, graphs::copy, copy, wait || detail::is_pageable(from)) : success;
 }
 template <class T>
 error memcpy_to_symbol(device_global<T> &variable, const void *from, size_t bytes, size_t offset = 0,
@@ -84,7 +84,7 @@ error memcpy_from_symbol_async(void *to, const device_global<T> &variable, size_
                                memcpy_kind = device_to_host, stream_t stream = default_stream, bool wait = false) {
   if (!detail::fits<T>(bytes, offset)) return detail::report(error_invalid_value);
   const auto copy = [=, &variable](sycl::handler &handler) { handler.memcpy(to, variable, bytes, offset); };
-  return bytes ? detail::submit(stream, copy, wait || detail::is_pageable(to)) : success;
+  return bytes ? detail::submit(stream, graphs::copy, copy, wait || detail::is_pageable(to)) : success;
 }
 template <class T>
 error memcpy_from_symbol(void *to, const device_global<T> &variable, size_t bytes, size_t offset = 0,

@@ -2,13 +2,10 @@
 #ifndef XLATE_SYCL_TEXTURES_H
 #define XLATE_SYCL_TEXTURES_H
 
-#include "runtime.h"
+#include "names.h"
 
 #include "../common/sampler.h"
 
-#define XLATE_API(Name, name) xlate::name
-#define XLATE_OWN(Name, name) name
-#define XLATE_STATUS(number) xlate::detail::report(xlate::error(number))
 #define XLATE_IF_NATIVE(Name, arguments)
 #define XLATE_IMAGE_READ(name) name
 

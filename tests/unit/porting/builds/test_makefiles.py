@@ -293,13 +293,13 @@ MAKEFILES = {
         """,
         """
         main.ptx: main.cu
-        \thipcc $(HIP_FLAGS) -ptx main.cu
+        \thipcc $(HIP_FLAGS) --genco main.cu
         """,
         """
         main.ptx: main.cpp
         \ticpx $(SYCL_FLAGS) -ptx main.cpp
         """,
-        {"hip": [(2, "X105")], "sycl": [(2, "X105")]},
+        {"sycl": [(2, "X105")]},
     ),
 }
 

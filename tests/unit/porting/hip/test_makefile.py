@@ -105,9 +105,8 @@ def test_makefile_without_cuda_is_unchanged(hipify):
     assert hipify({"Makefile": text}).files["Makefile"] == text
 
 
-@pytest.mark.parametrize(("flag", "code"), [("-maxrregcount=32", "X204"), ("-ptx", "X105")])
-def test_flag_diagnostics(flag, code, hipify):
-    assert hipify({"Makefile": f"a:\n\tnvcc {flag} a.cu\n"}).codes == [code]
+def test_a_flag_that_is_dropped_gets_a_caveat(hipify):
+    assert hipify({"Makefile": "a:\n\tnvcc -maxrregcount=32 a.cu\n"}).codes == ["X204"]
 
 
 def test_hipcc_flags_go_back_to_nvcc():

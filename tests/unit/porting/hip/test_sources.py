@@ -113,7 +113,7 @@ def test_projects_own_header_is_not_replaced(hipify):
     [
         ("\n  cudaCtxResetPersistingL2Cache();", "X101", (1, 1)),
         ("#include <cudnn.h>", "X102", (1, 10)),
-        ('__device__ void f() {\n  asm("cp.async.commit_group;");\n}', "X103", (2, 3)),
+        ('__device__ void f() {\n  asm("wgmma.commit_group.sync.aligned;");\n}', "X103", (2, 3)),
         ('#define LOAD(r) asm("ldmatrix.b16 %0;" : "+r"(r))', "X103", (1, 17)),
         ("__global__ void k() { child<<<1, 1>>>(); }", "X104", (1, 28)),
         ("int hipMalloc;", "X202", (1, 5)),

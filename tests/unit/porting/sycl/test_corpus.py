@@ -11,7 +11,7 @@ from helpers import (
 
 from xlate.cpp.tokens import Tokens, read_source
 
-DIAGNOSED = {"indirect-calls-recursion": "X107", "grid-barrier": "X101"}
+DIAGNOSED = {"indirect-calls-recursion": "X107"}
 PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
 # These have a meaning of their own for some of CUDA's names, or build them with `##`.
 KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
@@ -24,7 +24,7 @@ CUDA_NAME = re.compile(
 @pytest.fixture
 def port(name, tmp_path):
     done = xlate("syclify", corpus(name), "-o", tmp_path / name)
-    has_caveats = name.startswith("texture-") or name == "random-numbers"
+    has_caveats = name.startswith("texture-") or name in ("grid-barrier", "random-numbers")
     assert (done.returncode, set(re.findall(r"caveat \[(\w+)", done.stderr))) == (0, {"X201"} if has_caveats else set())
     return tmp_path / name
 

@@ -14,6 +14,16 @@ CHANGES = {
         void f(int *p) { xlate::launch<k>(1, 2)(p, 3); }
         """,
     ),
+    "a macro's parameters are named like the port's helpers": Change(
+        """
+        __global__ void k(int *p) { *p = __shfl_sync(~0u, *p, 0); }
+        #define RUN(launch, warps) k<<<launch, 32 * warps>>>(0)
+        """,
+        """
+        void k(int *p) { *p = xlate::shfl_sync(~0u, *p, 0); }
+        #define RUN(launch_, warps_) xlate::launch<k, xlate::warps>(launch_, 32 * warps_)(0)
+        """,
+    ),
     "shared memory and a stream": Change(
         """
         __global__ void k() {}

@@ -86,9 +86,20 @@ def test_host_use_of_a_device_variable_is_reported(syclify):
     assert port.codes == ["X210"]
 
 
-@pytest.mark.parametrize("body", ["static int calls; ++calls;", "p = new int[n];"])
-def test_what_a_kernel_cannot_have_is_reported(body, syclify):
-    assert syclify(kernel(f"static const int one = 1; static __shared__ int s; {body}")).codes == ["X108"]
+def test_a_static_variable_that_changes_is_reported(syclify):
+    body = "static const int one = 1; static __shared__ int s; static int calls; ++calls;"
+    assert syclify(kernel(body)).codes == ["X108"]
+
+
+def test_kernels_allocate_from_the_heap(syclify):
+    port = syclify(kernel("p = new int[n]; delete[] p; delete (p + 1); new (p) int; free(malloc(4));"))
+    ported = "p = new (xlate::heap) int[n]; xlate::heap_delete_array(p); xlate::heap_delete((p + 1)); new (p) int; "
+    assert ported + "xlate::heap_free(xlate::heap_malloc(4));" in port.code and port.codes == []
+
+
+def test_new_beside_an_operator_of_the_programs_is_reported(syclify):
+    own = "struct S { __device__ void *operator new(size_t); };\n"
+    assert syclify(own + kernel("new S;")).codes == ["X108"]
 
 
 def test_a_permutation_in_place_is_reported(syclify):

@@ -13,5 +13,6 @@
 #include "dispatch.h"
 #include "images.h"
 #include "integers.h"
+#include "matrices.h"
 #include "reals.h"
 #include "wavefronts.h"

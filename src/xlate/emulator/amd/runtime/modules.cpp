@@ -1,10 +1,7 @@
 // The calls that clang's host code makes: it registers its device code, kernels and variables, and launches.
 #include <dlfcn.h>
 #include <hip/hip_runtime_api.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -13,6 +10,7 @@
 #include <vector>
 
 #include "../../include/runtime/description.h"
+#include "../../include/runtime/modules.h"
 #include "dispatch.h"
 
 namespace xlate::emu::amd {
@@ -22,13 +20,15 @@ __thread const Dispatch *dispatch;
 namespace {
 
 constexpr size_t shared_memory_bytes = 64 << 10;
+constexpr char record_prefix[] = "xlate.kernel.";
+constexpr char bundle_mark[] = "__CLANG_OFFLOAD_BUNDLE__";
 
 // The device code of one file, or of a whole program under -fgpu-rdc. It is a shared object for the CPU.
 class Module {
  public:
   // A bundle of clang's has a mark, a count, and for each entry its offset, its size and its name.
   explicit Module(const char *bundle) {
-    const char *place = bundle + std::strlen("__CLANG_OFFLOAD_BUNDLE__");
+    const char *place = bundle + std::strlen(bundle_mark);
     const auto number = [&] {
       uint64_t value;
       return std::memcpy(&value, place, 8), place += 8, value;
@@ -43,22 +43,13 @@ class Module {
   }
 
   void *find(const std::string &name) {
-    std::call_once(loaded_, [this] { load(); });
-    return dlsym(handle_, name.c_str());
+    std::call_once(loaded_, [this] { handle_ = open_shared_object(code_.data(), code_.size()); });
+    return symbol_in(handle_, name.c_str());
   }
 
   std::string architecture;
 
  private:
-  // The file stays open, since the loader takes two objects with one path for the same.
-  void load() {
-    const int file = memfd_create("device code", MFD_CLOEXEC);
-    if (file < 0 || write(file, code_.data(), code_.size()) != ssize_t(code_.size()))
-      fatal("cannot load device code: %s", std::strerror(errno));
-    handle_ = dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!handle_) fatal("cannot load device code: %s", dlerror());
-  }
-
   std::string_view code_;
   std::once_flag loaded_;
   void *handle_ = nullptr;
@@ -139,6 +130,12 @@ void call(const void *function, void **arguments) {
           shared_memory_bytes - kernel->shared_bytes, kernel->thread_limit, true});
 }
 
+Argument describe_argument(const void *function, size_t index) {
+  const KernelRecord *kernel = kernel_of(function);
+  if (!kernel || index >= kernel->argument_count) return {};
+  return {kernel->arguments[index].offset, kernel->arguments[index].size};
+}
+
 struct Pending {
   dim3 grid, block;
   size_t shared_bytes;
@@ -176,8 +173,8 @@ void __hipUnregisterFatBinary(Module *) {}
 
 void __hipRegisterFunction(Module *module, const void *function, const char *, const char *name) {
   std::lock_guard<std::mutex> lock(registry().mutex);
-  registry().kernels.insert({function, {module, std::string("xlate.kernel.") + name, 0}});
-  register_kernel(function, call);
+  registry().kernels.insert({function, {module, std::string(record_prefix) + name, 0}});
+  register_kernel(function, call, describe_argument);
 }
 
 void __hipRegisterVar(Module *module, const void *variable, const char *, const char *name, int, size_t bytes) {
@@ -227,6 +224,16 @@ hipError_t hipLaunchCooperativeKernel(const void *function, dim3 grid, dim3 bloc
   return is_cooperative = false, result;
 }
 
+#if HIP_VERSION_MAJOR >= 7
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *c, const void *function, void **arguments) {
+  for (unsigned i = 0; i < c->numAttrs; ++i)
+    is_cooperative |= c->attrs[i].id == hipLaunchAttributeCooperative && c->attrs[i].val.cooperative;
+  const hipError_t result =
+      hipLaunchKernel(function, c->gridDim, c->blockDim, arguments, c->dynamicSmemBytes, c->stream);
+  return is_cooperative = false, result;
+}
+#endif
+
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *function) {
   const KernelRecord *kernel = kernel_of(function);
   if (!kernel) return status(invalid_function);
@@ -270,3 +277,27 @@ hipError_t hipMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, 
 
 }  // extern "C"
 }  // namespace xlate::emu::amd
+
+namespace xlate::emu {
+
+// It is loaded at once, since the program may free the image.
+Module *load_module(const void *image) {
+  if (!image || std::strncmp(static_cast<const char *>(image), amd::bundle_mark, sizeof amd::bundle_mark - 1) != 0)
+    return nullptr;
+  amd::Module *const module = new amd::Module(static_cast<const char *>(image));
+  return module->find(""), reinterpret_cast<Module *>(module);
+}
+
+void *find_variable(Module *module, const char *name) { return reinterpret_cast<amd::Module *>(module)->find(name); }
+
+void *find_kernel(Module *module, const char *name) {
+  // A name from `lowered_name` leads to the kernel's record.
+  Dl_info place;
+  const void *const record = find_variable(module, name);
+  std::string *const handle = new std::string(
+      record && dladdr(record, &place) && place.dli_sname ? place.dli_sname + sizeof amd::record_prefix - 1 : name);
+  amd::__hipRegisterFunction(reinterpret_cast<amd::Module *>(module), handle, name, handle->c_str());
+  return amd::kernel_of(handle) ? handle : nullptr;
+}
+
+}  // namespace xlate::emu

@@ -7,7 +7,7 @@
 #define CUDA_VERSION 13000
 #ifdef __cplusplus
 extern "C++" {
-#include "../api_driver.h"
+#include "../api_modules.h"
 }
 #endif
 

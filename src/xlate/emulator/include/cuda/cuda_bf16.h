@@ -5,6 +5,7 @@
 #include "cuda_fp16.h"
 
 typedef xlate::emu::NarrowBits<8> __nv_bfloat16_raw;
+typedef xlate::emu::NarrowPairBits<8> __nv_bfloat162_raw;
 typedef xlate::emu::Narrow<8> __nv_bfloat16, nv_bfloat16;
 typedef xlate::emu::NarrowPair<8> __nv_bfloat162, nv_bfloat162;
 

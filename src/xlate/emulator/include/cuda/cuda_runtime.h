@@ -44,7 +44,9 @@ inline void __trap() { xlate::emu::kill_thread(xlate::emu::launch_failure); }
 inline void __nanosleep(unsigned) { xlate::emu::yield(); }
 
 // For lowered inline PTX.
-#include "../../../support/common/ptx.h"
+#define XLATE_SHARED_ANCHOR xlate::emu::dynamic_shared_memory()
+#include "../../../support/common/address_spaces.h"
+#include "../../../support/common/ptx_matrices.h"
 static thread_local bool xlate_carry __attribute__((unused));
 inline void xlate_trap() { __trap(); }
 inline void xlate_nanosleep(unsigned time) { __nanosleep(time); }

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../../../support/common/graph_nodes.h"
+#include "../../../support/common/pool_books.h"
 #include "handover.h"
 
 struct dim3;
@@ -23,8 +25,11 @@ enum Status {
   invalid_direction = 21,
   invalid_function = 98,
   invalid_device = 101,
+  invalid_image = 200,
+  file_not_found = 301,
   invalid_handle = 400,
   illegal_state = 401,
+  not_found = 500,
   assertion_failed = 710,
   launch_failure = 719,
 };
@@ -34,6 +39,8 @@ int report(int status);
 int last_error(bool clear);
 void reset_errors();
 [[noreturn]] void fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// Ends a program that needs what is not emulated. Its verdict is `unsupported`.
+[[noreturn]] inline void lacks(const char *what) { fatal("the emulator lacks %s", what); }
 
 // ---- Device code ----
 
@@ -115,6 +122,11 @@ inline void before_atomic() {
 
 [[noreturn]] void kill_thread(int status);
 void *dynamic_shared_memory();
+// The sizes of the stack, of printf's buffer and of the heap.
+inline size_t *limits() {
+  static size_t sizes[] = {512 << 10, 8 << 20, 8 << 20};
+  return sizes;
+}
 // Whether an address is in the local memory of one of the running block's threads.
 bool is_on_stack(const void *address);
 int device_printf(const char *format, ...);
@@ -123,7 +135,6 @@ void flush_device_output();
 // ---- Launches and streams ----
 
 struct Stream;
-struct Graph;
 
 struct Configuration {
   Index grid, block;
@@ -140,6 +151,8 @@ struct Kernel {
   size_t shared_limit;
   unsigned thread_limit = 1024;
   bool in_lockstep = false;
+  // For a module's kernel: what runs the whole grid.
+  void (*run_elsewhere)(const void *arguments, const Configuration &configuration) = nullptr;
 };
 
 // A launch pushes its configuration and calls the kernel's function, whose body calls `launch`.
@@ -148,12 +161,20 @@ const Configuration &pending_configuration();
 void launch(const Kernel &kernel);
 
 using Caller = void (*)(const void *function, void **arguments);
-void register_kernel(const void *function, Caller caller);
+// Where a kernel's argument lies among the others. Past the last one, it has no bytes.
+struct Argument {
+  size_t offset, bytes;
+};
+using Describer = Argument (*)(const void *function, size_t index);
+void register_kernel(const void *function, Caller caller, Describer describer);
+Argument argument_of(const void *function, size_t index);
 int launch_by_address(const void *function, const Configuration &configuration, void **arguments);
 
 // Work runs at once, which is one valid order for any set of streams, unless its stream is being captured or the
 // schedule is the adverse one.
-int submit(Stream *stream, void (*run)(const void *closure), const void *closure, size_t bytes);
+int submit(Stream *stream, graphs::kind type, void (*run)(const void *closure), const void *closure, size_t bytes);
+// With XLATE_EMU_ADVERSE set, threads and blocks run from the last to the first, and work is held back in its stream.
+bool is_adverse();
 
 // The number of a piece of work that is held back.
 using Ticket = uint64_t;
@@ -162,12 +183,12 @@ struct Stream {
   static constexpr unsigned non_blocking = 1;
   unsigned flags = 0;
   int priority = 0;
-  Graph *capture = nullptr;
+  graphs::position capture{};
 };
 struct Event {
   bool timed = true, recorded = false;
   double milliseconds = 0;
-  Graph *capture = nullptr;
+  graphs::position capture{};
   Ticket ticket = 0;
 };
 Stream &resolve(Stream *stream);
@@ -181,18 +202,12 @@ void destroy(Event *event);
 // The device's clock. A program's own clocks can be made steady without it.
 uint64_t nanoseconds();
 
-Graph *new_graph(const Graph *copy_of = nullptr);
-void delete_graph(Graph *graph);
-size_t graph_size(const Graph *graph);
-int begin_capture(Stream *stream, Graph *graph);
-Graph *end_capture(Stream *stream);
 bool capturing(Stream *stream);
-int launch_graph(const Graph *graph, Stream *stream);
 
 // ---- Memory ----
 
 enum class Memory { unknown, host, device, managed };
-int allocate(void **pointer, size_t bytes, Memory kind);
+int allocate(void **pointer, size_t bytes, Memory kind, pools::pool *pool = nullptr);
 int release(void *pointer, bool host);
 int release_in_stream(void *pointer, Stream *stream);
 // With no `bytes`, the memory stops being registered.

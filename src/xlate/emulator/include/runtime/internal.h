@@ -12,8 +12,6 @@ constexpr size_t max_shared_bytes = 227 << 10;
 
 // With XLATE_EMU_SEED set to other than 0, blocks and atomics come in an order that the seed decides.
 uint64_t schedule_seed();
-// With XLATE_EMU_ADVERSE set, threads and blocks run from the last to the first, and work is held back in its stream.
-bool is_adverse();
 inline uint64_t scramble(uint64_t x) {
   for (int round = 0; round < 2; ++round) x = (x ^ x >> 31) * 0x9e3779b97f4a7c15u;
   return x ^ x >> 32;

@@ -42,12 +42,25 @@ void run(const void *closure) {
   std::memcpy(&launch, closure, sizeof launch);
   launch.kernel.arguments = static_cast<const char *>(closure) + sizeof launch;
   flush_device_output();
-  if (!kernels_are_skipped()) run_grid(launch.kernel, launch.configuration);
+  if (!kernels_are_skipped())
+    launch.kernel.run_elsewhere ? launch.kernel.run_elsewhere(launch.kernel.arguments, launch.configuration)
+                                : run_grid(launch.kernel, launch.configuration);
 }
 
-std::map<const void *, Caller> &callers() {
-  static auto *instance = new std::map<const void *, Caller>;
+struct Registered {
+  Caller call;
+  Describer describe;
+};
+std::map<const void *, Registered> &kernels() {
+  static auto *instance = new std::map<const void *, Registered>;
   return *instance;
+}
+
+const Registered &kernel_at(const void *function) {
+  const auto found = kernels().find(function);
+  if (found == kernels().end())
+    fatal("a launch by address names no known kernel; a template must be defined in a file that has such a launch");
+  return found->second;
 }
 
 }  // namespace
@@ -76,18 +89,19 @@ void launch(const Kernel &kernel) {
   std::memcpy(closure.data(), &header, sizeof header);
   std::memcpy(closure.data() + sizeof header, kernel.arguments, kernel.argument_bytes);
   if (checking) check::set_launching(true);
-  status_of_launch = submit(header.configuration.stream, run, closure.data(), closure.size());
+  status_of_launch = submit(header.configuration.stream, graphs::kernel, run, closure.data(), closure.size());
   if (checking) check::set_launching(false);
 }
 
-void register_kernel(const void *function, Caller caller) { callers()[function] = caller; }
+void register_kernel(const void *function, Caller caller, Describer describer) {
+  kernels()[function] = {caller, describer};
+}
+
+Argument argument_of(const void *function, size_t index) { return kernel_at(function).describe(function, index); }
 
 int launch_by_address(const void *function, const Configuration &configuration, void **arguments) {
-  const auto found = callers().find(function);
-  if (found == callers().end())
-    fatal("a launch by address names no known kernel; a template must be defined in a file that has such a launch");
   push_configuration(configuration);
-  found->second(function, arguments);
+  kernel_at(function).call(function, arguments);
   return status_of_launch;
 }
 

@@ -18,6 +18,7 @@ struct Allocation {
   void *block;
   size_t bytes;
   Memory kind;
+  pools::pool *pool;
 };
 
 struct Heap {
@@ -46,6 +47,7 @@ void *take_out(void *pointer, bool host) {
   if (found == heap().allocations.end() || (found->second.kind == Memory::host) != host) return nullptr;
   void *const block = found->second.block;
   heap().in_use -= found->second.bytes;
+  if (pools::pool *pool = found->second.pool) pool->count(-found->second.bytes);
   heap().allocations.erase(found);
   return block;
 }
@@ -57,7 +59,7 @@ int refuse_release(void *pointer) {
 
 }  // namespace
 
-int allocate(void **pointer, size_t bytes, Memory kind) {
+int allocate(void **pointer, size_t bytes, Memory kind, pools::pool *pool) {
   if (!pointer) return report(invalid_value);
   *pointer = nullptr;
   if (bytes == 0) return report(success);
@@ -66,7 +68,8 @@ int allocate(void **pointer, size_t bytes, Memory kind) {
   if (!block) return report(out_of_memory);
   const uintptr_t address = (reinterpret_cast<uintptr_t>(block) + (checking ? 0 : margin) + alignment - 1) & -alignment;
   std::lock_guard<std::mutex> lock(heap().mutex);
-  heap().allocations[address] = {block, bytes, kind};
+  heap().allocations[address] = {block, bytes, kind, pool};
+  if (pool) pool->count(bytes);
   heap().in_use += bytes;
   *pointer = reinterpret_cast<void *>(address);
   return report(success);
@@ -85,7 +88,7 @@ int release_in_stream(void *pointer, Stream *stream) {
   if (!checking || !pointer) return release(pointer, false);
   void *const block = take_out(pointer, false);
   const auto run = [](const void *closure) { check::release(*static_cast<void *const *>(closure)); };
-  return block ? submit(stream, run, &block, sizeof block) : refuse_release(pointer);
+  return block ? submit(stream, graphs::release, run, &block, sizeof block) : refuse_release(pointer);
 }
 
 void register_host_memory(void *pointer, size_t bytes) {

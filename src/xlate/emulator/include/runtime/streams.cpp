@@ -1,4 +1,4 @@
-// Streams, events and graphs.
+// Streams and events.
 #include <time.h>
 
 #include <vector>
@@ -7,14 +7,16 @@
 
 namespace xlate::emu {
 
-struct Graph {
-  struct Node {
-    void (*run)(const void *);
-    std::vector<char> closure;
-  };
-  std::vector<Node> nodes;
-  std::vector<Stream *> streams;  // those that are being captured into it
+namespace {
+
+struct Captured {
+  graphs::kind type;
+  void (*run)(const void *);
+  std::vector<char> closure;
+  int operator()(Stream *stream) const { return submit(stream, type, run, closure.data(), closure.size()); }
 };
+
+}  // namespace
 
 Stream &resolve(Stream *stream) {
   // The default stream, and the handles for the legacy and per-thread ones.
@@ -22,12 +24,13 @@ Stream &resolve(Stream *stream) {
   return reinterpret_cast<uintptr_t>(stream) <= 2 ? default_stream : *stream;
 }
 
-bool capturing(Stream *stream) { return resolve(stream).capture != nullptr; }
+bool capturing(Stream *stream) { return captured(resolve(stream).capture); }
 
-int submit(Stream *stream, void (*run)(const void *), const void *closure, size_t bytes) {
+int submit(Stream *stream, graphs::kind type, void (*run)(const void *), const void *closure, size_t bytes) {
   if (int status = report(success)) return status;
-  if (Graph *graph = resolve(stream).capture)
-    graph->nodes.push_back({run, {static_cast<const char *>(closure), static_cast<const char *>(closure) + bytes}});
+  const char *const start = static_cast<const char *>(closure);
+  if (graphs::position &at = resolve(stream).capture; captured(at))
+    at = advance(at, graphs::work_of<Stream *>(type, new Captured{type, run, {start, start + bytes}}));
   else if (is_adverse())
     hold(stream, run, closure, bytes);
   else if (checking)
@@ -78,55 +81,25 @@ uint64_t nanoseconds() {
 int record(Event *event, Stream *stream) {
   if (!event) return report(invalid_handle);
   event->capture = resolve(stream).capture;
+  if (capturing(stream)) return report(success);
   const auto stamp = [](const void *closure) {
     Event &stamped = **static_cast<Event *const *>(closure);
     stamped.recorded = true;
     stamped.milliseconds = nanoseconds() / 1e6;
   };
-  const int status = submit(stream, stamp, &event, sizeof event);
-  if (is_adverse() && !event->capture) event->ticket = hold(stream, nullptr, nullptr, 0);
-  if (checking && !event->capture) check::record(event, stream);
+  const int status = submit(stream, graphs::record, stamp, &event, sizeof event);
+  if (is_adverse()) event->ticket = hold(stream, nullptr, nullptr, 0);
+  if (checking) check::record(event, stream);
   return status;
 }
 
 int wait(Stream *stream, Event *event) {
   if (!event) return report(invalid_handle);
+  if (graphs::position &at = resolve(stream).capture; captured(event->capture))
+    return at = join(at, event->capture), report(success);
   if (event->ticket && !capturing(stream)) hold(stream, nullptr, nullptr, 0, event->ticket);
   if (checking && !capturing(stream)) check::wait(stream, event);
-  const bool joins_capture = event->capture && !event->capture->streams.empty() && !capturing(stream);
-  return joins_capture ? begin_capture(stream, event->capture) : report(success);
-}
-
-Graph *new_graph(const Graph *copy_of) { return new Graph{copy_of ? copy_of->nodes : std::vector<Graph::Node>(), {}}; }
-
-// Events may still point to it, so only its nodes go.
-void delete_graph(Graph *graph) {
-  if (graph) graph->nodes = {};
-}
-
-size_t graph_size(const Graph *graph) { return graph->nodes.size(); }
-
-int begin_capture(Stream *stream, Graph *graph) {
-  if (capturing(stream)) return report(illegal_state);
-  resolve(stream).capture = graph;
-  graph->streams.push_back(&resolve(stream));
-  return success;
-}
-
-Graph *end_capture(Stream *stream) {
-  Graph *graph = resolve(stream).capture;
-  if (graph) {
-    for (Stream *joined : graph->streams) joined->capture = nullptr;
-    graph->streams.clear();
-  }
-  return graph;
-}
-
-int launch_graph(const Graph *graph, Stream *stream) {
-  if (!graph) return report(invalid_value);
-  for (const Graph::Node &node : graph->nodes)
-    if (int status = submit(stream, node.run, node.closure.data(), node.closure.size())) return status;
-  return success;
+  return report(success);
 }
 
 }  // namespace xlate::emu

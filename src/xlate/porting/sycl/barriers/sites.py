@@ -21,16 +21,18 @@ _PTX = ("bar.sync", "barrier.sync")
 _GROUP_CALLS = frozenset({"sync", "synchronize", "wait", "wait_prior"})
 _WARP_SIZED = frozenset(
     "tiled_partition thread_block_tile coalesced_group coalesced_threads "
-    "labeled_partition binary_partition this_thread this_grid grid_group".split()
+    "labeled_partition binary_partition this_thread".split()
 )
 _COLLECTIVES = frozenset(
     "BlockReduce BlockScan BlockExchange BlockRadixSort BlockMergeSort BlockHistogram BlockDiscontinuity "
     "BlockAdjacentDifference BlockShuffle".split()
 )
 """CUB's classes whose members have barriers."""
+_LIBCU_WAITS = frozenset({"arrive_and_wait", "wait", "wait_parity", "producer_acquire", "consumer_wait"})
+_LIBCU_WAITERS = frozenset({"barrier", "pipeline", "make_pipeline"})
 _FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})
 _CONDITIONAL = frozenset({"&&", "||", "?", "and", "or"})
-_SIGNS = INTRINSICS | _COLLECTIVES | {"cooperative_groups"}
+_SIGNS = INTRINSICS | _COLLECTIVES | {"cooperative_groups", "thread_scope_block"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,7 @@ class Sites:
         files = self._program.files
         self._has_groups = bool(files.mentioning("cooperative_groups"))
         self._has_collectives = any(map(files.mentioning, _COLLECTIVES))
+        self._has_libcu = bool(files.mentioning("thread_scope_block"))
         own = {routine: list(self._own(routine)) for routine in device.graph.calls}
         self.waiting: dict[Routine, None] = {}
         """The routines that may reach a barrier."""
@@ -167,6 +170,7 @@ class Sites:
         """The sites that are CUDA's or a library's."""
         body = self._program.body(routine)
         signs = INTRINSICS | ASM | (_GROUP_CALLS if self._has_groups else frozenset())
+        signs |= _LIBCU_WAITS if self._has_libcu else frozenset()
         if body.words.isdisjoint(signs) and not (self._has_collectives and "." in body.words):
             return
         code = self._device.of(routine)
@@ -189,7 +193,9 @@ class Sites:
         subject = call.receiver or next(iter(call.arguments), None)
         if subject is None or call.kind != "function":
             return
-        if self._has_groups and code.tokens.at(call.token) in _GROUP_CALLS:
+        if self._has_libcu and call.receiver and self._is_libcu_wait(code, call.token, call.receiver):
+            yield Site("library", call.token, node)
+        elif self._has_groups and code.tokens.at(call.token) in _GROUP_CALLS:
             if _WARP_SIZED.isdisjoint(self._describing(code.file, subject.span)):
                 yield Site("barrier", call.token, node)
         elif self._has_collectives and call.receiver and node.children[0].kind == "member":
@@ -198,6 +204,13 @@ class Sites:
             names = [code.tokens.at(made.token), *(each.name.rpartition("::")[2] for each in types if not each.entity)]
             if not _COLLECTIVES.isdisjoint(names) and not any(each.entity for each in types):
                 yield Site("library", call.token, node)
+
+    def _is_libcu_wait(self, code: Code, member: int, receiver: Expression) -> bool:
+        if code.tokens.at(member) not in _LIBCU_WAITS:
+            return False
+        words = self._describing(code.file, receiver.span)
+        is_waiter = code.tokens.at(member) != "wait" or not _LIBCU_WAITERS.isdisjoint(words)
+        return is_waiter and "thread_scope_thread" not in words
 
     def _describing(self, file: SourceFile, span: Span) -> set[str]:
         """The words of an expression for a group, of its type, and of the declaration of the variable that it is."""

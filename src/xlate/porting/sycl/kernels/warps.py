@@ -8,14 +8,17 @@ from xlate.porting.draft import Draft
 
 _HEADER = "sycl/warp.h"
 _TILES = frozenset({"tiled_partition", "coalesced_threads", "thread_block_tile", "coalesced_group"})
+_MATRICES = frozenset({"load_matrix_sync", "store_matrix_sync", "mma_sync", "bmma_sync"})
 _PRIMITIVES = frozenset({"WarpReduce", "WarpScan"})
-_IN_PTX = ("shfl.", "vote.", "activemask", "%lane", "bar.warp")
+_IN_PTX = ("shfl.", "vote.", "activemask", "%lane", "bar.warp", "mma.", "matrix.")
 
 
 class WarpUse:
     def __init__(self, draft: Draft) -> None:
         self._program = program = draft.program
-        operations = _PRIMITIVES.union(*(rule.names for rule in draft.rules.written if rule.header == _HEADER))
+        operations = _PRIMITIVES.union(
+            _MATRICES, *(rule.names for rule in draft.rules.written if rule.header == _HEADER)
+        )
         # Old reductions and scans count on a warp keeping step, and show it by `volatile` alone.
         signs = {*operations, *_TILES, "volatile", *_volatile_names(program)}
         signs |= {macro for macro, built in program.pastes.built.items() if not signs.isdisjoint(built)}

@@ -12,7 +12,7 @@ auto in_stream(stream_t stream, Work work) {
   if (is_capturing(resolve(stream))) stop("a graph cannot capture calls into oneDPL or oneMKL");
   struct markers {
     stream_t stream;
-    void place() { submit(stream, vendor::marker); }
+    void place() { submit(stream, graphs::empty, vendor::marker); }
     ~markers() { place(); }
   } around{stream};
   around.place();
@@ -48,7 +48,9 @@ void write(T *to, const typename identity<T>::type &value, stream_t stream = def
 
 template <class Body>
 void for_indices(size_t count, stream_t stream, Body body) {
-  if (count) submit(stream, [=](sycl::handler &handler) { handler.parallel_for(count, [=](size_t i) { body(i); }); });
+  if (count)
+    submit(stream, graphs::kernel,
+           [=](sycl::handler &handler) { handler.parallel_for(count, [=](size_t i) { body(i); }); });
 }
 
 }  // namespace xlate::detail

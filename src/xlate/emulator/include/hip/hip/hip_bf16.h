@@ -7,6 +7,7 @@
 #include "../../narrow_floats.h"
 
 typedef xlate::emu::NarrowBits<8> __hip_bfloat16_raw;
+typedef xlate::emu::NarrowPairBits<8> __hip_bfloat162_raw;
 typedef xlate::emu::Narrow<8> __hip_bfloat16;
 typedef xlate::emu::NarrowPair<8> __hip_bfloat162;
 

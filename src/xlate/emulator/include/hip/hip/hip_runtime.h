@@ -11,9 +11,12 @@
 #ifdef __cplusplus
 // A program may include this inside `extern "C"`.
 extern "C++" {
-#include "../../api_driver.h"
+#include "../../api_modules.h"
 #include "../../api_graphs.h"
 #include "../../api_textures.h"
+#undef XLATE_API
+#undef XLATE_OWN
+#undef XLATE_STATUS
 
 #define HIP_SYMBOL(symbol) symbol
 

@@ -1,0 +1,6 @@
+#pragma once
+#include "cuda_runtime.h"
+
+extern "C++" {
+#include "../api_rtc.h"
+}

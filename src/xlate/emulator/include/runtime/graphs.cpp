@@ -1,0 +1,2 @@
+// The functions that keep graphs.
+#include "../../../support/common/graph_store.h"
