@@ -31,7 +31,7 @@ bytecode: $(VENV)/base
 	$(BIN)/python -m compileall -q src
 
 toolchains: $(VENV)/dev
-	$(BIN)/xlate toolchain install build-tools cuda-nvcc cuda-clang hip-amd hip-nvidia ocloc sycl sycl-nvidia
+	$(BIN)/xlate toolchain install build-tools cpu-libraries cuda-nvcc cuda-clang hip-amd hip-nvidia ocloc sycl sycl-nvidia
 
 browser:
 	command -v chromium || command -v chromium-browser || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -qy chromium; }

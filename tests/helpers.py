@@ -22,14 +22,11 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 CASES = REPOSITORY / "tests" / "cases" / "programs"
 RELEASE_1 = REPOSITORY / "tests" / "released" / "1"
 PROGRAMS = sorted(path.parent.name for path in REPOSITORY.glob("corpus/*/*/Makefile"))
-NEED_LIBRARIES = {
-    "thrust-cub",
-    "thrust-algorithms",
-    "cub-primitives",
-    "cublas-basics",
-    "math-libraries",
-    "random-numbers",
-}
+NEED_LIBRARIES = {path.parent.name for path in REPOSITORY.glob("corpus/libraries/*/Makefile")}
+# Those whose SYCL port is unsupported, with the code, and those whose port has caveats about an API.
+NOT_AS_SYCL = {"indirect-calls-recursion": "X107", "modules": "X102"}
+SYCL_CAVEATS = {name for name in PROGRAMS if name.startswith("texture-")}
+SYCL_CAVEATS |= {"driver-and-tools", "graph-shapes", "grid-barrier", "random-numbers", "small-numbers", "wide-groups"}
 # A GPU fuses multiplications and additions, so these checksums differ in their last digits.
 INEXACT = {"stencil", "n-body"}
 # Seconds after which a wait counts as a hang.

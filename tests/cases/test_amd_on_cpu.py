@@ -7,7 +7,6 @@ from helpers import (
     CASES,
     HIP_MAKEFILE,
     MAKEFILE,
-    NEED_LIBRARIES,
     PROGRAMS,
     assert_prints_expected,
     corpus,
@@ -20,9 +19,13 @@ from helpers import (
 
 TOOLCHAIN = ("--toolchain", "hip-amd-cpu")
 BY_DEFAULT = {"XLATE_HIP_ON_CPU": ""}
-WITHOUT_MATH_LIBRARIES = sorted(set(PROGRAMS) - NEED_LIBRARIES | {"thrust-cub", "thrust-algorithms", "cub-primitives"})
+# hipRAND has other numbers than cuRAND, and hipBLAS other codes for its errors.
+LIKE_THE_GPU = sorted(set(PROGRAMS) - {"math-libraries", "random-numbers", "recursive-generator"})
 SAMPLE = {
-    "gfx90a": ["cub-primitives", "divergent-barriers", "texture-objects", "warp-operations"],
+    "gfx90a": """
+        barrier-objects cub-primitives divergent-barriers graph-shapes matrix-shapes modules sparse-algebra
+        texture-objects warp-operations
+    """.split(),
     "gfx1100": ["grid-barrier"],
     "gfx942": ["texture-references"],
 }
@@ -55,7 +58,7 @@ def hip_program(kernel):
     [
         pytest.param(arch, *each.values, marks=each.marks)
         for arch, always in SAMPLE.items()
-        for each in sampled(WITHOUT_MATH_LIBRARIES, always)
+        for each in sampled(LIKE_THE_GPU, always)
     ],
 )
 def test_port_prints_what_the_gpu_did(arch, name, tmp_path):

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import CASES, MAKEFILE, PROGRAMS, corpus, sampled, write, xlate
+from helpers import CASES, MAKEFILE, NOT_AS_SYCL, PROGRAMS, corpus, sampled, write, xlate
 
 from xlate.base.locations import SUPPORT
 from xlate.base.words import WITHOUT_FP64
@@ -15,7 +15,7 @@ from xlate.toolchains import find, search
 
 INTEL = CASES / "intel"
 CASE_NAMES = sorted(path.parent.name for path in INTEL.glob("*/expected.txt"))
-PORTED = sorted({*PROGRAMS, "autoconf-project", "cmake-project"} - {"indirect-calls-recursion", "grid-barrier"})
+PORTED = sorted({*PROGRAMS, "autoconf-project", "cmake-project"} - set(NOT_AS_SYCL))
 # The programs whose kernels compute in double.
 NEED_FP64 = set(
     """

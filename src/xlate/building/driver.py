@@ -130,11 +130,11 @@ def build(
     stage = Stage(project, runs or (), data_home)
     arguments = settings.configure_args, settings.make_args
     given = stage.fingerprint(), environment.relevant(stage.files.values(), for_build=True), arguments
-    tools = toolchain, search.stamps(toolchain), environment.host_tools()
+    tools = toolchain, search.stamps(toolchain), environment.host_tools(), environment.include_dirs(toolchain)
     identity = ascii((given, tools, sys.executable, str(PACKAGE), product_fingerprint()))
     key = hashlib.sha256(identity.encode()).hexdigest()
     root = stage.root = root or scratch_dir("builds", f"{project.name}-{variant}", key)
-    variables = environment.variables(toolchain, root)
+    variables = environment.variables(toolchain, root, filter(projects.is_source, stage.files.values()))
     shell = Shell(stage.directory, variables, settings, toolchain)
     shell.require("make", "Install GNU make.")
     system = method.system(project, shell)

@@ -13,6 +13,7 @@ import msgspec
 from xlate import emulator
 from xlate.base.errors import InputError
 from xlate.base.locations import PACKAGE
+from xlate.emulator import stand_ins
 from xlate.emulator.amd import workbench
 from xlate.project import projects
 from xlate.toolchains import search
@@ -99,12 +100,20 @@ def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
     return emulator.include_dirs(toolchain) if toolchain.has_own_headers else toolchain.include_dirs
 
 
-def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
+def _math_libraries(toolchain: Toolchain) -> Path | None:
+    if toolchain.has_own_headers:
+        return emulator.math_libraries(toolchain)
+    return workbench.Workbench.load(workbench.prepare(toolchain)).math_libraries()
+
+
+def variables(toolchain: Toolchain, root: Path, sources: Iterable[Path]) -> dict[str, str]:
     libraries, runtime = toolchain.library_dirs, toolchain.runtime_dirs
     if toolchain.has_own_headers:
         libraries = (str(emulator.library(toolchain)),)
     elif toolchain.emulated:
         libraries = runtime = (str(workbench.prepare(toolchain)),)
+    if toolchain.emulated and stand_ins.included(sources) and (found := _math_libraries(toolchain)):
+        libraries = (str(found.parent), *libraries)  # for a build that links with the host's compiler
     # A make that runs xlate must not pass its variables and jobs on to the project's.
     environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
     environment |= toolchain.environment

@@ -21,7 +21,7 @@ from xlate.checking.running.original import NotBuiltError, Original
 from xlate.checking.running.runnable import DEVICE, Runnable
 from xlate.checking.running.traits import Traits
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
-from xlate.emulator import amd
+from xlate.emulator import amd, stand_ins
 from xlate.porting.port import Port
 from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
@@ -70,6 +70,8 @@ def prepare(attempt: Attempt, scratch: Path) -> tuple[Original, Sides]:
         return original, _build_sides(attempt, reference, directory, original)
     except ConcludedError as end:
         if lacking := _lacking_in_emulator(attempt, reference, end):
+            if stand_ins.nvidia_headers() is None:
+                attempt.result.notes.append(f"`xlate toolchain install {stand_ins.TOOLCHAIN}` gives it more libraries")
             _build_only(attempt, reference, directory, f"the emulator lacks what this program uses: {lacking}")
         raise
 

@@ -1,11 +1,13 @@
 """The emulator's side of a build: its headers, and its run-time library, compiled once per compiler."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from xlate.base import atomic
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.locations import PACKAGE, SUPPORT, cache_dir
+from xlate.emulator import stand_ins
 from xlate.toolchains.model import Toolchain
 from xlate.toolchains.own_libraries import Command, compiled_once
 
@@ -30,8 +32,34 @@ _FOR_CHECKS = ("-DXLATE_EMU_CHECK", "-fno-omit-frame-pointer", "-ftls-model=init
 def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
     language = toolchain.kind.language
     if language == "cuda":
-        return str(EMULATOR / language), str(_forwarding_headers())
+        nvidia = _nvidia_headers(toolchain)
+        return (
+            str(EMULATOR / language),
+            str(_forwarding_headers()),
+            *map(str, (EMULATOR / "libraries", nvidia) if nvidia else ()),
+        )
     return (str(EMULATOR / language),)
+
+
+def _nvidia_headers(toolchain: Toolchain) -> Path | None:
+    """`check` does without the libraries, since it would not see what they read and write."""
+    return None if toolchain.checked or toolchain.kind.language != "cuda" else stand_ins.nvidia_headers()
+
+
+def with_cccl(toolchain: Toolchain, options: Sequence[str]) -> list[str] | None:
+    """A compiler's options for a file that uses Thrust or CUB, if those are there."""
+    nvidia = _nvidia_headers(toolchain)
+    if nvidia is None:
+        return None
+    directories = ["-isystem", str(EMULATOR / "cccl"), "-isystem", str(nvidia / "cccl")]
+    return [*directories, *options, "-include", "prelude.h"]
+
+
+def math_libraries(toolchain: Toolchain) -> Path | None:
+    """The shared object that stands in for NVIDIA's math libraries, if it can be had."""
+    if _nvidia_headers(toolchain) is None:
+        return None
+    return stand_ins.prepare("cuda", toolchain.compiler, include_dirs(toolchain))
 
 
 def _forwarding_headers() -> Path:

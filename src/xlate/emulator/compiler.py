@@ -10,7 +10,7 @@ from pathlib import Path
 
 from xlate import emulator
 from xlate.cpp.edits import EditConflictError
-from xlate.emulator import instrumentation, modules
+from xlate.emulator import instrumentation, modules, stand_ins
 from xlate.emulator.lowering import Options, lower
 from xlate.project.builds import flags
 from xlate.toolchains.command_line import CommandLine, Source, instead_of_device_link
@@ -27,6 +27,7 @@ _TESTS_THE_PASS = re.compile(rb"__CUDA_ARCH__|__HIP_DEVICE_COMPILE__|__AMDGCN__"
 _HAS_REFERENCES = re.compile(
     rb"\bcudaBind(Texture|Surface)|^\s*((static|extern)\s+)?(texture|surface)\s*<", re.MULTILINE
 )
+_LACKS_CCCL = re.compile(rb"fatal error: '?(thrust|cub|cuda)/")
 _USER_FILE = re.compile(r'^# 1 "([^<"][^"]*)"(?: 1)?$', re.MULTILINE)
 # Kernels are always optimised. GPU code puns types freely, and gets no fused operations that it did not ask for.
 _CODE = ["-O2", "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-pthread"]
@@ -88,7 +89,8 @@ class _Compilation:
             self._link(*self._for_side(inputs, gpu=False), "-o", line.output or "a.out")
 
     def _link(self, *words: str | Path) -> None:
-        self._compile(*words, f"-L{emulator.library(self._toolchain)}", "-lxlate_emu", "-pthread", "-ldl")
+        linked = stand_ins.in_place_of(words, lambda: emulator.math_libraries(self._toolchain))
+        self._compile(*linked, f"-L{emulator.library(self._toolchain)}", "-lxlate_emu", "-pthread", "-ldl")
 
     def _source(self, source: Source, output: str) -> None:
         line = self._line
@@ -96,8 +98,7 @@ class _Compilation:
         options = [word for word in self._for_side(self._flags, gpu=gpu) if not (gpu and _OVERRIDDEN.fullmatch(word))]
         if gpu and not any(word.startswith("-std=") for word in options):
             options.append("-std=gnu++17")
-        for directory in emulator.include_dirs(self._toolchain):
-            options += ["-isystem", directory]
+        options += [word for directory in emulator.include_dirs(self._toolchain) for word in ("-isystem", directory)]
         options += self._macros(gpu)
         if any(flag in options for flag in _DEPENDENCIES):
             options += [] if "-MT" in options else ["-MT", output]
@@ -108,7 +109,7 @@ class _Compilation:
         elif not gpu:
             self._make_object(output, *options, "-w", *named)
         else:
-            host = self._preprocess(*options, *_CODE, *named)
+            host, options = self._preprocess_for_host(options, named)
             texts = [Path(name).read_bytes() for name in set(_USER_FILE.findall(host)) if Path(name).is_file()]
             tests_pass = any(map(_TESTS_THE_PASS.search, texts))
             if any(map(_HAS_REFERENCES.search, texts)):
@@ -154,9 +155,21 @@ class _Compilation:
         macros += [*_MACROS[self._language], "XLATE_EMU_LOWERING"]
         return [*(f"-D{macro}" for macro in macros), "-include", _IMPLICIT_HEADER[self._language]]
 
-    def _preprocess(self, *words: str) -> str:
+    def _preprocess_for_host(self, options: list[str], named: Sequence[str]) -> tuple[str, list[str]]:
+        """The text and its options. NVIDIA's libcu++ replaces the emulator's only in a file that needs it."""
+        with_cccl = emulator.with_cccl(self._toolchain, options)
+        try:
+            return self._preprocess(*options, *_CODE, *named, is_quiet=with_cccl is not None), options
+        except subprocess.CalledProcessError as error:
+            if with_cccl is None:
+                raise
+            options = with_cccl if _LACKS_CCCL.search(error.stderr) else options
+            return self._preprocess(*options, *_CODE, *named), options
+
+    def _preprocess(self, *words: str, is_quiet: bool = False) -> str:
         result = self._scratch / "preprocessed.ii"
         # Otherwise gcc attributes each expansion of a system header's macro to that header.
         tracking = [] if "clang" in " ".join(self._toolchain.compiler) else ["-ftrack-macro-expansion=0"]
-        self._compile(*words, *tracking, "-E", "-o", result)
+        command = [*self._toolchain.compiler, *words, *tracking, "-E", "-o", str(result)]
+        subprocess.run(command, check=True, stderr=subprocess.PIPE if is_quiet else None)
         return result.read_bytes().decode("latin-1")

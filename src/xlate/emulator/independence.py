@@ -5,9 +5,9 @@ import re
 
 from xlate.cpp.model.reading.entities import Class, Function
 from xlate.cpp.syntax.expressions import Expression
+from xlate.emulator.constructs import INDICES
 from xlate.emulator.unit import Unit, body_of, runs_unwritten
 
-INDICES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 _MATHEMATICS = re.compile(
     r"size_t|make_[a-z]+\d|(__)?(min|max|abs|(fabs|fmin|fmax|r?sqrt|exp2?|log2?|pow|sin|cos|tanh?|floor|ceil|fma)f?)"
 )

@@ -7,7 +7,8 @@ from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, insertion
 from xlate.cpp.model.reading.entities import Function, Typed
 from xlate.cpp.syntax.names import name_end
-from xlate.emulator.independence import INDICES, Independence
+from xlate.emulator import constructs
+from xlate.emulator.independence import Independence
 from xlate.emulator.meetings import Meetings
 from xlate.emulator.unit import Unit, body_of, parameter_words
 
@@ -37,16 +38,14 @@ class Kernels:
             alone = (
                 takes_indices and not meetings.of_lanes.any_in(body_of(kernel)) and independence.calls_nothing(kernel)
             )
-            indices = ", ".join(f"const decltype(::{index}) {index if takes_indices else ''}" for index in INDICES)
             use = f"(void){self._registration(kernel)}; " if self._registers_inside(kernel) else ""
-            launch = f'{_EMU}launch<{str(alone).lower()}>("{kernel.name}"'
-            offset = self._tokens.start[body_of(kernel)[0]]
-            yield insertion(offset, f"{{ {use}{launch}, [&] {{ return [=]({indices}) mutable -> void ", _RULE)
+            opening = constructs.kernel_opening(kernel.name, first=use, takes_indices=takes_indices, is_alone=alone)
+            yield insertion(self._tokens.start[body_of(kernel)[0]], opening, _RULE)
 
     def closings(self) -> Iterator[Edit]:
         for kernel in self._kernels:
             first, stop = body_of(kernel)
-            closing = "; }); }"
+            closing = constructs.KERNEL_CLOSING
             if not (kernel.is_template or kernel.is_qualified or "friend" in kernel.words):
                 closing += f" static const bool *const xlate_kernel{first} = &{self._registration(kernel)};"
             yield insertion(self._tokens.end(stop - 1), closing, _RULE)

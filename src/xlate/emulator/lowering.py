@@ -12,16 +12,15 @@ from xlate.base.ranges import Ranges
 from xlate.cpp.edits import Edit, Part, apply_edits, insertion
 from xlate.cpp.model.reading.entities import Function, NamespacePath, Scope
 from xlate.cpp.syntax.asm import asm_statements
-from xlate.cpp.syntax.launches import configuration_of, launches
+from xlate.cpp.syntax.launches import launches
 from xlate.cpp.syntax.names import name_start
 from xlate.cpp.tokens import Span
-from xlate.emulator import instrumentation
+from xlate.emulator import cccl, constructs, instrumentation
 from xlate.emulator.convergence import mark_places
 from xlate.emulator.kernels import Kernels
 from xlate.emulator.meetings import Meetings, warp_operations
 from xlate.emulator.passes import SYSTEM_TEXT, merge_passes
 from xlate.emulator.unit import Unit, body_of
-from xlate.rules import ptx
 
 _LINE_MARKER = re.compile(r'^# \d+ "(?:[^"\\\n]|\\.)*"([ \d]*)\n', re.MULTILINE)
 _EMU = "xlate::emu::"
@@ -74,7 +73,7 @@ def lower(host_text: str, device_text: str | None, options: Options) -> str:
         text = merge_passes(text, own_text(device_text, []))
     text = apply_edits(text, _Lowering(Unit(text, warp_operations(options.hip)), options).edits)
     unmarked = {mark: _IN_CPP[qualifier] for mark, qualifier in _MARKS.items()}
-    return SYSTEM_TEXT.sub(lambda found: _replaced(stretches[int(found[1])], unmarked), text)
+    return SYSTEM_TEXT.sub(lambda found: _replaced(cccl.lower(stretches[int(found[1])]), unmarked), text)
 
 
 class _Lowering:
@@ -127,13 +126,8 @@ class _Lowering:
         )
 
     def _launches(self) -> None:
-        tokens = self._tokens
-        for launch in launches(tokens):
-            if launch.arguments_end is not None:
-                stop = launch.arguments_end + 1
-                call = tokens.extent(launch.callee), tokens.extent((launch.closing[1], stop))
-                configuration = configuration_of(tokens, launch)
-                self._replace((launch.callee[0], stop), f"({_EMU}configure(", *configuration, "), ", *call, ")")
+        found = (each for each in launches(self._tokens) if each.arguments_end is not None)
+        self.edits += (constructs.launch(self._tokens, each) for each in found)
 
     def _late_alignments(self) -> None:
         """Only nvcc allows `alignas` after other specifiers."""
@@ -170,8 +164,4 @@ class _Lowering:
     def _inline_ptx(self) -> None:
         for asm in asm_statements(self._tokens):
             if self._on_device.holds(asm.span[0]) and (asm.looks_like_ptx or not asm.template.strip()):
-                try:
-                    self._replace(asm.span, *ptx.lower(self._tokens, asm, carry=ptx.CARRY).parts)
-                except ptx.UnsupportedPtxError as error:
-                    reason = re.sub(r'["\\]', "", str(error))
-                    self._replace(asm.span, f'{_EMU}fatal("%s", "inline PTX is not supported because of {reason}")')
+                self.edits.append(constructs.inline_ptx(self._tokens, asm))

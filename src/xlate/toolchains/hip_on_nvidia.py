@@ -28,13 +28,14 @@ def _stand_ins(driver: list[str]) -> dict[str, str]:
     files = {f"lib/lib{runtime.hip_names[0]}.so": f"INPUT(-l{runtime.names[0]} {' '.join(driver)})\n"}
     data_types = _back_to_cuda("runtime", ("CUDA_R_", "CUDA_C_", "cudaDataType"))
     for family, library in libraries().items():
+        for link in (each for each in library.link if each.hip_names and not library.toolkit):
+            # NVTX 3 is all in its headers, and loads its tool when the program runs.
+            files[f"lib/lib{link.hip_names[0]}.so"] = f"INPUT(-l{'dl' if family == 'nvtx' else link.names[0]})\n"
         for header, cuda_headers in library.on_nvidia.items():
             text = "".join(f"#include <{name}>\n" for name in cuda_headers)
             if library.link:
                 # The math libraries' calls take HIP's complex numbers and its names for data types.
                 text = f"#include <hip/hip_complex.h>\n{text}{data_types}"
-                link = library.link[0]
-                files[f"lib/lib{link.hip_names[0]}.so"] = f"INPUT(-l{link.names[0]})\n"
             text += "".join(f"namespace {hip} = {cuda};\n" for hip, cuda in library.on_nvidia_namespaces.items())
             files[f"include/{header}"] = f"#pragma once\n{text}{_back_to_cuda(family)}"
     return files

@@ -58,6 +58,13 @@ def _cuda_libraries(prefix: Path) -> None:
         )
 
 
+def _cpu_libraries(prefix: Path) -> None:
+    """The numerics for the emulator, and the headers of what it stands in for."""
+    install_conda(["openblas", "fftw", "eigen=3.4"], prefix / "numerics")
+    headers = [f"lib{name}-dev" for name in ("cublas", "cufft", "curand", "cusolver", "cusparse")]
+    install_conda(["cuda-version=13.0", "cuda-cccl_linux-64=13.0", *headers], prefix / "nvidia", dependencies=False)
+
+
 def _cuda_clang(prefix: Path) -> None:
     # clang 19 cannot read CUDA 13's headers, and it includes one of cuRAND's in every file.
     toolkit = ["cuda-nvcc-tools", "cuda-nvvm-impl", "cuda-cudart-dev", "cuda-cudart-static", "cuda-nvcc-impl"]
@@ -94,7 +101,11 @@ def _dpcpp_nvidia(prefix: Path) -> None:
 
 
 def _sycl_libraries(prefix: Path) -> None:
-    mkl = ["mkl", "mkl-include", *(f"onemkl-sycl-{part}" for part in ("include", "blas", "lapack", "dft", "rng"))]
+    mkl = [
+        "mkl",
+        "mkl-include",
+        *(f"onemkl-sycl-{part}" for part in ("include", "blas", "lapack", "dft", "rng", "sparse")),
+    ]
     unpack_wheels(["onedpl-devel==2022.10.0", *(f"{name}==2025.3.1" for name in mkl)], prefix)
 
 
@@ -146,6 +157,11 @@ RECIPES = {
     "cuda-libraries": Recipe(
         "cuBLAS, cuFFT and cuRAND from conda-forge (1.3 GB a version, NVIDIA's CUDA licence)",
         _cuda_libraries,
+    ),
+    "cpu-libraries": Recipe(
+        "OpenBLAS, FFTW, Eigen, and the headers of NVIDIA's libraries, from conda-forge "
+        "(250 MB, BSD, GPL, MPL, Apache-2.0 and NVIDIA's CUDA licence)",
+        _cpu_libraries,
     ),
     "cuda-clang": Recipe(
         "clang 19 and CUDA 12.9 from conda-forge (1.1 GB, Apache-2.0 and NVIDIA's CUDA licence)",

@@ -14,7 +14,7 @@ Command = Sequence[str | Path]
 def compiled_once(
     name: str, commands: Sequence[Command], inputs: Iterable[Path], files: Mapping[str, str] | None = None
 ) -> Path:
-    """A directory in which `commands` have run, with `files` written beside their products.
+    """A directory in which `commands` have run, after `files` were written there. In those, `@HERE@` is its path.
 
     The first command starts with the compiler. `inputs` are all the sources that they read. Raises
     BrokenEnvironmentError if one fails.
@@ -24,12 +24,12 @@ def compiled_once(
     digest = hashlib.sha256(identity + b"".join(path.read_bytes() for path in sorted(inputs))).hexdigest()
 
     def make(directory: Path) -> None:
+        for file, text in (files or {}).items():
+            (directory / file).write_text(text.replace("@HERE@", str(directory)))
         for command in commands:
             outcome = process.run(command, cwd=directory, timeout=600)
             if not outcome.ok:
                 detail = outcome.stderr.strip() or f"it ended with status {outcome.status}"
                 raise BrokenEnvironmentError(f"{command[0]} cannot build the {name} library: {detail[:2000]}")
-        for file, text in (files or {}).items():
-            (directory / file).write_text(text)
 
     return cache_entries.made_once(cache_dir() / name / digest[:12], make)

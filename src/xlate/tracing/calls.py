@@ -24,6 +24,17 @@ _LIBRARY = library_call_pattern()
 _BOOKKEEPING = re.compile(
     r"Create|Destroy|Set|Get|Plan|Init|Shutdown|[bB]uffer_?[sS]ize|_t$|Status|Result|Complex|State"
 )
+_WORKSPACES = [
+    (re.compile(f"(cu|hip){pattern}"), place)
+    for pattern, place in (
+        (r"solverDn\w(..evj|gesvdj)Batched", 5),
+        (r"solverDn\w(..[eg]vj|gesvdj?)", 4),
+        (r"solverDn\w(potr[fi]|getrf|geqrf|..[gm](qr|br|tr)|..[eg]vdx?|gebrd|..trd|sytrf)|blasLtMatmul", 3),
+        (r"sparse(SpM[VM]|SDDMM|SpVV|\w+_(analysis|preprocess|convert|compute|workEstimation)|SparseToDense)", 1),
+        (r"sparse(Csr2cscEx2|Xc\w+sort\w*|\wcsr(geam2|ilu02|ic02)\w*|\wgtsv2\w*)", 1),
+    )
+]
+"""The libraries' functions that take a workspace, and its place among their arguments, from the last."""
 NAMING_ROLES = ("slot", "box_slot", "array_slot", "from", "variable", "array", "kernel", "to")
 UNPROBED_ROLES = ("-", "variable", "array")
 _STREAM_SIDE_EFFECTS = frozenset("( ++ -- = +=".split())
@@ -166,7 +177,21 @@ def call_edits(
         call, arguments = whole_call(tokens, use.name[0], use.name[1] - 1)
         is_call = tokens.at(use.name[1]) == "(" and call[1] > use.name[1]
         if is_call and (has_all or not use.probe.is_later) and not has_variable_arguments(tokens, use):
-            yield call[0], probed_call(tokens, call, tokens.text[use.name[1] - 1], use.probe, arguments)
+            name = tokens.text[use.name[1] - 1]
+            edits = probed_call(tokens, call, name, use.probe, arguments)
+            yield call[0], [*edits, *(_workspace(tokens, name, arguments) if has_all else ())]
+
+
+def as_role(tokens: Tokens, role: str, argument: Span) -> Edit:
+    return Edit(*tokens.extent(argument), (f"XLATE_TRACE_AS(as_{role}, ", tokens.extent(argument), ")"), RULE)
+
+
+def _workspace(tokens: Tokens, name: str, arguments: list[Span]) -> Iterator[Edit]:
+    place = next((place for pattern, place in _WORKSPACES if pattern.fullmatch(name)), None)
+    if place and place <= len(arguments):
+        words = tokens.text[slice(*arguments[-place])]
+        if words not in NULL and "__VA_ARGS__" not in words:
+            yield as_role(tokens, "workspace", arguments[-place])
 
 
 def probed_call(tokens: Tokens, call: Span, name: str, probe: Probe, arguments: list[Span]) -> list[Edit]:

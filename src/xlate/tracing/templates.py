@@ -16,7 +16,7 @@ from xlate.cpp.model.reading.entities import Class, Function, Routine, Variable
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.cpp.tokens import Span, Tokens
-from xlate.tracing.calls import NULL, RULE, Probe, is_librarys, member_call, probed_call, whole_call
+from xlate.tracing.calls import NULL, as_role, RULE, Probe, is_librarys, member_call, probed_call, whole_call
 
 _THRUST = frozenset({"thrust", "xlate::dpl"})
 _CUB = frozenset({"cub", "hipcub", "xlate::primitives"})
@@ -77,7 +77,7 @@ def _workspaces(tokens: Tokens, name: str, arguments: list[Span]) -> Iterator[Ed
     roles = ["workspace", None, "halves", "halves"] if "Sort" in name else ["workspace"]
     for role, span in zip(roles, arguments, strict=False):
         if role and tokens.text[slice(*span)] not in NULL and not name.startswith(("cub::DeviceFor", "cub::DeviceTr")):
-            yield Edit(*tokens.extent(span), (f"XLATE_TRACE_AS(as_{role}, ", tokens.extent(span), ")"), RULE)
+            yield as_role(tokens, role, span)
 
 
 def _allocator_calls(program: Program, file: SourceFile) -> Iterator[tuple[int, list[Edit]]]:

@@ -1,16 +1,15 @@
-"""Programs with the features of current CUDA, as originals and as ports."""
+"""Programs with the features of current CUDA, as originals and as ports. expected.txt is an NVIDIA H100's."""
 
 import pytest
 from helpers import CASES, xlate
 
 MODERN = CASES / "modern"
 PROGRAMS = sorted(path.parent.name for path in MODERN.glob("*/expected.txt"))
-NOT_AS_SYCL = {"driver-api-gaps", "modules"}
+NOT_AS_SYCL = {"driver-api-gaps"}
 ALWAYS = {
     "cuda-emu": PROGRAMS,
-    "hip-amd-cpu": "barrier-objects graph-shapes matrix-shapes modules small-numbers wide-groups".split(),
-    "hip-emu": "driver-and-tools graph-shapes wide-groups".split(),
-    "sycl-dpcpp": "barrier-objects graph-shapes heap-reuse matrix-shapes".split(),
+    "hip-amd-cpu": ["cublaslt-matmul", "ptx-tensor-ops"],
+    "sycl-dpcpp": ["ptx-tensor-ops"],
 }
 CASES_TO_RUN = [
     pytest.param(name, toolchain, marks=() if name in always else pytest.mark.exhaustive)
@@ -35,10 +34,8 @@ def test_it_prints_what_is_expected(name, toolchain, tmp_path):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(
-    ("toolchain", "arch"), [("hip-amd", "gfx942"), ("hip-amd", "gfx1100"), ("hip-nvidia", "sm_90")]
-)
+@pytest.mark.parametrize("arch", ["gfx942", "gfx1100"])
 @pytest.mark.parametrize("name", PROGRAMS)
-def test_its_hip_port_builds_for_a_gpu(name, toolchain, arch, tmp_path):
-    done = xlate("build", project_for(toolchain, name, tmp_path), "--toolchain", toolchain, "--arch", arch)
+def test_its_hip_port_builds_for_amd(name, arch, tmp_path):
+    done = xlate("build", project_for("hip-amd", name, tmp_path), "--toolchain", "hip-amd", "--arch", arch)
     assert done.returncode == 0, done.stdout + done.stderr

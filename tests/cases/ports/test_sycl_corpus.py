@@ -8,7 +8,9 @@ import pytest
 from helpers import (
     MAKEFILE,
     NEED_LIBRARIES,
+    NOT_AS_SYCL,
     PROGRAMS,
+    SYCL_CAVEATS,
     assert_prints_expected,
     corpus,
     sampled,
@@ -18,16 +20,18 @@ from helpers import (
 
 from xlate.toolchains import find
 
-DIAGNOSED = {"indirect-calls-recursion": "X107"}
-PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
+PORTED = [name for name in PROGRAMS if name not in NOT_AS_SYCL]
 # A port takes 20 s or more to compile. These cover the most.
-ALWAYS_RUN = "cublas-basics divergent-barriers runtime-tour texture-objects thrust-cub warp-operations".split()
+ALWAYS_RUN = """
+    barrier-objects cublas-basics divergent-barriers graph-shapes heap-reuse matrix-shapes runtime-tour sparse-algebra
+    texture-objects thrust-cub warp-operations
+""".split()
 
 
 @pytest.fixture
 def port(name, tmp_path):
     done = xlate("syclify", corpus(name), "-o", tmp_path / name)
-    has_caveats = name.startswith("texture-") or name in ("grid-barrier", "random-numbers")
+    has_caveats = name in SYCL_CAVEATS
     assert (done.returncode, set(re.findall(r"caveat \[(\w+)", done.stderr))) == (0, {"X201"} if has_caveats else set())
     return tmp_path / name
 

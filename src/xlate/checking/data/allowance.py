@@ -23,6 +23,7 @@ _ENOUGH_FOR_A_SCALE = 8
 _SAMPLE = 1 << 16
 _NEIGHBOURS = 16
 _LAST_BITS = 4
+_PEERS = 32
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,15 @@ def typical(sizes: Array, strays: Array) -> tuple[float, float]:
     return float(np.median(distinct)), float(np.median(strays.flat[moved[places]]))
 
 
+def _strays_of_peers(sizes: Array, strays: Array) -> Array:
+    """For each real, the furthest that rounding moves the smaller ones and the next few. They show if sums cancel."""
+    moved = np.flatnonzero((strays > 0) & np.isfinite(strays))
+    moved = moved[:: len(moved) // _SAMPLE + 1]
+    moved = moved[np.argsort(sizes.flat[moved])]
+    places = np.minimum(np.searchsorted(sizes.flat[moved], sizes) + _PEERS, len(moved) - 1)
+    return np.asarray(np.maximum.accumulate(strays.flat[moved])[places])
+
+
 def _guessed_size(sizes: Array) -> float:
     ordinary = sizes[(sizes > 0) & (sizes < 1e30)]
     return float(np.median(np.unique(ordinary[:: len(ordinary) // _SAMPLE + 1]))) if ordinary.size else 0
@@ -93,7 +103,9 @@ def _guessed_size(sizes: Array) -> float:
 
 def judge_reals(numbers: Numbers, tolerance: Tolerance, narrow_kind: str = "") -> Judgement:
     """A sum that cancels keeps the errors of its terms, and a few runs may not show that. So the typical error of the
-    buffer's other reals is allowed too. The emulator's 16-bit reals do not follow its rounding, so theirs is a guess.
+    buffer's other reals is allowed too, unless those of a like size show that no sum cancels there.
+
+    The emulator's 16-bit reals do not follow its rounding, so theirs is a guess.
     """
     sizes = np.where(np.isfinite(numbers.expected), np.abs(numbers.expected), 0)
     strays = np.zeros(sizes.shape, sizes.dtype)
@@ -105,8 +117,13 @@ def judge_reals(numbers: Numbers, tolerance: Tolerance, narrow_kind: str = "") -
     if guessed:
         size = _guessed_size(sizes)
         absolute *= min(size or 1, 1) if tolerance.atol is None else 1
-    sizes = np.maximum(sizes, size)
-    allowed = tolerance.relative(narrow_kind) * sizes + absolute + NOISE_MARGIN * usual_stray
+    terms, their_strays = np.full_like(sizes, size), np.full_like(sizes, usual_stray)
+    if size and not guessed:
+        kind = np.finfo(sizes.dtype)
+        peers = np.where(strays > 0, np.maximum(_strays_of_peers(sizes, strays), kind.tiny), np.inf)
+        terms, their_strays = np.minimum(terms, _LAST_BITS * peers / kind.eps), np.minimum(their_strays, peers)
+    sizes = np.maximum(sizes, terms)
+    allowed = tolerance.relative(narrow_kind) * sizes + absolute + NOISE_MARGIN * their_strays
     masked = NOISE_MARGIN * strays > np.maximum(MASKING_SHARE * sizes, allowed)
     off = apart(numbers.expected, numbers.actual)
     wrong = off > allowed + NOISE_MARGIN * strays

@@ -158,6 +158,8 @@ class Judge:
             result.verdict, result.reason = Verdict.MATCH, str(result.evidence)
         if result.port.toolchain == "hip-emu":
             result.reason += "; AMD's code was not run"
+        if (result.original.is_emulated or result.port.is_emulated) and self._traits.math_libraries:
+            result.reason += f"; the CPU stood in for {', '.join(self._traits.math_libraries)}"
 
     def _lack_of_evidence(self, found: Findings, depends_on_kernels: bool | None) -> str | None:
         if doubts := found.data.doubts + found.files.doubts:

@@ -7,6 +7,7 @@ from pathlib import Path
 from xlate.building.stage import Stage
 from xlate.checking.text.kernel_prints import kernel_patterns
 from xlate.cpp.tokens import read_source
+from xlate.emulator import stand_ins
 from xlate.project import projects
 from xlate.tracing.instrument import program_of
 
@@ -34,6 +35,11 @@ class Traits:
     def may_hide_launches(self) -> bool:
         """Whether it may run kernels that no probe sees."""
         return any(map(_LAUNCH_WITHOUT_PROBE.search, self._sources.values()))
+
+    @functools.cached_property
+    def math_libraries(self) -> list[str]:
+        """Those that it uses and for which an emulator has a stand-in."""
+        return stand_ins.included(self._sources)
 
     @functools.cached_property
     def kernel_prints(self) -> list[re.Pattern[str]]:

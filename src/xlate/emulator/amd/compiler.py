@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Sequence
 
+from xlate.emulator import stand_ins
 from xlate.emulator.amd import linker, workbench
 from xlate.toolchains.command_line import CommandLine
 from xlate.toolchains.model import Toolchain
@@ -16,8 +17,9 @@ def run_hipcc(toolchain: Toolchain, command: Sequence[str]) -> int:
     added = [f"-B{directory}", f"--rocm-device-lib-path={directory / 'bitcode'}", "-foffload-lto"]
     added += ["--no-offload-compress", "--no-offload-new-driver"]
     if CommandLine.parse(words, cpp_is_gpu=True).links:
-        libraries = {f"-l{path.stem[3:]}" for path in directory.glob("lib*.a")}
-        words = [word for word in words if word not in libraries]
+        words = stand_ins.in_place_of(words, workbench.Workbench.load(directory).math_libraries)
+        own = {f"-l{path.stem[3:]}" for path in directory.glob("lib*.a")}
+        words = [word for word in words if word not in own]
         added += ["-no-hip-rt", f"-L{directory}", f"-l:{workbench.RUNTIME}", f"-Wl,-rpath,{directory}"]
     quietly = ["--start-no-unused-arguments", *added, "--end-no-unused-arguments"]
     environment = os.environ | ({linker.LOCKSTEP: "1"} if toolchain.lockstep else {})

@@ -15,6 +15,7 @@ from xlate.base import cache_entries, process
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import PACKAGE, SUPPORT, cache_dir, fingerprint
+from xlate.emulator import stand_ins
 from xlate.toolchains.model import Toolchain
 
 RUNTIME = "libxlate_amd_cpu.so"
@@ -29,10 +30,16 @@ class Workbench(msgspec.Struct, frozen=True):
     directory: str
     llvm: str
     """The directory of the programs that belong to hipcc's clang."""
+    headers: str
+    """Where HIP's are."""
     cpu: str
 
     def program(self, name: str) -> str:
         return str(Path(self.llvm, name))
+
+    def math_libraries(self) -> Path | None:
+        """The shared object that stands in for AMD's math libraries, if it can be had."""
+        return stand_ins.prepare("hip", [self.program("clang++"), "--no-default-config"], [self.headers])
 
     @classmethod
     def load(cls, directory: Path) -> "Workbench":
@@ -74,7 +81,7 @@ def _build(hipcc: tuple[str, ...], environment: dict[str, str], directory: Path)
     headers = next((Path(each) for each in searched if Path(each, "hip/hip_runtime_api.h").is_file()), None)
     if not (llvm and ockl and headers):
         raise BrokenEnvironmentError(f"{hipcc[0]} does not tell where its clang, headers and device libraries are")
-    bench = Workbench(str(directory), llvm[1], _cpu())
+    bench = Workbench(str(directory), llvm[1], str(headers), _cpu())
     _build_device_libraries(bench, Path(ockl[1]))
     _build_runtime(bench, headers)
     start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from xlate.emulator.amd.linker import main; main()"

@@ -62,6 +62,10 @@ template <class T = void>
 inline XL_(Error_t) XL_OR(cudaMallocHost, hipHostMalloc)(T **pointer, size_t bytes, unsigned = 0) {
   return XLATE_ALLOCATE(host);
 }
+#ifndef XLATE_EMU_HIP
+// The form for C, whose address Thrust takes.
+inline cudaError_t cudaMallocHost(void **pointer, size_t bytes) { return cudaMallocHost(pointer, bytes, 0); }
+#endif
 template <class T = void>
 XL_CALL(MallocPitch)(T **pointer, size_t *pitch, size_t width, size_t height) {
   *pitch = (width + 511) / 512 * 512;

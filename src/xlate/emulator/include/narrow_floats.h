@@ -23,16 +23,16 @@ struct alignas(4) NarrowPairBits {
 template <int E>
 struct Narrow {
   Narrow() = default;
-  Narrow(NarrowBits<E> raw) : bits_(raw.x) {}
+  Narrow(NarrowBits<E> raw) : __x(raw.x) {}
   template <class T, require<std::is_floating_point<T>::value> = 0>
-  Narrow(T x) : bits_(rounding::narrow<E>(x, rounding::rn)) {}
+  Narrow(T x) : __x(rounding::narrow<E>(x, rounding::rn)) {}
   template <class T, require<std::is_integral<T>::value> = 0>
   Narrow(T x) : Narrow(XL_OR(rounding::sticky(x), float(x))) {}
   template <int Other>
   explicit Narrow(Narrow<Other> x) : Narrow(float(x)) {}
 
-  operator NarrowBits<E>() const { return {bits_}; }
-  operator float() const { return rounding::widened<E, 15 - E>(bits_); }
+  operator NarrowBits<E>() const { return {__x}; }
+  operator float() const { return rounding::widened<E, 15 - E>(__x); }
   // AMD's instructions saturate to 32 bits, and from half to 16. Narrower results are cut from those.
   template <class T, require<std::is_integral<T>::value && !std::is_same<T, bool>::value> = 0>
   explicit operator T() const {
@@ -56,8 +56,8 @@ struct Narrow {
   Narrow operator++(int) { return std::exchange(*this, *this + Narrow(1)); }
   Narrow operator--(int) { return std::exchange(*this, *this - Narrow(1)); }
 
- private:
-  unsigned short bits_;
+ protected:
+  unsigned short __x;  // libcu++ knows it by this name
 };
 
 template <int E>

@@ -4,15 +4,16 @@ import re
 
 import pytest
 from helpers import (
+    NOT_AS_SYCL,
     PROGRAMS,
+    SYCL_CAVEATS,
     corpus,
     xlate,
 )
 
 from xlate.cpp.tokens import Tokens, read_source
 
-DIAGNOSED = {"indirect-calls-recursion": "X107"}
-PORTED = [name for name in PROGRAMS if name not in DIAGNOSED]
+PORTED = [name for name in PROGRAMS if name not in NOT_AS_SYCL]
 # These have a meaning of their own for some of CUDA's names, or build them with `##`.
 KEEP_NAMES = {"lookalike-identifiers", "own-overloads", "version-guards", "token-pasting", "intrinsic-sweep"}
 KEEP_NAMES |= {"inactive-branches"}  # an unfinished launch under `#if 0`
@@ -24,7 +25,7 @@ CUDA_NAME = re.compile(
 @pytest.fixture
 def port(name, tmp_path):
     done = xlate("syclify", corpus(name), "-o", tmp_path / name)
-    has_caveats = name.startswith("texture-") or name in ("grid-barrier", "random-numbers")
+    has_caveats = name in SYCL_CAVEATS
     assert (done.returncode, set(re.findall(r"caveat \[(\w+)", done.stderr))) == (0, {"X201"} if has_caveats else set())
     return tmp_path / name
 
@@ -37,7 +38,7 @@ def test_no_cuda_name_is_left(name, port):
     assert xlate("syclify", port, "--diff").stdout == ""
 
 
-@pytest.mark.parametrize("name", sorted(DIAGNOSED))
+@pytest.mark.parametrize("name", sorted(NOT_AS_SYCL))
 def test_what_cannot_be_ported_is_located(name):
     done = xlate("syclify", corpus(name), "--dry-run")
-    assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{DIAGNOSED[name]}\]", done.stderr)
+    assert done.returncode == 1 and re.search(rf"main\.cu:\d+:\d+: unsupported \[{NOT_AS_SYCL[name]}\]", done.stderr)

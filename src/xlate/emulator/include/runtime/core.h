@@ -173,6 +173,8 @@ int launch_by_address(const void *function, const Configuration &configuration, 
 // Work runs at once, which is one valid order for any set of streams, unless its stream is being captured or the
 // schedule is the adverse one.
 int submit(Stream *stream, graphs::kind type, void (*run)(const void *closure), const void *closure, size_t bytes);
+// The mode of <cfenv> in which kernels compute. `xlate verify` learns from others how far rounding can move results.
+int chosen_rounding();
 // With XLATE_EMU_ADVERSE set, threads and blocks run from the last to the first, and work is held back in its stream.
 bool is_adverse();
 

@@ -28,12 +28,6 @@ unsigned worker_count() {
   return std::max(std::thread::hardware_concurrency(), 1u);
 }
 
-// `xlate verify` learns from such runs how far rounding can move a program's results.
-int chosen_rounding() {
-  const char *const chosen = std::getenv("XLATE_EMU_ROUNDING");
-  return !chosen ? FE_TONEAREST : std::strcmp(chosen, "up") == 0 ? FE_UPWARD : FE_DOWNWARD;
-}
-
 class Device {
  public:
   void run(const Kernel &kernel, const Configuration &configuration) {
@@ -142,6 +136,11 @@ uint64_t schedule_seed() {
   static const char *const chosen = std::getenv("XLATE_EMU_SEED");
   static const uint64_t seed = chosen ? std::strtoull(chosen, nullptr, 10) : 0;
   return seed;
+}
+
+int chosen_rounding() {
+  const char *const chosen = std::getenv("XLATE_EMU_ROUNDING");
+  return !chosen ? FE_TONEAREST : std::strcmp(chosen, "up") == 0 ? FE_UPWARD : FE_DOWNWARD;
 }
 
 bool is_adverse() {

@@ -2,15 +2,10 @@
 #ifndef XLATE_SYCL_LIBRARIES_ALGORITHMS_H
 #define XLATE_SYCL_LIBRARIES_ALGORITHMS_H
 
-#include "containers.h"
-
-#include <oneapi/dpl/algorithm>
-#include <oneapi/dpl/numeric>
+#include "stencils.h"
 
 // The algorithms whose arguments or meaning are not oneDPL's.
 namespace xlate::dpl::detail::adapted {
-
-namespace one = oneapi::dpl;
 
 template <class P, class In, class Unary, class T, class Binary>
 T transform_reduce(P policy, In first, In last, Unary unary, T start, Binary binary) {
@@ -29,10 +24,6 @@ Out exclusive_scan(P policy, In first, In last, Out out, T start = T(), Binary b
   return one::exclusive_scan(policy, first, last, out, start, binary);
 }
 
-template <class P, class Body>
-void for_indices(P policy, std::ptrdiff_t count, Body body) {
-  one::for_each(policy, counting_iterator<std::ptrdiff_t>(0), counting_iterator<std::ptrdiff_t>(count), body);
-}
 template <class P, class Out, class F>
 void tabulate(P policy, Out first, Out last, F function) {
   for_indices(policy, last - first, [=](std::ptrdiff_t i) { first[i] = function(i); });
@@ -48,19 +39,6 @@ Out gather(P policy, Map first, Map last, In in, Out out) {
 template <class P, class In, class Map, class Out>
 void scatter(P policy, In first, In last, Map map, Out out) {
   for_indices(policy, last - first, [=](std::ptrdiff_t i) { out[map[i]] = first[i]; });
-}
-
-template <class P, class In, class Out, class Test>
-Out copy_if(P policy, In first, In last, Out out, Test test) {
-  return one::copy_if(policy, first, last, out, test);
-}
-template <class P, class In, class Stencil, class Out, class Test>
-Out copy_if(P policy, In first, In last, Stencil stencil, Out out, Test test) {
-  const auto from = one::make_zip_iterator(first, stencil);
-  const auto to = one::make_zip_iterator(out, one::discard_iterator());
-  return out + (one::copy_if(policy, from, from + (last - first), to,
-                             [=](auto both) { return bool(test(std::get<1>(both))); }) -
-                to);
 }
 
 // With one value to look for, oneDPL's functions of these names are C++'s, which would read device memory on the host.
@@ -108,7 +86,7 @@ XLATE_ALGORITHM(fill, value)
 XLATE_ALGORITHM(for_each, value)
 XLATE_ALGORITHM(generate, value)
 XLATE_ALGORITHM(replace, value)
-XLATE_ALGORITHM(replace_if, value)
+XLATE_ALGORITHM(is_partitioned, value)
 XLATE_ALGORITHM(reverse, value)
 XLATE_ALGORITHM(stable_sort, value)
 XLATE_ALGORITHM(stable_sort_by_key, value)
@@ -121,14 +99,16 @@ XLATE_ALGORITHM(max_element, in_first)
 XLATE_ALGORITHM(min_element, in_first)
 XLATE_ALGORITHM(minmax_element, in_first)
 XLATE_ALGORITHM(remove, in_first)
-XLATE_ALGORITHM(remove_if, in_first)
-XLATE_ALGORITHM(stable_partition, in_first)
+XLATE_ALGORITHM(generate_n, in_first)
+XLATE_ALGORITHM(is_sorted_until, in_first)
 XLATE_ALGORITHM(unique, in_first)
 XLATE_ALGORITHM(adjacent_difference, in_last)
 XLATE_ALGORITHM(inclusive_scan, in_last)
 XLATE_ALGORITHM(merge, in_last)
 XLATE_ALGORITHM(remove_copy, in_last)
-XLATE_ALGORITHM(remove_copy_if, in_last)
+XLATE_ALGORITHM(replace_copy, in_last)
+XLATE_ALGORITHM(set_symmetric_difference, in_last)
+XLATE_ALGORITHM(mismatch, in_keys_and_values)
 XLATE_ALGORITHM(reverse_copy, in_last)
 XLATE_ALGORITHM(set_difference, in_last)
 XLATE_ALGORITHM(set_intersection, in_last)
@@ -140,7 +120,10 @@ XLATE_ALGORITHM(unique_copy, in_last)
 // Thrust's sorts and partitions are stable in practice, and programs count on it.
 XLATE_ALGORITHM_AS(sort, value, oneapi::dpl::stable_sort)
 XLATE_ALGORITHM_AS(sort_by_key, value, oneapi::dpl::stable_sort_by_key)
-XLATE_ALGORITHM_AS(partition, in_first, oneapi::dpl::stable_partition)
+XLATE_ALGORITHM_AS(stable_partition, in_first, detail::adapted::partition)
+XLATE_ALGORITHM_AS(stable_partition_copy, in_last_two, detail::adapted::partition_copy)
+XLATE_ALGORITHM_AS(partition_point, in_first, oneapi::dpl::find_if_not)
+XLATE_ALGORITHM_AS(uninitialized_fill, value, oneapi::dpl::fill)
 XLATE_ALGORITHM_AS(inner_product, value, oneapi::dpl::transform_reduce)
 XLATE_ALGORITHM_AS(reduce_by_key, in_last_two, oneapi::dpl::reduce_by_segment)
 XLATE_ALGORITHM_AS(inclusive_scan_by_key, in_last, oneapi::dpl::inclusive_scan_by_segment)
@@ -150,7 +133,18 @@ XLATE_ADAPTED(transform_reduce, value)
 XLATE_ADAPTED(tabulate, value)
 XLATE_ADAPTED(sequence, value)
 XLATE_ADAPTED(scatter, value)
+XLATE_ADAPTED(replace_if, value)
+XLATE_ADAPTED(scatter_if, value)
+XLATE_ADAPTED(partition, in_first)
+XLATE_ADAPTED(remove_if, in_first)
+XLATE_ADAPTED(partition_copy, in_last_two)
+XLATE_ADAPTED(unique_by_key_copy, in_last_two)
+XLATE_ADAPTED(merge_by_key, in_last_two)
 XLATE_ADAPTED(gather, in_last)
+XLATE_ADAPTED(gather_if, in_last)
+XLATE_ADAPTED(transform_if, in_last)
+XLATE_ADAPTED(remove_copy_if, in_last)
+XLATE_ADAPTED(replace_copy_if, in_last)
 XLATE_ADAPTED(copy_if, in_last)
 XLATE_ADAPTED(exclusive_scan, in_last)
 XLATE_ADAPTED(transform_inclusive_scan, in_last)

@@ -189,50 +189,64 @@ struct BlockExchange : detail::collective<detail::cells<T, Width * Height * Dept
   }
 };
 
-// Each key's place is the number of keys that go before it, which takes time in the square of the tile's size.
-template <class Key, int Width, int Items, class Value = NullType, int RadixBits = 4>
-struct BlockRadixSort : detail::collective<detail::cells<std::aligned_union_t<0, Key, Value>, Width * Items>> {
-  using detail::collective<detail::cells<std::aligned_union_t<0, Key, Value>, Width * Items>>::collective;
+namespace detail {
 
-#define XLATE_SORT(name, descending, stripes)                                                             \
-  void name(Key(&keys)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {                        \
-    sort(descending, stripes, first_bit, end_bit, keys);                                                  \
-  }                                                                                                       \
-  void name(Key(&keys)[Items], Value(&values)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) { \
-    sort(descending, stripes, first_bit, end_bit, keys, values);                                          \
+// Each key's place is the number of keys that go before it, which takes time in the square of the tile's size.
+template <class Key, int Threads, int Items, class Value>
+struct sorter : collective<cells<std::aligned_union_t<0, Key, Value>, Threads * Items>> {
+  using collective<cells<std::aligned_union_t<0, Key, Value>, Threads * Items>>::collective;
+
+ protected:
+  // Only the first `valid` keys of the tile move.
+  template <class Less, class... Values>
+  void sort(Less less, int valid, bool stripes, Key (&keys)[Items], Values &...values) {
+    Key *all = reinterpret_cast<Key *>(&this->shared[0]);
+    const arrangement own = blocked(this->place, Items);
+    store(own, all, keys);
+    barrier();
+    int ranks[Items] = {};
+    for (int i = 0; i < Items; ++i) {
+      for (int other = 0; other < sycl::min(valid, Threads * Items); ++other)
+        ranks[i] += other < own[i] ? !less(keys[i], all[other]) : bool(less(all[other], keys[i]));
+      if (own[i] >= valid) ranks[i] = own[i];
+    }
+    const arrangement to = stripes ? striped(this->place, Threads) : own;
+    move(keys, ranks, to), (move(values, ranks, to), ...);
+    barrier();
+  }
+  template <class T>
+  void move(T (&items)[Items], const int (&ranks)[Items], arrangement to) {
+    T *all = reinterpret_cast<T *>(&this->shared[0]);
+    barrier();
+    for (int i = 0; i < Items; ++i) all[ranks[i]] = items[i];
+    barrier();
+    load(to, all, items);
+  }
+};
+
+inline auto by_digits(int first_bit, int end_bit, bool descending) {
+  return [=](auto a, auto b) {
+    return radix_digits(a, first_bit, end_bit, descending) < radix_digits(b, first_bit, end_bit, descending);
+  };
+}
+
+}  // namespace detail
+
+template <class Key, int Width, int Items, class Value = NullType, int RadixBits = 4>
+struct BlockRadixSort : detail::sorter<Key, Width, Items, Value> {
+  using detail::sorter<Key, Width, Items, Value>::sorter;
+
+#define XLATE_SORT(name, descending, stripes)                                                                 \
+  void name(Key(&keys)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {                            \
+    this->sort(detail::by_digits(first_bit, end_bit, descending), detail::everything, stripes, keys);         \
+  }                                                                                                           \
+  void name(Key(&keys)[Items], Value(&values)[Items], int first_bit = 0, int end_bit = 8 * sizeof(Key)) {     \
+    this->sort(detail::by_digits(first_bit, end_bit, descending), detail::everything, stripes, keys, values); \
   }
   XLATE_SORT(Sort, false, false)
   XLATE_SORT(SortDescending, true, false)
   XLATE_SORT(SortBlockedToStriped, false, true)
   XLATE_SORT(SortDescendingBlockedToStriped, true, true)
-
- private:
-  template <class... Values>
-  void sort(bool descending, bool stripes, int first_bit, int end_bit, Key (&keys)[Items], Values &...values) {
-    Key *all = reinterpret_cast<Key *>(&this->shared[0]);
-    const detail::arrangement own = detail::blocked(this->place, Items);
-    detail::store(own, all, keys);
-    barrier();
-    int ranks[Items] = {};
-    for (int i = 0; i < Items; ++i) {
-      const uint64_t mine = detail::radix_digits(keys[i], first_bit, end_bit, descending);
-      for (int other = 0; other < Width * Items; ++other) {
-        const uint64_t theirs = detail::radix_digits(all[other], first_bit, end_bit, descending);
-        ranks[i] += theirs < mine || (theirs == mine && other < own[i]);
-      }
-    }
-    const detail::arrangement to = stripes ? detail::striped(this->place, Width) : own;
-    move(keys, ranks, to), (move(values, ranks, to), ...);
-    barrier();
-  }
-  template <class T>
-  void move(T (&items)[Items], const int (&ranks)[Items], detail::arrangement to) {
-    T *all = reinterpret_cast<T *>(&this->shared[0]);
-    barrier();
-    for (int i = 0; i < Items; ++i) all[ranks[i]] = items[i];
-    barrier();
-    detail::load(to, all, items);
-  }
 };
 
 }  // namespace xlate::primitives

@@ -78,6 +78,18 @@ To copy_n(Policy policy, From first, Count count, To out) {
 }
 
 template <class T>
+struct device_allocator {
+  using value_type = T;
+  using pointer = device_ptr<T>;
+  using size_type = size_t;
+  pointer allocate(size_t count) { return device_malloc<T>(count); }
+  void deallocate(pointer memory, size_t) { device_free(memory); }
+};
+template <class T>
+using device_malloc_allocator = device_allocator<T>;
+
+// An allocator gives the memory, and does not construct the elements.
+template <class T, class Allocator = device_allocator<T>>
 class device_vector {
  public:
   using value_type = T;
@@ -96,14 +108,14 @@ class device_vector {
   device_vector(Iterator first, Iterator last) {
     assign(first, last);
   }
-  template <class U, class Allocator>
-  device_vector(const std::vector<U, Allocator> &other) : device_vector(other.begin(), other.end()) {}
-  template <class U>
-  device_vector(const device_vector<U> &other) : device_vector(other.begin(), other.end()) {}
+  template <class U, class Its>
+  device_vector(const std::vector<U, Its> &other) : device_vector(other.begin(), other.end()) {}
+  template <class U, class Its>
+  device_vector(const device_vector<U, Its> &other) : device_vector(other.begin(), other.end()) {}
   device_vector(std::initializer_list<T> values) : device_vector(values.begin(), values.end()) {}
   device_vector(const device_vector &other) : device_vector(other.begin(), other.end()) {}
   device_vector(device_vector &&other) noexcept { swap(other); }
-  ~device_vector() { device_free(data_); }
+  ~device_vector() { release(data_); }
 
   // The memory stays where it is if it is large enough, since the program may hold a pointer to it.
   device_vector &operator=(const device_vector &other) { return assign(other.begin(), other.end()), *this; }
@@ -166,11 +178,15 @@ class device_vector {
 
  private:
   void reallocate(size_t count) {
-    const iterator old = std::exchange(data_, device_malloc<T>(count));
+    const iterator old = std::exchange(data_, iterator(allocator_.allocate(count)));
     xlate::memcpy(data_.get(), old.get(), size_ * sizeof(T));
-    device_free(old), capacity_ = count;
+    release(old), capacity_ = count;
+  }
+  void release(iterator memory) {
+    if (memory.get()) allocator_.deallocate(memory, capacity_);
   }
 
+  Allocator allocator_;
   iterator data_;
   size_t size_ = 0, capacity_ = 0;
 };
@@ -186,8 +202,8 @@ struct host_vector : std::vector<T> {
   }
   template <class Other, class = decltype(std::declval<const Other &>().begin())>
   host_vector(const Other &other) : host_vector(other.begin(), other.end()) {}
-  template <class U>
-  host_vector &operator=(const device_vector<U> &other) {
+  template <class U, class Its>
+  host_vector &operator=(const device_vector<U, Its> &other) {
     return assign(other.begin(), other.end()), *this;
   }
 

@@ -55,6 +55,15 @@ struct DeviceReduce {
   XLATE_PRIMITIVE(Sum, In in, Out out, std::ptrdiff_t count) {
     return Reduce(scratch, bytes, in, out, count, primitives::Sum(), detail::sum_of<In, Out>(), stream);
   }
+  template <class Keys, class Unique, class In, class Out, class Number, class Op>
+  XLATE_PRIMITIVE(ReduceByKey, Keys keys, Unique unique, In in, Out out, Number runs, Op op, std::ptrdiff_t count) {
+    XLATE_SIZE_ONLY();
+    return detail::put(
+        runs,
+        dpl::reduce_by_key(dpl::device.on(stream), keys, Keys(keys + count), in, unique, out, Equality(), op).first -
+            unique,
+        stream);
+  }
 
 #define XLATE_EXTREME(Name, worst)                                                                                     \
   template <class In, class Out, class T = detail::value_of<In>>                                                       \
@@ -89,6 +98,14 @@ struct DeviceSegmentedReduce {
     return Reduce(scratch, bytes, in, out, segments, begins, ends, primitives::Sum(), detail::sum_of<In, Out>(),
                   stream);
   }
+#define XLATE_SEGMENTED_EXTREME(Name, worst)                                           \
+  template <class In, class Out, class Begins, class Ends>                             \
+  XLATE_PRIMITIVE(Name, In in, Out out, int segments, Begins begins, Ends ends) {      \
+    return Reduce(scratch, bytes, in, out, segments, begins, ends, primitives::Name(), \
+                  std::numeric_limits<detail::value_of<In>>::worst(), stream);         \
+  }
+  XLATE_SEGMENTED_EXTREME(Max, lowest)
+  XLATE_SEGMENTED_EXTREME(Min, max)
 };
 
 struct DeviceScan {
@@ -113,6 +130,14 @@ struct DeviceScan {
   XLATE_PRIMITIVE(InclusiveSum, In in, Out out, std::ptrdiff_t count) {
     return InclusiveScan(scratch, bytes, in, out, Sum(), count, stream);
   }
+};
+
+// It keeps no memory for later.
+struct CachingDeviceAllocator {
+  explicit CachingDeviceAllocator(bool = false) {}
+  error DeviceAllocate(void **memory, size_t bytes, stream_t = default_stream) { return malloc_device(memory, bytes); }
+  error DeviceFree(void *memory) { return xlate::free(memory); }
+  error FreeAllCached() { return success; }
 };
 
 struct DeviceSelect {

@@ -10,6 +10,11 @@ struct host_policy {};
 struct device_policy {
   stream_t stream = default_stream;
   device_policy on(stream_t chosen) const { return {chosen}; }
+  // oneDPL finds its own scratch memory, so an allocator for that is not asked.
+  template <class Allocator>
+  device_policy operator()(Allocator &&) const {
+    return *this;
+  }
 };
 constexpr host_policy host, seq;
 constexpr device_policy device;

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "placeholders.h"
+
 namespace xlate::dpl {
 
 using std::advance, std::distance, std::iterator_traits, std::max, std::min, std::next, std::prev, std::swap;

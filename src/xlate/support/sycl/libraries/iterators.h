@@ -192,6 +192,23 @@ auto make_zip_iterator(tuple<Iterators...> iterators) {
   return std::make_from_tuple<oneapi::dpl::zip_iterator<Iterators...>>(iterators);
 }
 
+template <class F>
+struct zip_function {
+  mutable F function;
+  template <class Tuple, size_t... Places>
+  auto call(Tuple &all, std::index_sequence<Places...>) const {
+    return function(get<Places>(all)...);
+  }
+  template <class Tuple>
+  auto operator()(Tuple all) const {
+    return call(all, std::make_index_sequence<tuple_size<Tuple>::value>());
+  }
+};
+template <class F>
+zip_function<F> make_zip_function(F function) {
+  return {function};
+}
+
 }  // namespace xlate::dpl
 
 #endif  // XLATE_SYCL_LIBRARIES_ITERATORS_H

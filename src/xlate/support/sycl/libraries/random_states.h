@@ -1,4 +1,4 @@
-// cuRAND's generators for kernels. XORWOW and Philox give cuRAND's bits for the same seed, subsequence and offset.
+// cuRAND's generators for kernels. They give cuRAND's bits for the same seed, subsequence and offset.
 #ifndef XLATE_SYCL_LIBRARIES_RANDOM_STATES_H
 #define XLATE_SYCL_LIBRARIES_RANDOM_STATES_H
 
@@ -110,6 +110,72 @@ struct philox {
   void skip_subsequences(uint64_t count) { subsequence += count, refill(); }
 };
 
+namespace detail {
+
+// The steps of one half of MRG32k3a are powers of a matrix.
+template <uint64_t Modulus>
+struct recurrence {
+  unsigned rows[3][3];
+
+  constexpr void advance(unsigned (&state)[3]) const {
+    uint64_t next[3] = {};
+    for (int i = 0; i < 9; ++i) next[i / 3] += uint64_t(rows[i / 3][i % 3]) * state[i % 3] % Modulus;
+    for (int i = 0; i < 3; ++i) state[i] = next[i] % Modulus;
+  }
+  constexpr recurrence squared(int times) const {
+    recurrence made = *this;
+    while (times-- > 0) made = made.squared_once();
+    return made;
+  }
+  constexpr recurrence squared_once() const {
+    recurrence made = {};
+    for (int column = 0; column < 3; ++column) {
+      unsigned own[3] = {rows[0][column], rows[1][column], rows[2][column]};
+      advance(own);
+      for (int row = 0; row < 3; ++row) made.rows[row][column] = own[row];
+    }
+    return made;
+  }
+};
+constexpr uint64_t first_modulus = 4294967087, second_modulus = 4294944443;
+constexpr recurrence<first_modulus> first_half = {{{0, 1, 0}, {0, 0, 1}, {first_modulus - 810728, 1403580, 0}}};
+constexpr recurrence<second_modulus> second_half = {{{0, 1, 0}, {0, 0, 1}, {second_modulus - 1370589, 0, 527612}}};
+
+}  // namespace detail
+
+// L'Ecuyer's combined multiple recursive generator.
+struct mrg32k3a {
+  unsigned first[3], second[3];
+  detail::spare_normals normals;
+
+  // From 1 to the first modulus.
+  unsigned draw() {
+    detail::first_half.advance(first), detail::second_half.advance(second);
+    return unsigned(first[2] - second[2] + (first[2] > second[2] ? 0 : detail::first_modulus));
+  }
+  unsigned next() { return unsigned(draw() * 1.000000048662); }
+  void seed(uint64_t value) {
+    const uint64_t parts[] = {value ? unsigned(value) ^ 0x55555555 : 1, value ? unsigned(value >> 32) ^ 0xaaaaaaaa : 1};
+    for (int i = 0; i < 3; ++i)
+      first[i] = 12345 * parts[i % 2] % detail::first_modulus,
+      second[i] = 12345 * parts[1 - i % 2] % detail::second_modulus;
+    normals = {};
+  }
+  void skip(uint64_t steps) { leap(steps, detail::first_half, detail::second_half); }
+  template <int Power = 76>
+  void skip_subsequences(uint64_t count) {
+    constexpr auto one = detail::first_half.squared(Power);
+    constexpr auto other = detail::second_half.squared(Power);
+    leap(count, one, other);
+  }
+
+  template <class One, class Other>
+  void leap(uint64_t count, One one, Other other) {
+    for (; count; count >>= 1, one = one.squared_once(), other = other.squared_once())
+      if (count & 1) one.advance(first), other.advance(second);
+  }
+};
+
 template <class State>
 void init(uint64_t seed, uint64_t subsequence, uint64_t offset, State *state) {
   state->seed(seed), state->skip_subsequences(subsequence), state->skip(offset);
@@ -123,6 +189,9 @@ void skipahead_sequence(uint64_t count, State *state) {
   state->skip_subsequences(count);
 }
 
+inline void skipahead_subsequence(uint64_t count, mrg32k3a *state) { state->skip_subsequences(count); }
+inline void skipahead_sequence(uint64_t count, mrg32k3a *state) { state->skip_subsequences<127>(count); }
+
 template <class State>
 unsigned bits(State *state) {
   return state->next();
@@ -134,6 +203,8 @@ template <class State>
 float uniform(State *state) {
   return state->next() * 0x1p-32f + 0x1p-33f;
 }
+inline double uniform_double(mrg32k3a *state) { return state->draw() * 2.3283065498378288e-10; }
+inline float uniform(mrg32k3a *state) { return float(uniform_double(state)); }
 inline ::float4 uniform4(philox *state) { return {uniform(state), uniform(state), uniform(state), uniform(state)}; }
 
 namespace detail {
@@ -143,6 +214,8 @@ double uniform_53_bits(State *state) {
   const uint64_t low = state->next(), high = state->next();
   return (low ^ high << 21) * 0x1p-53 + 0x1p-54;
 }
+
+inline double uniform_53_bits(mrg32k3a *state) { return uniform_double(state); }
 
 template <class Pair, class Real>
 Pair box_muller(Real u, Real turn) {

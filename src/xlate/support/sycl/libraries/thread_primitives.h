@@ -12,6 +12,8 @@ namespace xlate::primitives {
 
 using Sum = std::plus<>;
 using Equality = std::equal_to<>;
+using Inequality = std::not_equal_to<>;
+using Difference = std::minus<>;
 using Max = dpl::maximum<>;
 using Min = dpl::minimum<>;
 struct NullType {};

@@ -1,0 +1,5 @@
+main: main.cu
+	nvcc -std=c++17 -O2 -arch=sm_90 main.cu -o main -lcusparse
+
+run: main
+	./main

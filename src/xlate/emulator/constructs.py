@@ -1,0 +1,36 @@
+"""What kernels, launches and inline PTX become on the emulator. include/lowering.h has what the new text calls."""
+
+import re
+
+from xlate.cpp.edits import Edit
+from xlate.cpp.syntax.asm import Asm
+from xlate.cpp.syntax.launches import Launch, configuration_of
+from xlate.cpp.tokens import Tokens
+from xlate.rules import ptx
+
+INDICES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+KERNEL_CLOSING = "; }); }"
+_EMU = "::xlate::emu::"
+
+
+def kernel_opening(name: str, *, first: str = "", takes_indices: bool = False, is_alone: bool = False) -> str:
+    """What goes before a kernel's body, so that it runs for every thread. `first` runs once before that."""
+    indices = ", ".join(f"const decltype(::{index}) {index if takes_indices else ''}" for index in INDICES)
+    return f'{{ {first}{_EMU}launch<{str(is_alone).lower()}>("{name}", [&] {{ return [=]({indices}) mutable -> void '
+
+
+def launch(tokens: Tokens, found: Launch) -> Edit:
+    assert found.arguments_end is not None
+    stop = found.arguments_end + 1
+    call = tokens.extent(found.callee), tokens.extent((found.closing[1], stop))
+    parts = f"({_EMU}configure(", *configuration_of(tokens, found), "), ", *call, ")"
+    return Edit(*tokens.extent((found.callee[0], stop)), parts, "emulator")
+
+
+def inline_ptx(tokens: Tokens, asm: Asm) -> Edit:
+    try:
+        parts = tuple(ptx.lower(tokens, asm, carry=ptx.CARRY).parts)
+    except ptx.UnsupportedPtxError as error:
+        reason = re.sub(r'["\\]', "", str(error))
+        parts = (f'{_EMU}fatal("%s", "inline PTX is not supported because of {reason}")',)
+    return Edit(*tokens.extent(asm.span), parts, "emulator")
