@@ -16,7 +16,7 @@ from xlate.cpp.model.reading.entities import Class, Function, Routine, Variable
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.cpp.tokens import Span, Tokens
-from xlate.tracing.calls import NULL, as_role, RULE, Probe, is_librarys, member_call, probed_call, whole_call
+from xlate.tracing.calls import NULL, RULE, Probe, as_role, is_librarys, member_call, probed_call, whole_call
 
 _THRUST = frozenset({"thrust", "xlate::dpl"})
 _CUB = frozenset({"cub", "hipcub", "xlate::primitives"})
