@@ -26,7 +26,7 @@ NEED_LIBRARIES = {path.parent.name for path in REPOSITORY.glob("corpus/libraries
 # Those whose SYCL port is unsupported, with the code, and those whose port has caveats about an API.
 NOT_AS_SYCL = {"indirect-calls-recursion": "X107", "modules": "X102"}
 SYCL_CAVEATS = {name for name in PROGRAMS if name.startswith("texture-")}
-SYCL_CAVEATS |= {"driver-and-tools", "graph-shapes", "grid-barrier", "random-numbers", "small-numbers", "wide-groups"}
+SYCL_CAVEATS |= {"driver-and-tools", "graph-shapes", "grid-barrier", "random-numbers", "small-numbers"}
 # A GPU fuses multiplications and additions, so these checksums differ in their last digits.
 INEXACT = {"stencil", "n-body"}
 # Seconds after which a wait counts as a hang.

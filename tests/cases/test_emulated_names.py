@@ -15,6 +15,8 @@ from xlate.toolchains import find
 INTERNAL = {"cudaImageHelpers", "hipImageHelpers", "hipMemcpyToArrayAsync", "hipMemcpyFromArrayAsync"}
 # HIP has them, and a port takes its own in their place.
 AVOIDED = {"hipCabs", "hipCabsf", "hipCdiv", "hipCdivf"}
+# The families whose names have rules for a namespace, and hardly any rows.
+BY_NAMESPACE = {"groups", "libcu++", "wmma"}
 
 
 def words(language):
@@ -45,7 +47,7 @@ def in_hip():
 
 def test_each_cuda_name_has_a_row_in_an_emulated_family(in_cuda):
     assert {word for word in in_cuda if any_api_pattern().fullmatch(word)} - names.lines().keys() == set()
-    assert {names.row(word).family for word in in_cuda & names.lines().keys()} == emulator.FAMILIES - {"groups"}
+    assert {names.row(word).family for word in in_cuda & names.lines().keys()} == emulator.FAMILIES - BY_NAMESPACE
 
 
 def test_what_runs_as_cuda_runs_as_hip(in_cuda, in_hip, rules):

@@ -143,8 +143,8 @@ def test_device_output_waits_for_a_synchronise(tmp_path):
 
 
 def test_unsupported_ptx_stops_the_program(run):
-    done = run('__global__ void k(long long *) { asm("cp.async.commit_group;"); }')
-    assert done.returncode == 134 and "cp.async.commit_group" in done.stderr
+    done = run('__global__ void k(long long *) { asm("wgmma.commit_group.sync.aligned;"); }')
+    assert done.returncode == 134 and "wgmma.commit_group" in done.stderr
 
 
 def test_ucontext_fallback():
@@ -156,7 +156,8 @@ def test_ucontext_fallback():
 @pytest.mark.parametrize("language", ["cuda", "hip"])
 def test_headers_have_no_warnings(language):
     headers = sorted((EMULATOR / language).rglob("*.h"))
-    marks = ["-D__xlate_device__=", "-D__xlate_host__=", "-DXLATE_EMU_LOWERING"]
+    marks = ["-D__xlate_device__=", "-D__xlate_host__=", "-D__xlate_shared__=static", "-DXLATE_EMU_LOWERING"]
+    marks.append(f"-I{EMULATOR / language}")
     command = ["g++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *marks, "-x", "c++", "-"]
     extra = sorted((EMULATOR / "runtime").glob("*.cpp")) if language == "cuda" else []
     done = subprocess.run(

@@ -14,6 +14,7 @@ def test_every_new_name_exists_and_the_headers_give_no_warning(tmp_path, sycl_ru
     renamed = {rule.replacement(name.rpartition("::")[2]) for rule in rules if rule.to for name in rule.names}
     renamed |= {f"{rule.to}::{member}" for rule in rules if rule.to for member in rule.members}
     namespaces = {"xlate::groups", "xlate::dpl", "xlate::dpl::cuda", "xlate::primitives"}
+    namespaces |= {"xlate::cuda", "xlate::nvcuda", "xlate::dpl::placeholders", "xlate::dpl::random"}
     wanted = sorted({re.sub(r"[(<].*", "", name) for name in renamed if name.startswith("xlate::")} - namespaces)
     assert len(wanted) > 900
     lines = ["#include <bits/stdc++.h>", "using namespace std;", *(f'#include "{header}"' for header in HEADERS)]

@@ -4,6 +4,8 @@ import pytest
 from helpers import NEED_LIBRARIES, PROGRAMS, assert_prints_expected, corpus, sampled, xlate
 
 EMULATED = [name for name in PROGRAMS if name not in NEED_LIBRARIES]
+# `like_the_gpu` also runs a program by itself, without the compiler that `modules` calls when it runs.
+BY_ITSELF = [name for name in EMULATED if name != "modules"]
 BROAD = """
     atomics cooperative-groups cublas-basics half-precision intrinsic-sweep math-sweep own-overloads ptx-sweep
     runtime-tour symbols-across-files texture-grid texture-objects texture-references thrust-cub warp-operations
@@ -19,13 +21,13 @@ def port(name, tmp_path):
 
 @pytest.mark.parametrize("name", sampled(EMULATED, set(BROAD) - NEED_LIBRARIES))
 def test_original_on_the_emulator(name, like_the_gpu):
-    if (corpus(name) / "xlate-recording.json").exists():
+    if name in BY_ITSELF and (corpus(name) / "xlate-recording.json").exists():
         like_the_gpu(name, "cuda-emu")
     else:
         assert_prints_expected(xlate("run", corpus(name), "--toolchain", "cuda-emu"), name)
 
 
-@pytest.mark.parametrize("name", EMULATED)
+@pytest.mark.parametrize("name", BY_ITSELF)
 def test_port_on_the_emulator(name, like_the_gpu):
     like_the_gpu(name, "hip-emu")
 

@@ -23,8 +23,8 @@ from xlate.toolchains import find
 PORTED = [name for name in PROGRAMS if name not in NOT_AS_SYCL]
 # A port takes 20 s or more to compile. These cover the most.
 ALWAYS_RUN = """
-    barrier-objects cublas-basics divergent-barriers graph-shapes heap-reuse matrix-shapes runtime-tour sparse-algebra
-    texture-objects thrust-cub warp-operations
+    barrier-objects divergent-barriers graph-shapes heap-reuse runtime-tour sparse-algebra
+    cublas-basics texture-objects thrust-cub warp-operations
 """.split()
 
 

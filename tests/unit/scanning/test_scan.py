@@ -12,7 +12,7 @@ from xlate.base.diagnostics import Code
 
 SOURCES = {
     "plain": "__global__ void k(int *p) { *p = __shfl_down_sync(~0u, *p, 1); }\nvoid f() { k<<<1, 32>>>(0); }\n",
-    "sparse": '#include "../common/handle.h"\nvoid f() { cudaFree(0); cudaFree(0); }\n',
+    "rtc": '#include "../common/handle.h"\nvoid f() { cudaFree(0); cudaFree(0); }\n',
     "both": '#include "../common/handle.h"\n__device__ void g() { asm("wgmma.fence.sync.aligned;"); }\n',
     "odd": "void cudaMine();\n#define CUDA_OK 0\nvoid f() { cudaMine(); cudaFromTheFuture(CUDA_OK, CU_NEW_FLAG); }\n"
     "#if 0\nint x = cudaGraphicsGLRegisterImage;\n#endif\n// cudaInAComment\n",
@@ -23,7 +23,7 @@ SOURCES = {
 def suite(tmp_path_factory):
     files = {f"{name}-cuda/main.cu": text for name, text in SOURCES.items()}
     files |= {f"{name}-cuda/Makefile": MAKEFILE for name in SOURCES}
-    return write(tmp_path_factory.mktemp("suite"), files | {"common/handle.h": "#include <cusparse.h>\n"})
+    return write(tmp_path_factory.mktemp("suite"), files | {"common/handle.h": "#include <nvrtc.h>\n"})
 
 
 def test_the_json(suite):
@@ -32,23 +32,23 @@ def test_the_json(suite):
     assert (done.returncode, scanned["schema"]) == (1, 1)
     blockers = {p["name"]: {t: o["blockers"] for t, o in p["targets"].items()} for p in scanned["programs"]}
     assert blockers == {
-        "both-cuda": {"hip": ["inline PTX"], "sycl": ["cuSPARSE", "inline PTX"]},
+        "both-cuda": {"hip": ["inline PTX"], "sycl": ["NVRTC", "inline PTX"]},
         "odd-cuda": {"hip": ["cudaFromTheFuture"], "sycl": ["cudaFromTheFuture"]},
         "plain-cuda": {"hip": [], "sycl": []},
-        "sparse-cuda": {"hip": [], "sycl": ["cuSPARSE"]},
+        "rtc-cuda": {"hip": [], "sycl": ["NVRTC"]},
     }
     ranked = [(each["target"], each["name"], each["unlocks"], len(each["programs"])) for each in scanned["blockers"]]
     assert ranked == [
         ("hip", "cudaFromTheFuture", 1, 1),
         ("hip", "inline PTX", 1, 1),
-        ("sycl", "cuSPARSE", 1, 2),
+        ("sycl", "NVRTC", 1, 2),
         ("sycl", "cudaFromTheFuture", 1, 1),
         ("sycl", "inline PTX", 0, 1),
     ]
     apis, families = ({each["name"]: each for each in scanned[table]} for table in ("apis", "families"))
-    assert (apis["cudaFree"]["uses"], apis["cudaFree"]["programs"]) == (2, ["sparse-cuda"])
+    assert (apis["cudaFree"]["uses"], apis["cudaFree"]["programs"]) == (2, ["rtc-cuda"])
     assert apis["__shfl_down_sync"]["family"] == "warp" and apis["kernel launch"]["uses"] == 1
-    assert families["cuSPARSE"]["status"] == {"hip": "ported", "sycl": "unsupported"}
+    assert families["NVRTC"]["status"] == {"hip": "ported", "sycl": "unsupported"}
     assert families["PTX"]["uses"] == 1 and "cudaGraphicsGLRegisterImage" not in apis
     assert {each["name"] for each in scanned["unknown"]} == {"cudaFromTheFuture", "CU_NEW_FLAG"}
 
@@ -64,9 +64,9 @@ def test_a_name_is_unknown_where_no_declaration_reaches(tmp_path):
 
 def test_text_csv_and_sarif(suite):
     assert "hip: 2 of 4 programs ready\nsycl: 1 of 4 programs ready\n" in xlate("scan", suite).stdout
-    assert xlate("scan", suite / "sparse-cuda/main.cu", "--target", "hip").returncode == 0
+    assert xlate("scan", suite / "rtc-cuda/main.cu", "--target", "hip").returncode == 0
     rows = csv.DictReader(xlate("scan", suite, "--format", "csv").stdout.splitlines())
-    row = next(row for row in rows if row["api"] == "cusparse.h")
+    row = next(row for row in rows if row["api"] == "nvrtc.h")
     assert (row["programs"], row["hip"], row["sycl"], row["sycl_blocked"]) == ("2", "ported", "unsupported", "2")
     (run,) = json.loads(xlate("scan", ".", "--format", "sarif", cwd=suite).stdout)["runs"]
     (found,) = (each for each in run["results"] if each["ruleId"] == "X103")
@@ -85,7 +85,7 @@ def test_nothing_to_scan_is_an_error(tmp_path):
     [
         ("cudaMalloc", ["hip: ported as hipMalloc", "SYCL: xlate::malloc_device"]),
         ("cudaMemcpyToSymbol", ["HIP_SYMBOL(table)"]),
-        ("cusparse.h", ["<hipsparse/hipsparse.h>", "sycl: unsupported"]),
+        ("nvrtc.h", ["<hip/hiprtc.h>", "sycl: unsupported"]),
         ("thrust::sort", ["xlate::dpl::sort"]),
         ("<<<>>>", ["xlate::launch<k>(8, 256)(p)"]),
         ("x103", ["X103 (unsupported): Inline PTX"]),

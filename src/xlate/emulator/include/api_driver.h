@@ -14,7 +14,7 @@ typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
 typedef cudaHostFn_t CUhostFn;
 #define XLATE_DRIVER_ERROR(value, cuda, hip, driver, sycl, text) CUDA_##driver = value,
-typedef enum cudaError_enum { XLATE_DRIVER_ERRORS(XLATE_DRIVER_ERROR) } CUresult;
+typedef enum { XLATE_DRIVER_ERRORS(XLATE_DRIVER_ERROR) } CUresult;
 #define XLATE_DRIVER_ATTRIBUTE(cuda, hip, driver, property) CU_DEVICE_ATTRIBUTE_##driver,
 enum CUdevice_attribute { XLATE_ATTRIBUTES(XLATE_DRIVER_ATTRIBUTE) };
 enum { CU_COMPUTEMODE_DEFAULT, CU_COMPUTEMODE_PROHIBITED = 2 };

@@ -132,10 +132,10 @@ Status size_of_work(Arguments... arguments) {
   ADAPT(solverDn##T##name, [](auto... given) { return function(FORTRAN(t##routine), given...); })
 #define WITH_WORK(T, t, function, name, routine) \
   BY(T, t, function, name, routine) ADAPT(solverDn##T##name##_bufferSize, size_of_work)
-#define SETTINGS(Kind, kind)                                                                      \
-  ADAPT(solverDnCreate##Kind##Info, create<char>)                                                 \
-  ADAPT(solverDnDestroy##Kind##Info, destroy<char>) ADAPT(solverDnX##kind##SetTolerance, nothing) \
-      ADAPT(solverDnX##kind##SetMaxSweeps, nothing)
+#define SETTINGS(Kind, kind)                        \
+  ADAPT(solverDnCreate##Kind##Info, create<char>)   \
+  ADAPT(solverDnDestroy##Kind##Info, destroy<char>) \
+  ADAPT(solverDnX##kind##SetTolerance, nothing) ADAPT(solverDnX##kind##SetMaxSweeps, nothing)
 
 // clang-format off
 ADAPT_HANDLE(solverDn) SETTINGS(Syevj, syevj) SETTINGS(Gesvdj, gesvdj)

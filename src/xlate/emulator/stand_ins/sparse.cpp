@@ -212,10 +212,10 @@ Done sort_lines(const void *handle, int lines, const int *starts, int *places, i
 
 #define WITH_WORKSPACE(name, ...) PASSING(name, __VA_ARGS__) ADAPT(sparse##name##_bufferSize, workspace_size)
 #define IN_STEPS(name) ADAPT(sparse##name##_createDescr, create<char>) ADAPT(sparse##name##_destroyDescr, destroy<char>)
-#define SOLVING(name, ...)                                                                 \
-  IN_STEPS(name)                                                                           \
-  ADAPT(sparse##name##_bufferSize, workspace_size) ADAPT(sparse##name##_analysis, nothing) \
-      PASSING(name##_solve, __VA_ARGS__)
+#define SOLVING(name, ...)                         \
+  IN_STEPS(name)                                   \
+  ADAPT(sparse##name##_bufferSize, workspace_size) \
+  ADAPT(sparse##name##_analysis, nothing) PASSING(name##_solve, __VA_ARGS__)
 
 // clang-format off
 WITH_WORKSPACE(SpMV, for_vector(times_dense, given...)) WITH_WORKSPACE(SpMM, times_dense(given...))

@@ -94,13 +94,19 @@ Value *as_from(Value *pointer) {
   return note(open_call().copy_from, pointer);
 }
 inline const void *as_from(const void *pointer) { return note(open_call().copy_from, pointer); }
-// On NVIDIA, HIP's addresses for the driver are integers. This takes no literal 0.
-template <class Address, class = typename std::enable_if<std::is_same<Address, unsigned long long>::value>::type>
-Address as_from(Address address) {
+// On NVIDIA, HIP's addresses for the driver are integers. These take no other integer, such as a literal 0.
+template <class T>
+struct DriversAddress {};
+template <>
+struct DriversAddress<unsigned long long> {
+  typedef unsigned long long Type;
+};
+template <class T>
+typename DriversAddress<T>::Type as_from(T address) {
   return as_from(reinterpret_cast<const void *>(address)), address;
 }
-template <class Address, class = typename std::enable_if<std::is_same<Address, unsigned long long>::value>::type>
-Address as_to(Address address) {
+template <class T>
+typename DriversAddress<T>::Type as_to(T address) {
   return as_to(reinterpret_cast<void *>(address)), address;
 }
 template <class Value>

@@ -148,3 +148,10 @@ def test_a_suffix_in_a_variable_follows(syclify):
 def test_a_variable_that_follows_the_body_of_its_class(start, is_variable, syclify):
     port = syclify(f"#define UNUSED\n{start}struct Zero {{ int n = 0; }} __device__ zero UNUSED;")
     assert (port.codes, "xlate::device_object<zero_type> zero;" in port.code) == ([], is_variable)
+
+
+@pytest.mark.parametrize(("size", "codes"), [("32", []), ("64", ["X201"]), ("WIDE", ["X201"]), ("wide", ["X201"])])
+def test_a_tile_of_several_warps_gets_a_caveat(size, codes, syclify):
+    head = "#include <cooperative_groups.h>\n#define WIDE 128\nconstexpr int wide = 256;\n"
+    body = f"cooperative_groups::tiled_partition<{size}>(cooperative_groups::this_thread_block());"
+    assert syclify(head + kernel(body)).codes == codes

@@ -12,7 +12,7 @@ extern "C++" {
 #define XLATE_NAME(name) __##name
 #include "../api_graphs.h"
 #include "../api_textures.h"
-#include "library_types.h"
+#include "../api_library_types.h"
 
 #ifdef XLATE_EMU_LOWERING
 #include "../atomics.h"

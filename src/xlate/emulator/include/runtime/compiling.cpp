@@ -16,8 +16,8 @@
 namespace xlate::emu {
 
 struct Source {
-  std::string text, name, code, log;
-  std::map<std::string, std::string> headers, lowered_names;
+  std::string text, name, code{}, log{};
+  std::map<std::string, std::string> headers{}, lowered_names{};
 };
 
 namespace {

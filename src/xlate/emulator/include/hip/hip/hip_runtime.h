@@ -13,6 +13,7 @@
 extern "C++" {
 #include "../../api_modules.h"
 #include "../../api_graphs.h"
+#include "../../api_library_types.h"
 #include "../../api_textures.h"
 #undef XLATE_API
 #undef XLATE_OWN

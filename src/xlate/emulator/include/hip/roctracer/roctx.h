@@ -3,8 +3,8 @@
 #include <stdint.h>
 
 typedef uint64_t roctx_range_id_t;
-static inline void roctxMarkA(const char *message) {}
-static inline int roctxRangePushA(const char *message) { return 0; }
+static inline void roctxMarkA(const char *message __attribute__((unused))) {}
+static inline int roctxRangePushA(const char *message __attribute__((unused))) { return 0; }
 static inline int roctxRangePop(void) { return 0; }
-static inline roctx_range_id_t roctxRangeStartA(const char *message) { return 0; }
-static inline void roctxRangeStop(roctx_range_id_t range) {}
+static inline roctx_range_id_t roctxRangeStartA(const char *message __attribute__((unused))) { return 0; }
+static inline void roctxRangeStop(roctx_range_id_t range __attribute__((unused))) {}
