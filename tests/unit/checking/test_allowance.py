@@ -22,6 +22,13 @@ def test_a_small_real_is_held_to_its_own_size_where_nothing_cancels(kind):
     assert wrong_places(expected, np.spacing(expected), actual) == [3]
 
 
+def test_a_double_that_has_lost_a_few_digits_keeps_the_rest():
+    expected = np.geomspace(1e-12, 1, 4000)
+    actual = expected * (1 + 1e-10)
+    actual[3] *= 1.001
+    assert wrong_places(expected, expected * 1e-10, actual) == [3]
+
+
 @pytest.mark.parametrize("kind", ["f4", "f8"])
 def test_a_small_sum_keeps_the_errors_of_its_terms_though_its_own_did_not_show(kind):
     random, step = np.random.default_rng(1), np.finfo(kind).eps

@@ -24,6 +24,8 @@ _SAMPLE = 1 << 16
 _NEIGHBOURS = 16
 _LAST_BITS = 4
 _PEERS = 32
+_TERM_FOR_A_STRAY = 2.0**25
+"""How much larger than a sum's error its terms are taken to be. That is ample for floats, and doubles get no more."""
 
 
 @dataclass(frozen=True)
@@ -119,9 +121,8 @@ def judge_reals(numbers: Numbers, tolerance: Tolerance, narrow_kind: str = "") -
         absolute *= min(size or 1, 1) if tolerance.atol is None else 1
     terms, their_strays = np.full_like(sizes, size), np.full_like(sizes, usual_stray)
     if size and not guessed:
-        kind = np.finfo(sizes.dtype)
-        peers = np.where(strays > 0, np.maximum(_strays_of_peers(sizes, strays), kind.tiny), np.inf)
-        terms, their_strays = np.minimum(terms, _LAST_BITS * peers / kind.eps), np.minimum(their_strays, peers)
+        peers = np.where(strays > 0, np.maximum(_strays_of_peers(sizes, strays), np.finfo(sizes.dtype).tiny), np.inf)
+        terms, their_strays = np.minimum(terms, _TERM_FOR_A_STRAY * peers), np.minimum(their_strays, peers)
     sizes = np.maximum(sizes, terms)
     allowed = tolerance.relative(narrow_kind) * sizes + absolute + NOISE_MARGIN * their_strays
     masked = NOISE_MARGIN * strays > np.maximum(MASKING_SHARE * sizes, allowed)

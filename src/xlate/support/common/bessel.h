@@ -82,7 +82,7 @@ inline double bessel_i(int order, double signed_x) {
     return order ? signed_x / 2 * sum : sum;
   }
   for (int k = 1; k < 30; ++k) sum += term *= -hankel_step(order, k, x);
-  return sign * (x == INFINITY ? x : ::exp(x / 2) * (sum / ::sqrt(2 * pi * x)) * ::exp(x / 2));
+  return sign * (x > 800 ? INFINITY : ::exp(x / 2) * (sum / ::sqrt(2 * pi * x)) * ::exp(x / 2));
 }
 
 }  // namespace math
