@@ -155,3 +155,9 @@ def test_a_tile_of_several_warps_gets_a_caveat(size, codes, syclify):
     head = "#include <cooperative_groups.h>\n#define WIDE 128\nconstexpr int wide = 256;\n"
     body = f"cooperative_groups::tiled_partition<{size}>(cooperative_groups::this_thread_block());"
     assert syclify(head + kernel(body)).codes == codes
+
+
+@pytest.mark.parametrize("header", ["cuda_fp16.h", "cuda_fp8.h", "mma.h", "cublas_v2.h"])
+def test_every_header_that_brings_half_brings_its_short_names(header, syclify):
+    code = syclify(f"#include <{header}>\nhalf h;\nhalf2 pair;\n").code
+    assert "sycl::half h;\nxlate::half2 pair;" in code
