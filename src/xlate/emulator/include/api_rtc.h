@@ -6,14 +6,13 @@
 #include "runtime/modules.h"
 
 #define XLATE_RTC(name) XL_OR(nvrtc##name, hiprtc##name)
-#define XLATE_RTC_RESULTS(X)                                                                               \
-  X(SUCCESS)                                                                                               \
-  X(ERROR_OUT_OF_MEMORY)                                                                                   \
-  X(ERROR_PROGRAM_CREATION_FAILURE)                                                                        \
-  X(ERROR_INVALID_INPUT)                                                                                   \
-  X(ERROR_INVALID_PROGRAM) X(ERROR_INVALID_OPTION) X(ERROR_COMPILATION) X(ERROR_BUILTIN_OPERATION_FAILURE) \
-      X(ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION) X(ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION)          \
-          X(ERROR_NAME_EXPRESSION_NOT_VALID) X(ERROR_INTERNAL_ERROR)
+// clang-format off
+#define XLATE_RTC_RESULTS(X) \
+  X(SUCCESS) X(ERROR_OUT_OF_MEMORY) X(ERROR_PROGRAM_CREATION_FAILURE) X(ERROR_INVALID_INPUT) X(ERROR_INVALID_PROGRAM) \
+  X(ERROR_INVALID_OPTION) X(ERROR_COMPILATION) X(ERROR_BUILTIN_OPERATION_FAILURE) \
+  X(ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION) X(ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION) \
+  X(ERROR_NAME_EXPRESSION_NOT_VALID) X(ERROR_INTERNAL_ERROR)
+// clang-format on
 #define XLATE_RTC_STATUS(name) XL_OR(NVRTC_##name, HIPRTC_##name)
 #define XLATE_RTC_VALUE(name) XLATE_RTC_STATUS(name),
 #define XLATE_RTC_NAME(name) XL_OR("NVRTC_", "HIPRTC_") #name,
