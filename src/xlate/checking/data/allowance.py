@@ -79,10 +79,13 @@ def judge_integers(numbers: Numbers, tolerance: Tolerance) -> Judgement:
     return with_excuses(numbers, (off > 0) & ~masked, masked, off <= 2.0 * furthest, tolerance.is_final)
 
 
+def _sampled(values: Array) -> Array:
+    return values[:: len(values) // _SAMPLE + 1]
+
+
 def typical(sizes: Array, strays: Array) -> tuple[float, float]:
     """The median size and stray of the reals that rounding moves. Equal ones, such as sentinels, count once."""
-    moved = np.flatnonzero((strays > 0) & (strays < _ROUNDING_SHARE * sizes))
-    moved = moved[:: len(moved) // _SAMPLE + 1]
+    moved = _sampled(np.flatnonzero((strays > 0) & (strays < _ROUNDING_SHARE * sizes)))
     distinct, places = np.unique(sizes.flat[moved], return_index=True)
     if len(distinct) < _ENOUGH_FOR_A_SCALE:
         return 0, 0
@@ -91,8 +94,7 @@ def typical(sizes: Array, strays: Array) -> tuple[float, float]:
 
 def _strays_of_peers(sizes: Array, strays: Array) -> Array:
     """For each real, the furthest that rounding moves the smaller ones and the next few. They show if sums cancel."""
-    moved = np.flatnonzero((strays > 0) & np.isfinite(strays))
-    moved = moved[:: len(moved) // _SAMPLE + 1]
+    moved = _sampled(np.flatnonzero((strays > 0) & np.isfinite(strays)))
     moved = moved[np.argsort(sizes.flat[moved])]
     places = np.minimum(np.searchsorted(sizes.flat[moved], sizes) + _PEERS, len(moved) - 1)
     return np.asarray(np.maximum.accumulate(strays.flat[moved])[places])
@@ -100,7 +102,7 @@ def _strays_of_peers(sizes: Array, strays: Array) -> Array:
 
 def _guessed_size(sizes: Array) -> float:
     ordinary = sizes[(sizes > 0) & (sizes < 1e30)]
-    return float(np.median(np.unique(ordinary[:: len(ordinary) // _SAMPLE + 1]))) if ordinary.size else 0
+    return float(np.median(np.unique(_sampled(ordinary)))) if ordinary.size else 0
 
 
 def judge_reals(numbers: Numbers, tolerance: Tolerance, narrow_kind: str = "") -> Judgement:

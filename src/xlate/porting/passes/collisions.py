@@ -38,8 +38,10 @@ def _clashes(draft: Draft, name: str) -> bool:
 @each_file
 def rename_capturing_parameters(draft: Draft, unit: Unit) -> None:
     """A macro's parameter would also replace a part of a name that the port has put there, such as `xlate::warps`."""
+    if not any(macro.parameters for macro in unit.file.macros):
+        return
     tokens, captured = unit.tokens, set[tuple[int, int, str]]()
-    for edit in unit.edits if any(macro.parameters for macro in unit.file.macros) else ():
+    for edit in unit.edits:
         names = _TARGETS_NAME.findall(" ".join(part for part in edit.parts if isinstance(part, str)))
         macro = unit.file.macro_at(tokens.index_at(edit.start)) if names else None
         if macro and macro.parameters:

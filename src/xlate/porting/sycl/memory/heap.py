@@ -10,14 +10,10 @@ _RULE = "device-heap"
 @each_file
 def use_heap(draft: Draft, unit: Unit) -> None:
     tokens = unit.tokens
-    for index in filter(unit.file.is_code, tokens.find_any(("new", "delete"))):
-        is_expression = tokens.at(index - 1) != "operator" and tokens.at(index + 1) != ";"
-        is_placed = tokens.text[index : index + 2] == ["new", "("]
-        if not is_expression or is_placed or draft.program.routine_at(unit.file, index) is None:
-            continue
-        if not unit.is_device_code(index):
-            continue
-        if _has_own_allocation(draft):
+    places = [index for index in tokens.find_any(("new", "delete")) if _needs_device_heap(unit, index)]
+    has_own_allocation = bool(places) and _has_own_allocation(draft)
+    for index in places:
+        if has_own_allocation:
             reason = f"`{tokens.text[index]}` may mean the program's own operator, or a heap, which SYCL kernels lack"
             unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Call the allocating function by its name.")
             continue
@@ -26,6 +22,16 @@ def use_heap(draft: Draft, unit: Unit) -> None:
             unit.insert(tokens.end(index), _RULE, " (xlate::heap)")
         else:
             _rewrite_delete(draft, unit, index)
+
+
+def _needs_device_heap(unit: Unit, index: int) -> bool:
+    """Whether a `new` or `delete` is an expression in device code, other than a placement `new`."""
+    tokens = unit.tokens
+    is_expression = tokens.at(index - 1) != "operator" and tokens.at(index + 1) != ";"
+    is_placed = tokens.text[index : index + 2] == ["new", "("]
+    if not unit.file.is_code(index) or not is_expression or is_placed:
+        return False
+    return unit.program.routine_at(unit.file, index) is not None and unit.is_device_code(index)
 
 
 def _has_own_allocation(draft: Draft) -> bool:
