@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xlate.base.diagnostics import Code
-from xlate.rules.rules import TARGETS, RuleSet
+from xlate.base.tables import table_rows
+from xlate.rules.rules import NAMESPACES, TARGETS, RuleSet
 from xlate.scanning import mappings
 from xlate.scanning.results import STATUSES
 from xlate.scanning.topics import topic_of
@@ -18,8 +19,9 @@ INTRODUCTION = """\
 # Supported APIs
 
 `python scripts/write_docs.py` writes this page from [the catalogue](catalogue.md). `xlate explain NAME` shows what a
-name becomes. A name counts with the status of its plain use; a rule may differ for one form of call. HIP ports keep all
-of Thrust and CUB, of which only the names that have a rule are counted.
+name becomes. A name counts with the status of its plain use; a rule may differ for one form of call. The names are those in
+NVIDIA's headers. For Thrust, CUB, cooperative groups, `wmma` and libcu++ that is what their namespaces declare, helpers
+included, and the members of CUB's algorithms; `cuda::std` is left out.
 
 | Family | Names | HIP ported | caveat | unsupported | SYCL ported | caveat | unsupported |
 |---|--:|--:|--:|--:|--:|--:|--:|"""
@@ -33,7 +35,16 @@ def statuses() -> dict[str, dict[str, tuple[str, ...]]]:
         found = [mappings.mappings(name, rules) for rules in rule_sets]
         if rule := next((each[-1].rule for each in found if each and not each[-1].rule.incidental), None):
             families[topic_of(name, rule.family).title][name] = tuple(e[-1].status if e else "ported" for e in found)
+    for name, family, *cells in table_rows(NAMESPACES):
+        found = [mappings.mappings(name, rules) for rules in rule_sets]
+        fates = (_status(each, cell) for each, cell in zip(found, cells, strict=False))
+        families[topic_of(name, family).title][name] = tuple(fates)
     return dict(sorted(families.items(), key=lambda item: item[0].lower()))
+
+
+def _status(found: list[mappings.Mapping], cell: str) -> str:
+    """That of a name in one of NVIDIA's C++ libraries, given its rules and whether the target's headers have it."""
+    return "unsupported" if cell == "-" else found[-1].status if found else "ported"
 
 
 def api_page() -> Iterator[str]:

@@ -24,9 +24,17 @@ RELEASE_1 = REPOSITORY / "tests" / "released" / "1"
 PROGRAMS = sorted(path.parent.name for path in REPOSITORY.glob("corpus/*/*/Makefile"))
 NEED_LIBRARIES = {path.parent.name for path in REPOSITORY.glob("corpus/libraries/*/Makefile")}
 # Those whose SYCL port is unsupported, with the code, and those whose port has caveats about an API.
-NOT_AS_SYCL = {"indirect-calls-recursion": "X107", "modules": "X102"}
+NOT_AS_SYCL = {"modules": "X102"}
 SYCL_CAVEATS = {name for name in PROGRAMS if name.startswith("texture-")}
-SYCL_CAVEATS |= {"driver-and-tools", "graph-shapes", "grid-barrier", "random-numbers", "small-numbers"}
+SYCL_CAVEATS |= {
+    "deep-calls",
+    "driver-and-tools",
+    "graph-shapes",
+    "grid-barrier",
+    "indirect-calls-recursion",
+    "random-numbers",
+    "small-numbers",
+}
 # A GPU fuses multiplications and additions, so these checksums differ in their last digits.
 INEXACT = {"stencil", "n-body"}
 # Seconds after which a wait counts as a hang.

@@ -21,7 +21,7 @@ from xlate.checking.running.original import NotBuiltError, Original
 from xlate.checking.running.runnable import DEVICE, Runnable
 from xlate.checking.running.traits import Traits
 from xlate.checking.running.workshop import Benchmark, Workshop, write_scratch_port
-from xlate.emulator import amd, stand_ins
+from xlate.emulator import amd, gaps, stand_ins
 from xlate.porting.port import Port
 from xlate.toolchains import find
 from xlate.toolchains.devices import devices_for
@@ -176,7 +176,7 @@ def _build_port(
         return built, why_no_probes
     if blocker := next((found for found in result.diagnostics if found.unsupported), None):
         raise ConcludedError(Verdict.UNSUPPORTED, blocker.reason, "\n".join(map(str, result.diagnostics)))
-    if lacking := amd.lacking(built.log):
+    if lacking := gaps.lacking(built.log):
         _build_only(attempt, reference, directory, lacking)
     raise ConcludedError(Verdict.BUILD_FAILED, built.first_error, tail(built.log))
 

@@ -1,10 +1,11 @@
 """Apply rules to the names in a file. `ownership` says which of those are the program's own."""
 
 import re
+from collections.abc import Iterator
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part
-from xlate.cpp.model.reading.entities import Function, Namespace
+from xlate.cpp.model.reading.entities import Function, Namespace, NamespaceAlias
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.cpp.tokens import Span, Tokens
 from xlate.rules.rules import PLACEHOLDER, Rule
@@ -72,10 +73,19 @@ def _is_shared_member(unit: Unit, index: int) -> bool:
 def _in_scope(unit: Unit, index: int, written: str, expected: str) -> bool:
     """Whether the scopes that are `written` before a name lead to the namespace that a rule has `expected`."""
     if expected:
-        return written == expected or (not written and expected in unit.program.names.opened)
+        return expected in (_spellings(unit, written) if written else unit.program.names.opened)
     if not written or unit.names.is_shared(unit.file, index):
         return True
     return unit.rules.plain(written.rpartition("::")[2]) is not None  # an enumerator that is named through its type
+
+
+def _spellings(unit: Unit, written: str) -> Iterator[str]:
+    """Scopes as they are written, and as they are without an alias such as `namespace cg = cooperative_groups`."""
+    yield written
+    first, colons, rest = written.partition("::")
+    for alias in (each for each in unit.names.declared(first) if isinstance(each, NamespaceAlias)):
+        tokens = alias.file.tokens
+        yield "::".join(tokens.text[part] for part in name_ending_at(tokens, alias.target).parts) + colons + rest
 
 
 def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:

@@ -19,6 +19,7 @@ from xlate.base.tables import table_rows
 
 TARGETS = ("hip", "sycl")
 Match = Literal["name", "call", "template", "member", "namespace", "include", "declaration", "defined"]
+NAMESPACES = RULES / "namespaces.tsv"
 PLACEHOLDER = r"\$([0-9]+|\*)"
 _WORD_BREAK = r"(?<=[a-z])(?=[A-Z]|\dD)|(?<=[0-9D])(?=[A-Z][a-z])"
 
@@ -197,7 +198,21 @@ def _built_in_rules(target: str) -> list[Rule]:
     for directory in ("common", target) if target in TARGETS else (target,):
         for path in sorted((RULES / directory).glob("*.toml")):
             rules += msgspec.convert(tomli.loads(path.read_text("utf-8"))["rule"], list[Rule], str_keys=True)
-    return rules
+    return [*_lacking(target, rules), *rules] if target in TARGETS else rules
+
+
+def _lacking(target: str, rules: list[Rule]) -> Iterator[Rule]:
+    """The names of NVIDIA's C++ libraries that the target has not, unless a rule lists their namespace's `members`."""
+    listed, note = {name for rule in rules if rule.members for name in rule.names}, "has no counterpart in the target"
+    rows = list(table_rows(NAMESPACES))
+    lacking = {row[0]: row for row in rows if row[2 + TARGETS.index(target)] == "-"}
+    for name, (_, family, *cells) in lacking.items():
+        scope, _, last = name.rpartition("::")
+        rule = Rule(name, (name,), family=family, status="unsupported", note=note)
+        if "member" in cells and scope not in lacking:
+            yield replace(rule, names=(last,), match="member", when_project_uses=(scope.rpartition("::")[2],))
+        elif "member" not in cells and name.partition("::")[0] not in listed:
+            yield rule
 
 
 def _library_rules(target: str) -> Iterator[Rule]:

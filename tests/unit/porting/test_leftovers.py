@@ -53,3 +53,17 @@ def test_a_port_with_an_unknown_name_is_not_ready(tmp_path):
     assert xlate.translate([project])["ready"] is False
     (program,) = xlate.scan([project])["programs"]
     assert (program["targets"]["hip"]["ready"], program["targets"]["hip"]["blockers"]) == (False, ["cudaFutureCall"])
+
+
+@pytest.mark.parametrize(
+    ("code", "in_hip", "in_sycl"),
+    [
+        ("cub::WarpReduce<int>(room).HeadSegmentedSum(1, 0);", [], ["X101"]),
+        ("cub::WarpReduce<int>(room).Sum(1);", [], []),
+        ("cub::PtxVersion(room);", ["X101"], ["X101"]),
+        ("namespace groups = cooperative_groups; groups::this_multi_grid();", ["X101"], ["X101"]),
+    ],
+)
+def test_what_a_library_of_the_target_lacks_is_reported(code, in_hip, in_sycl, hipify, syclify):
+    source = f"#include <cub/cub.cuh>\n#include <cooperative_groups.h>\n__device__ void f(Room &room) {{ {code} }}\n"
+    assert (hipify(source).codes, syclify(source).codes) == (in_hip, in_sycl)

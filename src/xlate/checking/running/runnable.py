@@ -15,7 +15,7 @@ from xlate.checking.files import File, collect
 from xlate.checking.result import Side, tail
 from xlate.checking.running.device_access import DeviceAccess
 from xlate.checking.text.output import Line, read_lines
-from xlate.emulator import amd
+from xlate.emulator import gaps
 from xlate.project.config import Settings
 from xlate.tracing.library import CLOCKS, library, trace_environment
 
@@ -62,7 +62,7 @@ class Observation:
     @property
     def lacking(self) -> str | None:
         """What the run stopped for, if that is something that is not emulated."""
-        return amd.lacking(self._messages)
+        return gaps.lacking(self._messages)
 
     def breakdown(self, timeout: float) -> str | None:
         """Why the run did not come to an orderly end."""

@@ -1,7 +1,5 @@
 """`hip-amd-cpu`: the code of AMD's own compiler, retargeted to the CPU and run by the emulator's scheduler."""
 
-import re
-
 from xlate.base.catalogue.libraries import libraries
 
 FAMILIES = frozenset(
@@ -10,9 +8,3 @@ FAMILIES = frozenset(
 """The API families that it has: the emulator's, and those that are all in headers."""
 LACKS = "hip-amd-cpu lacks"
 """The words that start an error about what is not emulated. runtime/dispatch.h has them too."""
-
-
-def lacking(output: str) -> str | None:
-    """That error, or its like from the emulator's own runtime, if a build or a program has printed it."""
-    found = re.search(rf"(?m)^(?:error|xlate emulator): ((?:{LACKS}|the emulator lacks) .*)", output)
-    return found[1] if found else None

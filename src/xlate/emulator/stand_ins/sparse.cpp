@@ -75,6 +75,8 @@ Done copy_product(PRODUCT, int, const void *) {
 
 template <int Half>
 void solve_in_place(const Compressed &a, bool is_unit, Matrix<Number> &x) {
+  for (Eigen::Index i = 0; !is_unit && i < a.rows(); ++i)
+    if (a.coeff(i, i) == Number(0)) lacks("a result for a triangular system with a zero on its diagonal");
   if (is_unit)
     a.triangularView<Half | Eigen::UnitDiag>().solveInPlace(x);
   else

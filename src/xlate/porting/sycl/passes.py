@@ -6,8 +6,7 @@ from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
 from xlate.porting.sycl import includes, own_names
 from xlate.porting.sycl.barriers.rewrite import rewrite_barriers
-from xlate.porting.sycl.calls.forbidden import check_calls
-from xlate.porting.sycl.calls.pointers import make_calls_direct
+from xlate.porting.sycl.calls.rewrite import rewrite_calls
 from xlate.porting.sycl.doubles import find_double
 from xlate.porting.sycl.hazards import check_hazards
 from xlate.porting.sycl.kernels import signatures
@@ -25,8 +24,7 @@ PASSES: list[Pass] = [
     signatures.mark_external,
     signatures.pass_objects_as_bits,
     signatures.drop_second_inline,
-    make_calls_direct,
-    check_calls,
+    rewrite_calls,
     rewrite_variables,
     rewrite_launches,
     rewrite_kernel_values,

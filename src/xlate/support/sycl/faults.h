@@ -78,6 +78,23 @@ void copy_text(char (&to)[Room], const char *from) {
 
 [[maybe_unused]] static void trap() { detail::faults_on_device.get()->trapped = 1; }
 
+namespace detail {
+
+// Traps in place of a call. Its caller runs on, with zeros for a result.
+template <class Result>
+static Result trap_without() {
+  trap();
+  if constexpr (std::is_reference_v<Result>) {
+    return static_cast<Result>(
+        *reinterpret_cast<std::remove_reference_t<Result> *>(faults_on_device.get()->assertions));
+  } else if constexpr (!std::is_void_v<Result>) {
+    bytes_of<Result> zeros{};
+    return std::move(reinterpret_cast<Result &>(zeros));
+  }
+}
+
+}  // namespace detail
+
 }  // namespace xlate
 
 #endif  // XLATE_SYCL_FAULTS_H

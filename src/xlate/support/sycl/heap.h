@@ -84,9 +84,15 @@ inline void heap_free(void *memory) { XLATE_HEAP(detail::return_block, std::free
 constexpr struct heap_place {
 } heap;
 
+// `virtual_calls.h` has the better overload for a virtual destructor.
+template <class T>
+void destroy(T *object, heap_place, ...) {
+  object->~T();
+}
+
 template <class T>
 void heap_delete(T *object) {
-  XLATE_HEAP(if (object) object->~T(); detail::return_block(object), delete object);
+  XLATE_HEAP(if (object) destroy(object, heap, 0); detail::return_block(object), delete object);
 }
 
 // Where destructors have to run, `new[]` puts the count before the elements.

@@ -59,8 +59,8 @@ def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, w
 @pytest.mark.parametrize(
     ("helper", "codes"),
     [
-        ("__device__ int f(int n) { return n ? f(n - 1) : 0; }", ["X107"]),
-        ("template <class T> __device__ T f(T n) { return n ? f(n - 1) : 0; }", ["X107"]),
+        ("__device__ int f(int n) { return n ? f(n - 1) : 0; }", ["X201"]),
+        ("template <class T> __device__ T f(T n) { return n ? f(n - 1) : 0; }", ["X201"]),
         ("__device__ int f(float x) { return x; }\n__device__ int f(int n) { return f(n * 1.f); }", []),
         (
             "template <int N> __device__ int g() { if constexpr (N) return g<N - 1>(); return 0; }\n"
@@ -70,7 +70,7 @@ def test_only_kernels_with_warp_operations_are_launched_for_them(helper, call, w
         ("__device__ int unused(int n) { return unused(n); }\n#define f(n) n", []),
         (
             "__device__ int g(int n) { return n; }\n__device__ int f(int n) { auto h = n ? g : 0; return h(n); }",
-            ["X107"],
+            [],
         ),
         ("#include <absent.h>\n__device__ int f(Absent a) { return a ? f(a.x) : 0; }", ["X209"]),
         ("#include <absent.h>\n__device__ int f(Absent a) { return f(a.x); }", []),

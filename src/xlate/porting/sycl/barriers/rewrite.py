@@ -25,7 +25,7 @@ _NEEDS_HEADER = ("XLATE_TAKE_PART", "XLATE_LEAVE_WITH", "xlate::tak", "xlate::al
 def rewrite_barriers(draft: Draft) -> None:
     if not may_have_barriers(draft.program):
         return
-    analysis = Analysis(draft)
+    analysis = draft.analysis(Analysis)
     entered: dict[Routine, None] = {}
     done: dict[Routine, Predication | Doubt] = {}
     pending = list(analysis.branching)

@@ -1,1 +1,1 @@
-"""The calls that a SYCL kernel cannot make: made direct where the callee is a constant, and reported otherwise."""
+"""The calls that a SYCL kernel cannot make: turned into ones that it can where that is possible, or else reported."""

@@ -16,35 +16,20 @@ from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine
 from xlate.cpp.model.semantic import Hazard, kernel_calls
 from xlate.cpp.model.types import FUNCTION
+from xlate.cpp.syntax.expressions import Expression
 from xlate.porting.draft import Draft
-from xlate.porting.sycl.calls.pointers import DirectCalls, kernel_graph
+from xlate.porting.sycl.calls.reach import is_value, kernel_graph, roots, stored_functions
 
 _Steps = Iterator[tuple[Call, Routine | None]]
 _BRANCHES = frozenset("if ? while for switch && ||".split())
-_FINDINGS = {
-    "recursion": ("a SYCL kernel cannot recurse", "Rewrite it as a loop, with a stack of its own if need be."),
-    "pointer": ("a SYCL kernel cannot call through a function pointer", "Use a template argument or a switch."),
-    "virtual": ("a SYCL kernel cannot call a virtual function", "Use a template argument or a switch."),
-}
 
 
-class _Finding(NamedTuple):
+class Finding(NamedTuple):
     place: Place
     hazard: Hazard
 
 
-def check_calls(draft: Draft) -> None:
-    search = _Search(draft)
-    possible = set(search.findings(lambda call: True))
-    if not possible:
-        return
-    certain = set(search.findings(search.is_certain))
-    doubtful = sorted(possible - certain, key=_position)
-    for found in sorted(certain | _ask_libclang(draft, doubtful), key=_position):
-        draft.unit(found.place.file).report(found.place.token, Code.UNSUPPORTED_CALL, *_FINDINGS[found.hazard])
-
-
-def _position(found: _Finding) -> tuple[str, int, str]:
+def _position(found: Finding) -> tuple[str, int, str]:
     return str(found.place.file.path), found.place.token, found.hazard
 
 
@@ -52,12 +37,25 @@ def _start(call: Call) -> Place:
     return Place(call.file, call.node.span[0] if call.node else call.token)
 
 
-class _Search:
+class Search:
     def __init__(self, draft: Draft) -> None:
-        self._program, self._graph = draft.program, draft.analysis(kernel_graph)
-        self._direct = draft.analysis(DirectCalls).made
+        self._draft, self._program, self._graph = draft, draft.program, draft.analysis(kernel_graph)
+        self.mended: set[Expression] = set()
+        """The calls that the port makes in a way that SYCL allows."""
 
-    def is_certain(self, call: Call) -> bool:
+    def possible(self, hazard: Hazard) -> list[Call]:
+        """The calls that may go through a pointer, or to a virtual function."""
+        calls = (call for each in self._graph.calls.values() for call in each)
+        return [call for call in calls if hazard in self._indirection(call)]
+
+    def confirmed(self) -> list[Finding]:
+        """What is left for certain. Where that cannot be told, X209 says so."""
+        possible = set(self._findings(lambda call: True))
+        certain = set(self._findings(self._is_certain)) if possible else set()
+        doubtful = sorted(possible - certain, key=_position)
+        return sorted(certain | _ask_libclang(self._draft, doubtful, self.mended), key=_position)
+
+    def _is_certain(self, call: Call) -> bool:
         """Whether every build compiles a call as the model has it, if it compiles the caller."""
         routine = self._program.routine_at(call.file, call.token)
         if not isinstance(routine, Function) or call.file.branches(call.token):
@@ -72,12 +70,10 @@ class _Search:
         is_settled &= all(each.entity or each.is_scalar or each.is_vector or each == FUNCTION for each in types)
         return is_settled and not is_generic and (len(call.callees.candidates) < 2 or self._is_virtual(call))
 
-    def findings(self, follows: Callable[[Call], bool]) -> Iterator[_Finding]:
+    def _findings(self, follows: Callable[[Call], bool]) -> Iterator[Finding]:
         """Those on the ways from the kernels that take only calls which `follows` accepts. Each call is seen once."""
         program, done = self._program, set[Routine]()
-        for kernel in (
-            each for each in self._graph.calls if isinstance(each, Function) and program.spaces.is_kernel(each)
-        ):
+        for kernel in self._draft.analysis(roots):
             # For each routine on the way, how many before it have a branch. A recursion that ends has one.
             way: dict[Routine, int] = {kernel: 0}
             pending: list[tuple[Routine, _Steps, int]] = [(kernel, self._steps(kernel, follows), 0)]
@@ -88,10 +84,10 @@ class _Search:
                     done.add(pending.pop()[0])
                     del way[routine]
                 elif callee is None:
-                    yield from (_Finding(_start(call), hazard) for hazard in self._indirection(call))
+                    yield from (Finding(_start(call), hazard) for hazard in self._indirection(call))
                 elif callee in way:
                     if isinstance(callee, Function) and branches > way[callee] and self._may_take(callee, call):
-                        yield _Finding(_start(call), "recursion")
+                        yield Finding(_start(call), "recursion")
                 elif callee not in done and callee in self._graph.calls:
                     way[callee] = branches
                     more = _has_branch(program, self._graph, callee)
@@ -109,7 +105,7 @@ class _Search:
             yield from ((call, callee) for callee in call.callees.candidates if call.kind != "launch")
 
     def _indirection(self, call: Call) -> Iterator[Hazard]:
-        if call.node in self._direct:
+        if call.node in self.mended:
             return
         is_of_object = call.kind == "function" and call.node is not None and call.receiver is call.node.children[0]
         if call.kind == "pointer" or (is_of_object and call.callees.is_open and self._takes_addresses):
@@ -129,13 +125,10 @@ class _Search:
     @functools.cached_property
     def _takes_addresses(self) -> bool:
         """Whether device code uses a function as a value, so that an object of an unknown type may be a pointer."""
-        values = (call for calls in self._graph.calls.values() for call in calls if call.kind == "reference")
-        return any(call.node and call.node.kind == "name" and _is_value(call) for call in values)
-
-
-def _is_value(call: Call) -> bool:
-    assert call.node is not None
-    return call.file.tokens.at(call.node.span[1]) in (",", ";", ")", "}", ":")
+        values = (call for calls in self._graph.calls.values() for call in calls if is_value(call))
+        return any(call.node and call.node.kind == "name" for call in values) or bool(
+            self._draft.analysis(stored_functions)
+        )
 
 
 def _has_branch(program: Program, graph: CallGraph, routine: Routine) -> bool:
@@ -144,15 +137,14 @@ def _has_branch(program: Program, graph: CallGraph, routine: Routine) -> bool:
     return any(not _BRANCHES.isdisjoint(program.body(each).words) for each in bodies)
 
 
-def _ask_libclang(draft: Draft, doubtful: list[_Finding]) -> set[_Finding]:
+def _ask_libclang(draft: Draft, doubtful: list[Finding], mended: set[Expression]) -> set[Finding]:
     """What libclang finds in the translation units that have something doubtful. Where it fails, X209 says so."""
-    project, found = draft.project, set[_Finding]()
+    project, found = draft.project, set[Finding]()
     files = {file.path.resolve(): file for file in draft.program.files} if doubtful else {}
     flags = [f"-I{directory}" for directory in project.search_path]
     flags += [word for word in project.defines if "$" not in word]
-    direct = draft.analysis(DirectCalls).made
     calls = (call for each in draft.analysis(kernel_graph).calls.values() for call in each)
-    settled = {_start(call) for call in calls if call.node in direct}
+    settled = {_start(call) for call in calls if call.node in mended}
     for unit in sorted(project.sources.intersection(draft.job.cuda_units)) if doubtful else ():
         seen = project.reachable([unit])
         suspect = next((each.place for each in doubtful if each.place.file.path in seen), None)
@@ -160,7 +152,7 @@ def _ask_libclang(draft: Draft, doubtful: list[_Finding]) -> set[_Finding]:
             continue
         made = kernel_calls(unit.resolve(), {path: file.tokens for path, file in files.items()}, flags)
         places = ((files[call.path], call) for call in made.hazards)
-        more = {_Finding(Place(file, file.tokens.index_at(call.offset)), call.hazard) for file, call in places}
+        more = {Finding(Place(file, file.tokens.index_at(call.offset)), call.hazard) for file, call in places}
         more = {each for each in more if each.place not in settled}
         found |= more
         if made.problem and not more:

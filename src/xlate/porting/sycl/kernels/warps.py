@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import Function, Routine, Typed
 from xlate.porting.draft import Draft
+from xlate.porting.sycl.calls.addresses import Addresses
 
 _HEADER = "sycl/warp.h"
 _TILES = frozenset({"tiled_partition", "coalesced_threads", "thread_block_tile", "coalesced_group"})
@@ -31,6 +32,8 @@ class WarpUse:
         # A library may call a lambda or an operator, and the model may have missed a function.
         run = graph.reached(each for each in program.spaces.device_functions if each.is_kernel)
         self._everywhere = any(_has_no_name(each) for each in self._users - run) or _has_stray(draft, operations)
+        # Any kernel may call a function through a pointer.
+        self._everywhere |= not self._users.isdisjoint(draft.analysis(Addresses).listed)
 
     def applies_to(self, kernels: Sequence[Function]) -> bool:
         """With no `kernels`, to a kernel that is not known."""

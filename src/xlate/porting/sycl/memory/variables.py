@@ -3,6 +3,7 @@
 from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.model.types import with_pointers
 from xlate.porting.draft import Draft
+from xlate.porting.sycl.calls.reach import stored_functions
 from xlate.porting.sycl.classes import is_constructed
 from xlate.porting.sycl.memory.redeclaration import MemoryDeclaration, MemoryDeclarations, Redeclaration, refuse
 from xlate.porting.sycl.memory.shared_variables import rewrite_shared
@@ -24,6 +25,7 @@ def rewrite_variables(draft: Draft) -> None:
 class _Rewriter:
     def __init__(self, draft: Draft, uses: VariableUses) -> None:
         self._program, self._uses, self._relocatable = draft.program, uses, draft.project.relocatable
+        self._holding_functions = set(draft.analysis(stored_functions).values())
         self._external = {
             (self._program.names.home(variable), variable.name)
             for declared in draft.analysis(MemoryDeclarations).all
@@ -56,6 +58,7 @@ class _Rewriter:
         declarator = variable.declarator
         is_const = "const" in variable.words and declarator.initialized and not declarator.pointers
         is_fixed = is_const or "constexpr" in variable.words
+        is_fixed &= variable not in self._holding_functions
         return is_fixed and not self._is_external(variable) and not self._uses.is_symbol(variable)
 
     def _problem(self, declared: MemoryDeclaration) -> str | None:

@@ -74,6 +74,10 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
     scan<true>(in, out, nullptr, op, last...);
   }
   template <class In, class Out, class Op, class... Last, class = std::invoke_result_t<Op, T, T>>
+  void InclusiveScan(In &&in, Out &out, T start, Op op, Last &...last) {
+    scan<true>(in, out, &start, op, last...);
+  }
+  template <class In, class Out, class Op, class... Last, class = std::invoke_result_t<Op, T, T>>
   void ExclusiveScan(In &&in, Out &out, Op op, Last &...last) {
     scan<false>(in, out, nullptr, op, last...);
   }

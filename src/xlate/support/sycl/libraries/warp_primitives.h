@@ -40,7 +40,12 @@ struct WarpScan : detail::warp_part<Lanes> {
 
   T Broadcast(T value, unsigned source) { return lanes::shfl_sync(this->mask, value, source, Lanes); }
 
-  template <class Op, class... Total>
+  template <class Op, class... Total, class = std::invoke_result_t<Op, T, T>>
+  void InclusiveScan(T value, T &result, T start, Op op, Total &...total) {
+    InclusiveScan(value, value, op, total...);
+    result = op(start, value);
+  }
+  template <class Op, class... Total, class = std::invoke_result_t<Op, T, T>>
   void InclusiveScan(T value, T &result, Op op, Total &...total) {
     for (int step = 1; step < Lanes; step *= 2) {
       const T other = lanes::shfl_up_sync(this->mask, value, step, Lanes);

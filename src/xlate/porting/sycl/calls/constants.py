@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 from xlate.cpp.edits import Edit, Inside, Part
 from xlate.cpp.model.calling.calls import Call
-from xlate.cpp.model.calling.graph import CallGraph
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.reading.entities import Function, TemplateParameter, Variable
 from xlate.cpp.model.reading.source import SourceFile
@@ -17,6 +16,8 @@ from xlate.cpp.model.types import FUNCTION
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.names import name_ending_at
 from xlate.porting.draft import Draft
+from xlate.porting.sycl.calls.heads import TemplateHeads, has_own_head
+from xlate.porting.sycl.calls.reach import bare_callee, kernel_graph
 
 _RULE = "constant-function"
 _HEADER = "sycl/functions.h"
@@ -24,13 +25,6 @@ _HEADER = "sycl/functions.h"
 
 class _NotConstantError(Exception):
     pass
-
-
-def kernel_graph(draft: Draft) -> CallGraph:
-    """All that the kernels may run."""
-    spaces = draft.program.spaces
-    kernels = [each for each in spaces.device_functions if each.is_defined and spaces.is_kernel(each)]
-    return CallGraph(draft.program, kernels, spaces.may_run_on_device)
 
 
 @dataclass
@@ -49,13 +43,13 @@ class DirectCalls:
         self.made: set[Expression] = set()
         """The calls that are direct in the port."""
         self._seen: set[Variable] = set()
-        self._types: dict[Function, list[str]] = {}
+        self.passed: set[Expression] = set()
+        """The functions and variables that are given as constants."""
+        self._heads = draft.analysis(TemplateHeads)
 
     def rewrite(self) -> None:
         for call in (call for calls in self._graph.calls.values() for call in calls if call.kind == "pointer"):
             self._make_direct(call)
-        for function, names in self._types.items():
-            self._add_template_parameters(function, names)
 
     def _make_direct(self, call: Call) -> None:
         assert call.node is not None
@@ -72,7 +66,7 @@ class DirectCalls:
 
     def _named(self, file: SourceFile, node: Expression) -> Variable | TemplateParameter | None:
         """The variable in `f`, `(*f)` or `Scope::f`."""
-        node = _bare(file, node)
+        node = bare_callee(file, node)
         found = self._program.names.meaning(file, node.token).resolved if node.kind == "name" else None
         return found if isinstance(found, Variable | TemplateParameter) else None
 
@@ -89,7 +83,7 @@ class DirectCalls:
             if not is_namesake or variable not in program.names.meaning(file, index).candidates:
                 continue
             nodes = program.files.outline(file).nodes_at(index)
-            while len(nodes) > 1 and _bare(file, nodes[1]) is _bare(file, nodes[0]):
+            while len(nodes) > 1 and bare_callee(file, nodes[1]) is bare_callee(file, nodes[0]):
                 del nodes[0]
             if len(nodes) < 2 or nodes[1].kind != "call":
                 raise _NotConstantError
@@ -105,7 +99,7 @@ class DirectCalls:
             or (variable.kind == "member" and "static" not in variable.words)
         ):
             return None
-        value = _bare(file, value.children[0] if value.kind == "list" and len(value.children) == 1 else value)
+        value = bare_callee(file, value.children[0] if value.kind == "list" and len(value.children) == 1 else value)
         function = program.names.meaning(file, value.token) if value.kind == "name" else None
         if function is None or not function.candidates or not self._is_never_changed(variable):
             return None
@@ -163,8 +157,9 @@ class DirectCalls:
         except _NotConstantError:
             return
         for file, argument, name in dict.fromkeys(change.arguments):
+            self.passed.add(bare_callee(file, argument))
             start, end = file.tokens.extent(argument.span)
-            inner = name or file.tokens.extent(_bare(file, argument).span)
+            inner = name or file.tokens.extent(bare_callee(file, argument).span)
             self._draft.unit(file).edits.append(Edit(start, end, ("XLATE_FUNCTION(", inner, ")"), _RULE, encloses=True))
             self._draft.unit(file).headers.add(_HEADER)
         types = {each: self._retype(each) for each in change.parameters if not _is_deduced(each)}
@@ -210,7 +205,7 @@ class DirectCalls:
         return is_counted and len(call.callees.candidates) == 1
 
     def _source(self, file: SourceFile, argument: Expression, to: Variable, change: _Change) -> Iterator[Variable]:
-        program, bare = self._program, _bare(file, argument)
+        program, bare = self._program, bare_callee(file, argument)
         named, meaning = self._named(file, argument), program.names.meaning(file, bare.token)
         if isinstance(named, Variable) and named.kind == "parameter" and program.spaces.at(file, bare.token) != "host":
             types = program.types.of(named)
@@ -236,65 +231,26 @@ class DirectCalls:
             return False
         if _is_deduced(parameter):
             return True
-        declarations = program.overloads.declarations(function)
-        others = set(program.names.outer(function.name)) - set(declarations)
-        has_twin = any(
-            isinstance(each, Function)
-            and program.names.home(each) == program.names.home(function)
-            and len(each.parameters) == len(function.parameters)
-            for each in others
-        )
-        if has_twin or function.scope.routine or program.calls.is_virtual(function) or function.is_variadic:
-            return False
         position = function.parameters.index(parameter)
-        return all(
-            each.declaration
-            and each.file.path in self._draft.job.owned
-            and each.words.isdisjoint(("extern", "friend", "template"))
-            and not (each.is_specialization or each.parameters[position].initializer or each.file.macro_at(each.token))
-            and not _is_in_c_block(each)
-            for each in declarations
+        declarations = program.overloads.declarations(function)
+        return self._heads.can_have(function) and not any(
+            each.parameters[position].initializer for each in declarations
         )
 
     def _retype(self, parameter: Variable) -> Part:
         """Give a parameter a deduced type in each declaration. Returns the type that it had."""
         function = parameter.scope.owner
         assert isinstance(function, Function)
-        names, position = self._types.setdefault(function, []), function.parameters.index(parameter)
-        names.append(f"Callee{len(names) + 1}" if names else "Callee")
-        while self._program.files.mentioning(names[-1]):
-            names[-1] += "_"
+        name, position = self._heads.add(function, "Callee"), function.parameters.index(parameter)
         for each in (declared.parameters[position] for declared in self._program.overloads.declarations(function)):
             unit, tokens = self._draft.unit(each.file), each.file.tokens
             start, end = tokens.extent((each.declaration.first, each.declarator.span[1]))
-            unit.edits.append(Edit(start, end, (f"{names[-1]} {each.name}".strip(),), _RULE, encloses=True))
+            unit.edits.append(Edit(start, end, (f"{name} {each.name}".strip(),), _RULE, encloses=True))
             if each is parameter:
                 unit.edits.append(Edit(tokens.end(each.token - 1), tokens.end(each.token), (), _RULE))
                 unit.headers.add(_HEADER)
                 found = Inside(start, end)
         return found
-
-    def _add_template_parameters(self, function: Function, names: list[str]) -> None:
-        added = ", ".join(f"class {name}" for name in names)
-        for each in self._program.overloads.declarations(function):
-            assert each.declaration is not None
-            unit, tokens, heads = self._draft.unit(each.file), each.file.tokens, each.declaration.templates
-            if _has_own_head(each):
-                unit.insert(tokens.end(heads[-1][1] - 1), _RULE, f", {added}")
-            else:
-                first = heads[-1][1] + 1 if heads else each.declaration.first
-                unit.insert(tokens.start[first], _RULE, f"template <{added}> ")
-
-
-def make_calls_direct(draft: Draft) -> None:
-    draft.analysis(DirectCalls).rewrite()
-
-
-def _bare(file: SourceFile, node: Expression) -> Expression:
-    """Without parentheses, `*` and `&`, none of which changes the function that is meant."""
-    while node.kind == "group" or (node.kind == "prefix" and file.tokens.text[node.token] in ("*", "&")):
-        node = node.children[0]
-    return node
 
 
 def _type_words(parameter: Variable) -> set[str]:
@@ -314,18 +270,5 @@ def _is_deducible(function: Function, pointer: Variable, given: int) -> bool:
     """Whether a call that writes `given` template arguments leaves none that only the pointer's type shows."""
     others = (each for each in function.parameters if not each.declarator.points_to_function and each is not pointer)
     shown = set[str]().union(*map(_type_words, others))
-    deduced = function.template[given:] if _has_own_head(function) else ()
+    deduced = function.template[given:] if has_own_head(function) else ()
     return all(each.name in shown or each.name not in _type_words(pointer) for each in deduced)
-
-
-def _has_own_head(function: Function) -> bool:
-    """Whether its last `template <...>` is its own, and not that of the class in `Class<T>::name`."""
-    tokens = function.file.tokens
-    of_classes = sum(tokens.text[part + 1] == "<" for part in name_ending_at(tokens, function.token).parts[:-1])
-    return function.declaration is not None and len(function.declaration.templates) > of_classes
-
-
-def _is_in_c_block(function: Function) -> bool:
-    tokens = function.file.tokens
-    openers = (index + 1 for index in tokens.find_all('"C"') if tokens.at(index + 1) == "{")
-    return any(opener < function.token < (tokens.closer(opener) or 0) for opener in openers)

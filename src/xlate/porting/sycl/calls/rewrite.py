@@ -1,0 +1,39 @@
+"""The pass that mends the calls which SYCL forbids, and reports those that are left."""
+
+from xlate.base.diagnostics import Code
+from xlate.porting.draft import Draft
+from xlate.porting.sycl.calls.addresses import Addresses
+from xlate.porting.sycl.calls.constants import DirectCalls
+from xlate.porting.sycl.calls.forbidden import Search
+from xlate.porting.sycl.calls.heads import TemplateHeads
+from xlate.porting.sycl.calls.recursion import Recursion
+from xlate.porting.sycl.calls.virtuals import VirtualCalls
+
+_FINDINGS = {
+    "recursion": (
+        "a SYCL kernel cannot recurse, and this cannot become a template with a bounded depth",
+        "Rewrite it as a loop, with a stack of its own if need be.",
+    ),
+    "pointer": (
+        "a SYCL kernel cannot call through a function pointer, and the possible callees cannot be listed",
+        "Use a template argument or a switch.",
+    ),
+    "virtual": (
+        "a SYCL kernel cannot call a virtual function, and the possible callees cannot be listed",
+        "Use a template argument or a switch.",
+    ),
+}
+
+
+def rewrite_calls(draft: Draft) -> None:
+    search, direct, recursion = Search(draft), draft.analysis(DirectCalls), Recursion(draft)
+    direct.rewrite()
+    search.mended |= direct.made
+    mended = draft.analysis(Addresses).rewrite(search.possible("pointer"))
+    mended += VirtualCalls(draft).rewrite(search.possible("virtual"))
+    search.mended.update(call.node for call in mended if call.node)
+    for place, hazard in search.confirmed():
+        if hazard != "recursion" or not recursion.bound(place):
+            draft.unit(place.file).report(place.token, Code.UNSUPPORTED_CALL, *_FINDINGS[hazard])
+    draft.analysis(TemplateHeads).write()
+    recursion.keep_apart()

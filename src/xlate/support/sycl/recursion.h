@@ -1,0 +1,48 @@
+// Recursion in kernels. A recursive function is a template with one instance for each depth, up to a bound.
+#ifndef XLATE_SYCL_RECURSION_H
+#define XLATE_SYCL_RECURSION_H
+
+#include "faults.h"
+
+#ifndef XLATE_RECURSION_DEPTH
+#define XLATE_RECURSION_DEPTH 64
+#endif
+
+// Inlined, the instances of a function that calls itself twice would double at each depth.
+#ifdef __SYCL_DEVICE_ONLY__
+#define XLATE_RECURSIVE __attribute__((noinline))
+#else
+#define XLATE_RECURSIVE
+#endif
+
+namespace xlate {
+
+template <int Depth>
+struct depth {};
+
+// The last argument of a recursive call. The outermost call has none, and the host recurses for real.
+constexpr depth<1> deeper() { return {}; }
+template <int Depth>
+constexpr auto deeper(depth<Depth>) {
+#ifdef __SYCL_DEVICE_ONLY__
+  return depth<Depth + 1>();
+#else
+  return depth<Depth>();
+#endif
+}
+
+template <class... Depth>
+constexpr bool is_too_deep = (std::is_same_v<Depth, depth<XLATE_RECURSION_DEPTH>> || ...);
+
+// Fails the kernel, as a full stack does in CUDA. It converts to any result.
+struct too_deep {
+  too_deep() { trap(); }
+  template <class Result>
+  operator Result() const {
+    return detail::trap_without<Result>();
+  }
+};
+
+}  // namespace xlate
+
+#endif  // XLATE_SYCL_RECURSION_H
