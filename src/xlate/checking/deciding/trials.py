@@ -48,14 +48,13 @@ class Trials:
             self._notes.append("the port was not tried with fresh memory that is not zeros: the original fails with it")
             return None
         comparer = self._comparer.against(baseline)
-        if not self._schedule:
-            return self._failure(comparer, comparer.settled(run), "fresh memory is not zeros")
         found = comparer.settled(run)
         if not found.differ:
             return None
+        # A second run also rules out chance on a GPU, where the pattern may linger in unwritten shared memory.
         if failure := self._failure(comparer, comparer.settled(filled.run()), "fresh memory is not zeros"):
             return failure
-        return self._failure(comparer, found, _BACKWARDS) if self._bears_schedule(comparer) else None
+        return self._failure(comparer, found, _BACKWARDS) if self._schedule and self._bears_schedule(comparer) else None
 
     def _without_probes(self) -> Failure | None:
         """Probes wait for kernels and copies, which hides a missing synchronisation."""
