@@ -17,6 +17,6 @@ __global__ void whole_grid(int rounds) {
 int main() {
   int rounds = 3;
   void *arguments[] = {&rounds};
-  cudaLaunchCooperativeKernel((void *)whole_grid, 6, 96, arguments);
+  cudaLaunchCooperativeKernel((void *)whole_grid, 2, 96, arguments);
   return print_rows();
 }

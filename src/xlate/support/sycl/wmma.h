@@ -10,11 +10,30 @@
 #if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 800
 namespace xlate::nvcuda::wmma::xlate_detail {
 
+// The built-in loads take any address, and so do without the instructions that read a matrix from shared memory.
+#define XLATE_WMMA_FROM_SHARED(count, instruction, registers)                                                     \
+  if constexpr (sizeof to.x == 4 * count)                                                                         \
+    asm volatile(instruction " {" registers "}, [%8], %9;"                                                        \
+                 : "=r"(r[0]), "=r"(r[1]), "=r"(r[2]), "=r"(r[3]), "=r"(r[4]), "=r"(r[5]), "=r"(r[6]), "=r"(r[7]) \
+                 : "r"(unsigned(uintptr_t((const __attribute__((opencl_local)) void *)from))), "r"(stride)        \
+                 : "memory");
+#define XLATE_WMMA_LOAD_SHARED(instruction)                                                     \
+  {XLATE_WMMA_FROM_SHARED(1, instruction, "%0") XLATE_WMMA_FROM_SHARED(2, instruction, "%0,%1") \
+       XLATE_WMMA_FROM_SHARED(4, instruction, "%0,%1,%2,%3")                                    \
+           XLATE_WMMA_FROM_SHARED(8, instruction, "%0,%1,%2,%3,%4,%5,%6,%7")}
 // The built-ins take registers by their address, and constants for the layouts.
-#define XLATE_WMMA_LOAD(M, N, shape, Use, T, builtin)                                                                  \
-  template <class Layout>                                                                                              \
-  XLATE_DEVICE static void load(fragment<Use, M, N, 16, T, Layout> &to, const void *from, unsigned stride) {           \
-    builtin(reinterpret_cast<int *>(to.x), static_cast<const int *>(from), stride, std::is_same_v<Layout, col_major>); \
+#define XLATE_WMMA_LOAD(M, N, shape, use, T, type, builtin)                                                           \
+  template <class Layout>                                                                                             \
+  XLATE_DEVICE static void load(fragment<matrix_##use, M, N, 16, T, Layout> &to, const void *from, unsigned stride) { \
+    constexpr bool is_by_columns = std::is_same_v<Layout, col_major>;                                                 \
+    if (!__nvvm_isspacep_shared(from))                                                                                \
+      return builtin(reinterpret_cast<int *>(to.x), static_cast<const int *>(from), stride, is_by_columns);           \
+    unsigned r[8];                                                                                                    \
+    if constexpr (is_by_columns)                                                                                      \
+      XLATE_WMMA_LOAD_SHARED("wmma.load." #use ".sync.aligned.col." #shape ".shared." #type)                          \
+    else                                                                                                              \
+      XLATE_WMMA_LOAD_SHARED("wmma.load." #use ".sync.aligned.row." #shape ".shared." #type)                          \
+    __builtin_memcpy(to.x, r, sizeof to.x);                                                                           \
   }
 #define XLATE_WMMA_MOVE(builtin, Word, to, from)                                                                   \
   layout == mem_row_major ? builtin(reinterpret_cast<Word *>(to), reinterpret_cast<const Word *>(from), stride, 0) \
@@ -41,18 +60,18 @@ namespace xlate::nvcuda::wmma::xlate_detail {
     __VA_ARGS__;                                                                                                    \
   }
 #define XLATE_WMMA_BYTES(M, N, shape, T, type)                                             \
-  XLATE_WMMA_LOAD(M, N, shape, matrix_a, T, __imma_##shape##_ld_a_##type)                  \
-  XLATE_WMMA_LOAD(M, N, shape, matrix_b, T, __imma_##shape##_ld_b_##type)                  \
+  XLATE_WMMA_LOAD(M, N, shape, a, T, type, __imma_##shape##_ld_a_##type)                   \
+  XLATE_WMMA_LOAD(M, N, shape, b, T, type, __imma_##shape##_ld_b_##type)                   \
   XLATE_WMMA_PRODUCT(M, N, T, int, int,                                                    \
                      saturates ? XLATE_WMMA_CALL(__imma_##shape##_mma_##type, int, int, 1) \
                                : XLATE_WMMA_CALL(__imma_##shape##_mma_##type, int, int, 0))
 #define XLATE_WMMA_SHAPE(M, N, shape)                                                                                 \
   template <>                                                                                                         \
   struct instructions<M, N, 16> {                                                                                     \
-    XLATE_WMMA_LOAD(M, N, shape, matrix_a, sycl::half, __hmma_##shape##_ld_a)                                         \
-    XLATE_WMMA_LOAD(M, N, shape, matrix_b, sycl::half, __hmma_##shape##_ld_b)                                         \
-    XLATE_WMMA_LOAD(M, N, shape, matrix_a, bfloat16, __mma_bf16_##shape##_ld_a)                                       \
-    XLATE_WMMA_LOAD(M, N, shape, matrix_b, bfloat16, __mma_bf16_##shape##_ld_b)                                       \
+    XLATE_WMMA_LOAD(M, N, shape, a, sycl::half, f16, __hmma_##shape##_ld_a)                                           \
+    XLATE_WMMA_LOAD(M, N, shape, b, sycl::half, f16, __hmma_##shape##_ld_b)                                           \
+    XLATE_WMMA_LOAD(M, N, shape, a, bfloat16, bf16, __mma_bf16_##shape##_ld_a)                                        \
+    XLATE_WMMA_LOAD(M, N, shape, b, bfloat16, bf16, __mma_bf16_##shape##_ld_b)                                        \
     XLATE_WMMA_SUMS(M, N, sycl::half, int, __hmma_##shape##_ld_c_f16, __hmma_##shape##_st_c_f16)                      \
     XLATE_WMMA_SUMS(M, N, float, float, __hmma_##shape##_ld_c_f32, __hmma_##shape##_st_c_f32)                         \
     XLATE_WMMA_SUMS(M, N, int, int, __imma_##shape##_ld_c, __imma_##shape##_st_c_i32)                                 \
