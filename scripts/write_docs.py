@@ -19,9 +19,9 @@ INTRODUCTION = """\
 # Supported APIs
 
 `python scripts/write_docs.py` writes this page from [the catalogue](catalogue.md). `xlate explain NAME` shows what a
-name becomes. A name counts with the status of its plain use; a rule may differ for one form of call. The names are those in
-NVIDIA's headers. For Thrust, CUB, cooperative groups, `wmma` and libcu++ that is what their namespaces declare, helpers
-included, and the members of CUB's algorithms; `cuda::std` is left out.
+name becomes. A name counts with the status of its plain use; a rule may differ for one form of call.
+The names are those in NVIDIA's headers. For Thrust, CUB, cooperative groups, `wmma` and libcu++ that is what their
+namespaces declare, helpers included, and the members of CUB's algorithms; `cuda::std` is left out.
 
 | Family | Names | HIP ported | caveat | unsupported | SYCL ported | caveat | unsupported |
 |---|--:|--:|--:|--:|--:|--:|--:|"""

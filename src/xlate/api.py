@@ -14,6 +14,7 @@ from xlate.porting.checked_rules import load_rules
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import destination
 from xlate.porting.tree.translation import translate as make_port
+from xlate.project.choices import choices_of
 from xlate.project.config import rule_files
 from xlate.report import defects
 from xlate.report.scans import scan_json
@@ -60,32 +61,52 @@ def _request(toolchains: str | Iterable[str], arguments: Sequence[str] | None, j
 
 
 def translate(
-    sources: Paths, output: StrPath | None = None, *, target: str = "hip", rules: Paths = (), force: bool = False
+    sources: Paths,
+    output: StrPath | None = None,
+    *,
+    target: str = "hip",
+    rules: Paths = (),
+    force: bool = False,
+    defines: Iterable[str] = (),
+    undefines: Iterable[str] = (),
+    exclude: Iterable[str] = (),
 ) -> dict[str, Any]:
     """Port files, projects or suites to `hip`, `sycl` or current `cuda`. Without `output` nothing is written.
 
     The result has `files`, the paths in the port; `diagnostics`; and `ready`, which is false with unsupported code
-    or a name that looks like CUDA's and that nothing declares.
+    or a name that looks like CUDA's and that nothing declares; `switched_off`, the blockers in code that the build
+    does not compile; and `conflicts`, the files of an earlier port whose edits could not be merged.
     """
     paths, target = _sources(sources), _among([target], (*TARGETS, "cuda"), "target")[0]
-    directory, file_name = destination(paths, None if output is None else Path(os.path.realpath(output)))
-    rule_set = load_rules(target, [*rule_files(paths, directory), *_existing(rules)])
-    port = make_port(paths, rule_set, output=directory, file_name=file_name)
-    if directory:
-        write_port(port, directory, force=force)
+    placement = destination(paths, None if output is None else Path(os.path.realpath(output)))
+    rule_set = load_rules(target, [*rule_files(paths, placement.output), *_existing(rules)])
+    port = make_port(paths, rule_set, placement, choices=choices_of(paths, defines, undefines, exclude))
+    conflicts = write_port(port, placement.output, force=force) if placement.output else {}
     return {
         "files": sorted(map(str, port.files)),
         "diagnostics": [found.fields() for found in port.diagnostics],
         "ready": not any(found.blocks for found in port.diagnostics),
+        "switched_off": [each.fields() for each in port.switched_off],
+        "conflicts": list(map(str, conflicts)),
     }
 
 
-def scan(sources: Paths, *, targets: str | Iterable[str] = TARGETS, rules: Paths = ()) -> dict[str, Any]:
+def scan(
+    sources: Paths,
+    *,
+    targets: str | Iterable[str] = TARGETS,
+    rules: Paths = (),
+    defines: Iterable[str] = (),
+    undefines: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+) -> dict[str, Any]:
     """What will fail to port, and why: the JSON of `xlate scan`."""
     paths = _sources(sources)
     files = [*rule_files(paths), *_existing(rules)]
     rule_sets = [load_rules(target, files) for target in _among(targets, TARGETS, "target") or TARGETS]
-    return dict(json.loads(scan_json(scanning.scan(paths, rule_sets))))
+    return dict(
+        json.loads(scan_json(scanning.scan(paths, rule_sets, choices=choices_of(paths, defines, undefines, exclude))))
+    )
 
 
 def verify(

@@ -34,6 +34,9 @@ class Code(Enum):
     ARGUMENT_ORDER = "X211"
     LOCKSTEP = "X212"
     FALSE_CONTINUATION = "X213"
+    MISSING_FILE = "X214"
+    MISSING_HEADER = "X215"
+    UNSUPPORTED_IN_C = "X216"
 
     @property
     def severity(self) -> Severity:
@@ -68,7 +71,7 @@ class Diagnostic:
     @property
     def blocks(self) -> bool:
         """Whether the port is not expected to build. An unknown name may be some other library's, so it is a caveat."""
-        return self.unsupported or self.code is Code.UNKNOWN_API
+        return self.unsupported or self.code in (Code.UNKNOWN_API, Code.MISSING_FILE)
 
     def fields(self) -> dict[str, object]:
         """The diagnostic as JSON reports hold it."""
@@ -77,3 +80,24 @@ class Diagnostic:
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}:{self.column}"
         return f"{place}: {self.code.severity} [{self.code.value}]: {self.reason}. {self.advice}"
+
+
+@dataclass(frozen=True)
+class SwitchedOff:
+    """What would block a port, in code that the build does not compile."""
+
+    diagnostic: Diagnostic
+    macros: tuple[str, ...]
+    """Those that switch the code on. There are none for a file that the build leaves out."""
+
+    def fields(self) -> dict[str, object]:
+        return {"diagnostic": self.diagnostic.fields(), "macros": list(self.macros)}
+
+    def __str__(self) -> str:
+        found = self.diagnostic
+        why = (
+            f"switched off by {', '.join(self.macros)}"
+            if self.macros
+            else "switched off: the build leaves this file out"
+        )
+        return f"{found.path}:{found.line}:{found.column}: note: {found.reason} ({found.code.value}; {why})"

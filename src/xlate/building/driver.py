@@ -22,6 +22,7 @@ from xlate.building.reads.witness import Witness
 from xlate.building.stage import Stage, is_program
 from xlate.building.systems.base import BuildSystem, Executable, Shell
 from xlate.building.systems.methods import OWN_SYSTEM, Method
+from xlate.porting.hip.single_source.spelling import spell_as_hip
 from xlate.project import projects
 from xlate.project.config import Settings
 from xlate.toolchains import search
@@ -79,7 +80,16 @@ class Build:
 
     def programs(self) -> list[Path]:
         """The executables that the build made."""
-        files = [self.directory / each.path for each in self.executables] or projects.walk(self.directory)
+        # A Makefile may have run CMake, whose directories `walk` leaves out.
+        caches = (
+            path.parent
+            for path in self.directory.glob("*/CMakeCache.txt")
+            if not path.with_name("CMakeLists.txt").exists()
+        )
+        found = (
+            path for home in (self.directory, *caches) for path in projects.walk(home) if "CMakeFiles" not in path.parts
+        )
+        files = [self.directory / each.path for each in self.executables] or dict.fromkeys(found)
         return [path for path in files if is_program(path) and path.stat().st_mtime > 1]
 
 
@@ -163,6 +173,8 @@ def _build_afresh(planned: Build, shell: Shell) -> Build:
         _evict_others(stage.root)
     stage.fill()
     if planned.instrumentation:
+        if planned.toolchain.kind.language == "hip":
+            spell_as_hip(stage.tree)
         instrument(stage.tree, planned.toolchain.kind.language, planned.instrumentation)
     environment.install_wrappers(planned.toolchain, stage.root)
     steps = [*system.configure_steps(), *system.build_steps()]

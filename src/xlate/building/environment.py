@@ -13,8 +13,10 @@ import msgspec
 from xlate import emulator
 from xlate.base.errors import InputError
 from xlate.base.locations import PACKAGE
+from xlate.building.systems import cmake_stand_ins
 from xlate.emulator import stand_ins
 from xlate.emulator.amd import workbench
+from xlate.porting.hip import single_source
 from xlate.project import projects
 from xlate.toolchains import search
 from xlate.toolchains.model import Kind, Toolchain
@@ -80,6 +82,7 @@ def install_wrappers(toolchain: Toolchain, root: Path) -> None:
     """Write `nvcc`, `hipcc` and `icpx` into root/bin. Those of other languages fail: a port must not run as CUDA."""
     directory = root / "bin"
     directory.mkdir()
+    cmake_stand_ins.install_packages(toolchain, root)
     (root / "toolchain.json").write_bytes(msgspec.json.encode(toolchain))
     start = f"import sys; sys.path.append({str(PACKAGE.parent)!r}); from xlate.building.wrapper import main; main()"
     for language, name in COMPILER_NAMES.items():
@@ -116,7 +119,8 @@ def variables(toolchain: Toolchain, root: Path, sources: Iterable[Path]) -> dict
         libraries = (str(found.parent), *libraries)  # for a build that links with the host's compiler
     # A make that runs xlate must not pass its variables and jobs on to the project's.
     environment = {key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
-    environment |= toolchain.environment
+    environment |= {**toolchain.environment, **cmake_stand_ins.variables(toolchain, root)}
+    environment[single_source.SWITCH] = "1" if toolchain.kind.language == "hip" else ""
     for name, directories in (
         ("PATH", (str(root / "bin"),)),
         ("CMAKE_PROGRAM_PATH", (str(root / "bin"),)),  # CMake looks there before it follows a project's hints

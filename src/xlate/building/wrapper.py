@@ -79,6 +79,7 @@ def real_command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
 def main() -> None:
     root, *words = sys.argv[1:]
     toolchain = msgspec.json.decode(Path(root, "toolchain.json").read_bytes(), type=Toolchain)
+    words = flags.with_option_files(words) if toolchain.kind.language == "cuda" else words
     os.environ["PATH"] = os.environ["PATH"].replace(str(Path(root, "bin")) + os.pathsep, "")
     # Those are for plain host compilers. Found there, the toolchain's headers would lose their status as the system's.
     added = os.pathsep.join(environment.include_dirs(toolchain))

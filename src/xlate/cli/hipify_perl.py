@@ -19,6 +19,7 @@ from xlate.cli.endings import guarded
 from xlate.cpp.tokens import read_source
 from xlate.porting.hip.standalone import inline_support, launches_as_calls
 from xlate.porting.port import Port, shown_path
+from xlate.porting.tree.layout import Placement
 from xlate.porting.tree.translation import translate
 from xlate.project import projects
 from xlate.report.conversions import Statistics
@@ -91,7 +92,7 @@ def _is_excluded(path: Path, given: argparse.Namespace) -> bool:
 def _ported(source: Path, rules: RuleSet, as_calls: bool) -> tuple[str, Port, list[Diagnostic]]:
     if not source.is_file():
         raise InputError(f"{source} is not a file" if source.exists() else f"{source} does not exist")
-    port = translate([source], rules, in_place=True)
+    port = translate([source], rules, Placement(file_by_file=True))
     own = [found for found in port.diagnostics if os.path.abspath(found.path) == str(source)]  # noqa: PTH100
     if source in port.refusals:
         problem, advice = port.refusals[source]

@@ -73,6 +73,13 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda inner, each: each(inner), reversed(decorators), command)
 
 
+choices = together(
+    click.option("-D", "defines", metavar="NAME[=VALUE]", multiple=True, help="A macro that the build defines."),
+    click.option("-U", "undefines", metavar="NAME", multiple=True, help="A macro that the build does not define."),
+    click.option("--exclude", metavar="GLOB", multiple=True, help="Files to leave as they are, as in a .gitignore."),
+)
+
+
 def grouped(**kinds: type) -> Decorator:
     """Pass a command dataclasses instead of single options. Each takes the options that are named like its fields."""
 

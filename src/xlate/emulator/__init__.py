@@ -7,7 +7,7 @@ from pathlib import Path
 from xlate.base import atomic
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.locations import PACKAGE, SUPPORT, cache_dir
-from xlate.emulator import stand_ins
+from xlate.emulator import for_c, stand_ins
 from xlate.toolchains.model import Toolchain
 from xlate.toolchains.own_libraries import Command, compiled_once
 
@@ -38,7 +38,7 @@ def include_dirs(toolchain: Toolchain) -> tuple[str, ...]:
             str(_forwarding_headers()),
             *map(str, (EMULATOR / "libraries", nvidia) if nvidia else ()),
         )
-    return (str(EMULATOR / language),)
+    return str(EMULATOR / language), str(_written({for_c.HEADER.format(language): for_c.header(language)}))
 
 
 def _nvidia_headers(toolchain: Toolchain) -> Path | None:
@@ -70,6 +70,11 @@ def _forwarding_headers() -> Path:
         for first, *others in (include.names for include in libraries()[family].include):
             lacking = (name for name in others if "*" not in name and not (own / name).exists())
             text_of |= dict.fromkeys(lacking, f"#include <{first}>\n") if (own / first).exists() else {}
+    return _written(text_of | {for_c.HEADER.format("cuda"): for_c.header("cuda")})
+
+
+def _written(text_of: dict[str, str]) -> Path:
+    """A directory with these files."""
     directory = cache_dir() / "emulator" / f"include-{hashlib.sha256(repr(text_of).encode()).hexdigest()[:12]}"
     for name, text in text_of.items():
         if not (directory / name).is_file() or (directory / name).read_bytes() != text.encode():
@@ -83,15 +88,19 @@ def library(toolchain: Toolchain) -> Path:
     parts = ("runtime", "check") if toolchain.checked else ("runtime",)
     sources = sorted(path for part in parts for path in (EMULATOR / part).iterdir())
     sources += [SUPPORT / "common" / name for name in ("graph_nodes.h", "graph_store.h", "pool_books.h")]
-    units = [path for path in sources if path.suffix == ".cpp"]
+    sources += [*sorted(EMULATOR.glob("api_*.h")), SUPPORT / "common/device_properties.h"]
+    written = dict(for_c.sources())
+    units = [*(path for path in sources if path.suffix == ".cpp"), *map(Path, written)]
     objects = [path.with_suffix(".o").name for path in units]
     options = ["-std=c++17", "-O2", "-fPIC", *(_FOR_CHECKS if toolchain.checked else ())]
     commands: list[Command] = [[*toolchain.compiler, *options, "-c", *units]]
     if toolchain.checked:
         # As one object, so that a program and its shared libraries use the same copy of all of it.
-        commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects, "-o", "whole.o"])
-        objects = ["whole.o"]
-    return compiled_once("emulator", [*commands, ["ar", "rcs", "libxlate_emu.a", *objects]], sources, _library_stubs())
+        commands.append([*toolchain.compiler, "-r", "-nostdlib", *objects[: -len(written)], "-o", "whole.o"])
+        objects = ["whole.o", *objects[-len(written) :]]
+    return compiled_once(
+        "emulator", [*commands, ["ar", "rcs", "libxlate_emu.a", *objects]], sources, _library_stubs() | written
+    )
 
 
 def _library_stubs() -> dict[str, str]:

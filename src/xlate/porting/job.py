@@ -15,6 +15,7 @@ from xlate.cpp.syntax import directives
 from xlate.porting.draft import Draft, Pass, ProjectJob, run_passes
 from xlate.porting.port import shown_path
 from xlate.porting.tree.charsets import misread_characters
+from xlate.project import projects
 from xlate.rules.ownership import LibraryNames, Ownership
 from xlate.rules.rules import RuleSet
 from xlate.rules.unit import ApiUse, Unit
@@ -49,6 +50,7 @@ class Rewritten(NamedTuple):
     refusal: limits.Refusal | None = None
     first_double: str | None = None
     """The place, as messages show it."""
+    in_shared_header: Sequence[str] = ()
 
 
 class Outcome(NamedTuple):
@@ -75,7 +77,8 @@ def draft_project(
         gc.collect(1)  # the last program's model is full of cycles, which the collector would leave for long
     read = {path: context.sources.read(path, project.charset) for path in sorted(project.sources)}
     files = [file for file in read.values() if isinstance(file, SourceFile)]
-    program = Program(files, project.included, LibraryNames(rules), context.sources, project.defines)
+    vendored = {path for path in project.sources if projects.is_vendored(path, project.directory)}
+    program = Program(files, project.included, LibraryNames(rules), context.sources, project.defines, vendored)
     names = Ownership(program, rules)
     already_ported = _is_ported(names)
     wanted = [file for file in files if file.path in job.owned or all_files] if job.owned else []
@@ -126,7 +129,7 @@ def _finish(unit: Unit) -> Rewritten:
         advice = "The file was copied as it is. Simplify this code, or change one of the rules."
         conflict = Diagnostic.at(unit.path, source, error.offset, Code.UNREADABLE_SOURCE, str(error), advice)
         return Rewritten("", "", [conflict], refused=True)
-    head, _, tail = text.partition(_MARK)
+    head, _, tail = text.partition(_MARK) if unit.woven is None else ("", "", unit.woven)
     double = unit.first_double and unit.tokens.position(unit.tokens.start[unit.first_double])
     return Rewritten(
         head,
@@ -139,5 +142,6 @@ def _finish(unit: Unit) -> Rewritten:
         untouched=False,
         uses=unit.uses,
         link_flags=unit.link_flags,
+        in_shared_header=unit.in_shared_header,
         first_double="{}:{}:{}".format(unit.path, *double) if double else None,
     )

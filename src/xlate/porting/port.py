@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xlate.base.diagnostics import Diagnostic
+from xlate.base.diagnostics import Diagnostic, SwitchedOff
 from xlate.cpp.limits import Refusal
 from xlate.rules.unit import ApiUse
 
@@ -29,6 +29,9 @@ class Port:
         self.files: dict[Path, PortFile] = {}
         """By path under the output directory."""
         self.diagnostics: list[Diagnostic] = []
+        self.switched_off: list[SwitchedOff] = []
+        self.roots: list[Path] = []
+        """Where each directory among the sources goes."""
         self.doubles: list[str] = []
         """For each file of a SYCL port whose device code computes in double, the first such place."""
         self.families: set[str] = set()

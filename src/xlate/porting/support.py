@@ -13,13 +13,14 @@ from xlate.cpp.model.reading.entities import Entity
 from xlate.cpp.syntax import directives
 from xlate.porting.port import PortFile
 from xlate.porting.tree.layout import Layout
+from xlate.project import projects
 from xlate.project.references import ProjectFiles
 from xlate.rules.engine import apply_rules
 from xlate.rules.ownership import LibraryNames, Ownership
 from xlate.rules.rules import RuleSet, UserRules, as_source
 from xlate.rules.unit import Unit
 
-DIRECTORY = "xlate_support"
+DIRECTORY = projects.SUPPORT
 WRITTEN_IN_CUDA = "cuda/"
 """These headers serve every target, and are translated by the rules like a program's own."""
 _LOCAL_INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)

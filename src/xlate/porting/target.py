@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.locations import SUPPORT
 from xlate.base.workers import parallel_map
-from xlate.cpp.edits import line_end
+from xlate.cpp.edits import apply_edits, line_end
 from xlate.cpp.tokens import read_source
 from xlate.porting import support
-from xlate.porting.builds import autoconf, cmake
+from xlate.porting.builds import autoconf, cmake, cmake_dialects
 from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.draft import Pass, ProjectJob
 from xlate.porting.job import Context, Outcome, Rewritten, rewrite_project
@@ -33,6 +34,7 @@ class Target(ABC):
         self.outcomes: dict[ProjectFiles, Outcome] = {}
         self._carried: set[tuple[ProjectFiles, str]] = set()
         self._configure_answers: dict[ProjectFiles, dict[str, str]] = {}
+        self._cmake: dict[ProjectFiles, dict[Path, cmake.CMakeRewriter]] = {}
         self.rewritten: dict[Path, Rewritten] = {}
 
     def rewrite(self, work: Sequence[ProjectJob], context: Context, jobs: int) -> Iterator[tuple[Path, Rewritten]]:
@@ -65,14 +67,39 @@ class Target(ABC):
                 scripts = "\n".join(map(read_source, sorted(project.configure_scripts)))
                 self._configure_answers[project] = autoconf.answers(scripts)
             return autoconf.ConfigureRewriter(shown_path(path), source, compiler, self._configure_answers[project])
-        is_top = path == project.directory / "CMakeLists.txt"
-        for name, text in cmake.modules(compiler, map(read_source, project.cmake_files)) if is_top else ():
-            self.port.files[self.layout.place(project.directory) / name] = PortFile(path, text.encode(), generated=True)
-        return cmake.CMakeRewriter(shown_path(path), source, compiler, is_top)
+        if path in project.setup_scripts:
+            return self.setup_script(path, source)
+        return self._cmake_files(project, compiler)[path]
 
-    def rename_files(self, path: Path, makefile: str) -> str:
-        """Follow the files whose names the target changes."""
-        return makefile
+    def _cmake_files(self, project: ProjectFiles, compiler: Compiler) -> dict[Path, cmake.CMakeRewriter]:
+        """All at once, since the top one finds the packages for the others."""
+        if project not in self._cmake:
+            dialect, top = (
+                cmake_dialects.SYCL if compiler.compiles_host_code else cmake_dialects.HIP,
+                project.directory / "CMakeLists.txt",
+            )
+            sources = {path: read_source(path) for path in project.cmake_files}
+            done = {
+                path: cmake.CMakeRewriter(shown_path(path), text, compiler, dialect) for path, text in sources.items()
+            }
+            ported = " ".join(apply_edits(sources[path], each.edits) for path, each in done.items())
+            done[top].start_project(cmake_dialects.packages(dialect, ported))
+            for name, text in cmake_dialects.modules(dialect, compiler, sources.values()):
+                self.port.files[self.layout.place(project.directory) / name] = PortFile(
+                    top, text.encode(), generated=True
+                )
+            self._cmake[project] = done
+        return self._cmake[project]
+
+    def setup_script(self, path: Path, source: str) -> BuildEdits:
+        """That of a PyTorch extension."""
+        reason = f"this builds a PyTorch extension, which is not ported to {self.rules.target.upper()}"
+        offset, advice = source.rindex("CUDAExtension"), "`xlate hipify` ports one."
+        return BuildEdits([], [Diagnostic.at(shown_path(path), source, offset, Code.UNSUPPORTED_BUILD, reason, advice)])
+
+    def finished_build_file(self, path: Path, moved: str, ported: str) -> str:
+        """The text of a build file, given that with all edits, and that which only follows files that have moved."""
+        return ported
 
     def _with_includes(self, path: Path, headers: Collection[str], first: Sequence[str] = ()) -> str:
         """A rewritten source with the lines `first`, and with the support headers that it does not include yet."""

@@ -1,6 +1,7 @@
 """`xlate.toml`: the settings that cannot be inferred."""
 
 import functools
+import glob
 import os
 import re
 import shlex
@@ -91,6 +92,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     expected_failure: bool | str | tuple[str, ...] = False
     rules: str | tuple[str, ...] = ()
     """`load` makes these paths absolute."""
+    exclude: tuple[str, ...] = ()
+    """`load` makes these patterns absolute."""
 
     def __post_init__(self) -> None:
         if any(not path or "\0" in path for path in _listed(self.rules)):
@@ -190,4 +193,13 @@ def _parsed(path: Path, *stamp: int) -> tuple[dict[str, Any], dict[str, dict[str
     for table in (common, *benchmarks.values()):
         if "rules" in table:
             table["rules"] = [os.path.realpath(path.parent / name) for name in _listed(table["rules"])]
+        if "exclude" in table:
+            table["exclude"] = [anchored(pattern, path.parent.resolve()) for pattern in table["exclude"]]
     return common, benchmarks
+
+
+def anchored(pattern: str, directory: Path) -> str:
+    """A pattern as in a `.gitignore` of `directory`, for absolute paths."""
+    negation, rest = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
+    anywhere = "" if "/" in rest.rstrip("/") else "**/"
+    return f"{negation}{glob.escape(str(directory)).rstrip('/')}/{anywhere}{rest.removeprefix('./').lstrip('/')}"

@@ -12,7 +12,8 @@ from xlate.project import projects
 HERE = (
     r"(?:\./|\$[({](?:CURDIR|PWD|shell pwd|CMAKE_CURRENT_(?:SOURCE|LIST)_DIR|CMAKE_SOURCE_DIR|PROJECT_SOURCE_DIR)[)}]/)"
 )
-_UPWARD_PATH = rf"(?:(?<=-[IL])|(?<![\w./)}}-])){HERE}?(\.\.(?![\w.])(?:/[\w.+@~\x80-\xff-]*)*)"
+_UPWARD_PATH = rf"(?:(?<=-[IL])|(?<![\w./)}}-])){HERE}?(\.\.(?![\w.])(?:/(?:[\w.+@~\x80-\xff-]|\\ )*)*)"
+_UP_TO_QUOTE = re.compile(r"""(?: [\w.+@~/\x80-\xff][\w.+@~/\x80-\xff-]*)+(?=["'])""")
 
 
 class Reference(Struct, frozen=True):
@@ -42,10 +43,16 @@ def spelled_path(base: Path, text: str) -> Path:
 def upward_paths(text: str, base: Path, offset: int = 0) -> Iterator[Reference]:
     """The `../` paths in a Makefile's word, each up to its last literal component."""
     for found in re.finditer(_UPWARD_PATH, text):
-        literal = found[1]
+        literal, before = found[1], text[: found.start()]
+        # In quotes a blank may be part of the path, or may part it from the next word.
+        rest = _UP_TO_QUOTE.match(text, found.end()) if before.endswith(('"', "'", '"-I', '"-L')) else None
+        if rest and os.path.exists(joined(base, literal + rest[0])):
+            literal += rest[0]
         if text[found.end() : found.end() + 1] in ("$", "%", "*"):
             literal = literal.rpartition("/")[0] or literal
-        yield Reference(offset + found.start(1), literal.rstrip("/"), spelled_path(base, literal), base)
+        yield Reference(
+            offset + found.start(1), literal.rstrip("/"), spelled_path(base, literal.replace("\\ ", " ")), base
+        )
 
 
 def named_by(argument: str, base: Path) -> list[Path]:

@@ -16,6 +16,10 @@ MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 
 EXTERNAL = "_external"
 """Where a port has what its projects refer to outside their own directories."""
+SUPPORT = "xlate_support"
+"""Where a port has its support files."""
+MERGE_BASES = ".xlate-base.zip"
+"""Where a port keeps the text that xlate wrote, for later merges."""
 SCRATCH_BUILD = "xlate-build"
 """CMake's build directory in a scratch copy."""
 
@@ -24,6 +28,7 @@ BACKUP = ".prehip"
 MAX_DEPTH = 200
 
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
+_VENDORED = re.compile(r"(?i)(third|3rd)[-_]?party|extern(als?)?|vendor(ed)?|deps|submodules")
 _MAKE_FRAGMENT = r"(?i)(gnu)?makefile([._-].*)?|make\.\w+|.*\.(mk|mak|make|am)(\.in)?"
 _AUTOTOOLS_FILE = r"configure(\.ac|\.in)?|.*\.(m4|am|in)"
 _CMAKE_PROJECT = rb"(?im)^(\xef\xbb\xbf)?[ \t]*project\s*\("
@@ -99,8 +104,13 @@ def is_other_variant(directory: Path) -> bool:
     return variant not in ("", "cuda") and directory.with_name(f"{directory.name[: len(stem) + 1]}cuda").is_dir()
 
 
+def is_vendored(path: Path, project: Path) -> bool:
+    """Whether a file of a project is in a directory for other people's code."""
+    return path.is_relative_to(project) and any(map(_VENDORED.fullmatch, path.parts[len(project.parts) : -1]))
+
+
 def is_ignored(name: str) -> bool:
-    return name in _VERSION_CONTROL or name.endswith(UNFINISHED)
+    return name in _VERSION_CONTROL or name == MERGE_BASES or name.endswith(UNFINISHED)
 
 
 def _check_depth(directory: Path) -> None:

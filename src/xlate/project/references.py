@@ -9,8 +9,9 @@ from pathlib import Path
 
 from xlate.cpp import limits
 from xlate.cpp.tokens import BOM, read_source
-from xlate.project import projects
+from xlate.project import config, projects
 from xlate.project.builds.reading import BuildFacts, BuildReader
+from xlate.project.choices import Choices, matcher
 from xlate.project.paths import Reference, joined, spelled_path
 
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*([<"])([^>"\n\0]+)')
@@ -24,11 +25,17 @@ class ProjectFiles(BuildFacts):
     """The files of one project, and everything that they refer to, however indirectly."""
 
     def __init__(
-        self, directory: Path, files: Iterable[Path], in_place: bool = False, for_port: Collection[Path] = ()
+        self,
+        directory: Path,
+        files: Iterable[Path],
+        in_place: bool = False,
+        for_port: Collection[Path] = (),
+        choices: Choices | None = None,
     ) -> None:
         """With `in_place` all `files` are sources, and a header that was ported in place is read from its backup.
 
         The headers `for_port` were written for the port, and are sources only if the program includes them.
+        A translation gives its `choices`. Then excluded files are no sources, nor are vendored ones that nothing uses.
         """
         super().__init__(directory, include_dirs=[directory])
         self.in_place = in_place
@@ -42,7 +49,13 @@ class ProjectFiles(BuildFacts):
         self.size = 0
         """The size of the sources, in bytes."""
 
-        files = list(filter(_is_file, self.own))
+        self.unresolved: dict[Path, set[str]] = defaultdict(set)
+        """For each source, the includes that name no file of the user's."""
+        self.choices = choices or Choices()
+        self.settings = (choices.settings or config.load(directory)) if choices else config.Settings()
+        self.is_excluded = matcher((*self.settings.exclude, *self.choices.exclude))
+
+        files = [path for path in self.own if _is_file(path) and not self.is_excluded(path)]
         self._pending = [path for path in files if in_place or projects.is_source(path)]
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for path in self._pending:
@@ -51,11 +64,31 @@ class ProjectFiles(BuildFacts):
         databases = self._databases()
         if databases or len(files) > len(self._pending):
             BuildReader(self).read(files, databases)
+        if choices and self.build_files:
+            self._pending = list(filter(self._may_be_compiled, self._pending))
         for target in self.named_paths:
             self._take(target)
         while self._pending:
             self._read_source(self._pending.pop())
         self.outside = (self.outside | self.sources | set(self.make_files)) - set(self.own)
+
+    def _may_be_compiled(self, path: Path) -> bool:
+        if not projects.is_vendored(path, self.directory):
+            return True
+        is_unit = path.suffix.lower() not in projects.HEADERS
+        return is_unit and ((self.compiles_unnamed and path.suffix == ".cu") or path.stem in self._words_of_build)
+
+    @functools.cached_property
+    def _words_of_build(self) -> set[str]:
+        """Those of the project's own build files. A vendored one counts only if it is named there."""
+        text = {path: read_source(path) for path in self.build_files}
+        own = " ".join(text[path] for path in text if not projects.is_vendored(path, self.directory))
+        used = (
+            text[path]
+            for path in text
+            if re.search(rf"(add_subdirectory|-C|cd)\b.*\b{re.escape(path.parent.name)}\b", own)
+        )
+        return set(re.findall(r"[\w+-]+", " ".join([own, *used])))
 
     def _databases(self) -> list[Path]:
         """The compile_commands.json files in the project and in the directories directly under it."""
@@ -97,6 +130,9 @@ class ProjectFiles(BuildFacts):
         """Note what a source includes, and the `../` paths in its strings."""
         if path in self.sources:
             return
+        if self.is_excluded(path):
+            self.outside.add(path)
+            return
         self.sources.add(path)
         source = read_source(path) if path.stat().st_size <= limits.MAX_BYTES else ""
         self.size += len(source)
@@ -111,7 +147,8 @@ class ProjectFiles(BuildFacts):
                 target = spelled_path(base, name)
                 if self.in_place and _is_file(f"{target}{projects.BACKUP}"):
                     target = Path(f"{target}{projects.BACKUP}")
-                self.included[path][name] = target
+                if not self.is_excluded(target):
+                    self.included[path][name] = target
                 self._pending.append(target)
                 if "/" in name or base != path.parent or target.suffix.lower() == ".cu":
                     self.references[path].append(Reference(found.start(2), name, target, base))
@@ -121,6 +158,8 @@ class ProjectFiles(BuildFacts):
                 if namesakes:
                     self.included[path][name] = max(namesakes, key=lambda file: len(os.path.commonpath([file, path])))
                     self._pending.append(self.included[path][name])
+            if base is None and name not in self.included[path]:
+                self.unresolved[path].add(name)
         for found in _STRING_PATH.finditer(source):
             if found[1] not in self.included[path]:
                 target = spelled_path(self.directory, found[1])

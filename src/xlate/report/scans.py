@@ -3,12 +3,14 @@
 import dataclasses
 import functools
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from xlate.base.diagnostics import Code, Diagnostic
 from xlate.base.errors import InputError
 from xlate.base.version import __version__
 from xlate.base.words import WITHOUT_FP64, counted
@@ -82,7 +84,30 @@ def scan_text(scan: Scan, name: str | None = None) -> str:
         f"{target}: {scan.ready(target)} of {counted(len(scan.programs), 'program')} ready\n" for target in scan.targets
     )
     shown = (f"{heading}\n{columns(*found)}\n" for heading, found in tables if found[1])
-    return "".join([*shown, _about_fp64(scan), *ready])
+    return "".join([*shown, _missing_includes(scan), _switched_off(scan), _about_fp64(scan), *ready])
+
+
+def _missing_includes(scan: Scan) -> str:
+    every = (found for each in scan.programs for outlook in each.targets.values() for found in outlook.diagnostics)
+    missing = dict.fromkeys(found for found in every if found.code in (Code.MISSING_FILE, Code.MISSING_HEADER))
+    rows: list[list[object]] = [[f"{found.path}:{found.line}", found.reason] for found in missing]
+    return f"Includes that lead nowhere\n{columns(['place', 'reason'], rows)}\n" if rows else ""
+
+
+def _switched_off(scan: Scan) -> str:
+    """By target and switch: the programs, and the first place."""
+    groups: dict[tuple[str, str], dict[str, Diagnostic]] = defaultdict(dict)
+    for program in scan.programs:
+        for target, outlook in program.targets.items():
+            for each in outlook.switched_off:
+                switch = ", ".join(each.macros) or "(a file that is not compiled)"
+                groups[target, switch].setdefault(program.name, each.diagnostic)
+    rows: list[list[object]] = []
+    for key, firsts in sorted(groups.items()):
+        first = next(iter(firsts.values()))
+        rows.append([*key, len(firsts), f"{first.path}:{first.line}", first.reason])
+    titles = ["target", "macros", "programs", "first_use", "reason"]
+    return f"Blockers in code that is switched off\n{columns(titles, rows)}\n" if rows else ""
 
 
 def _about_fp64(scan: Scan) -> str:
@@ -96,6 +121,7 @@ def scan_json(scan: Scan) -> str:
     for program, stored in zip(scan.programs, fields["programs"], strict=True):
         for target, outlook in program.targets.items():
             stored["targets"][target]["diagnostics"] = [found.fields() for found in outlook.diagnostics]
+            stored["targets"][target]["switched_off"] = [each.fields() for each in outlook.switched_off]
     return json.dumps({"schema": SCHEMA, "xlate": __version__, **fields}, indent=2) + "\n"
 
 

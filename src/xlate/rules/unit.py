@@ -36,6 +36,10 @@ class Unit:
         """The offset at which includes are added, if not at the top of the file."""
         self.first_double: int | None = None
         """The token at which device code first computes in double, if the target cares."""
+        self.woven: str | None = None
+        """For a single-source port, the whole new text, which stands in place of the edits."""
+        self.in_shared_header: list[str] = []
+        """The includes and macros that it leaves to the one header of such a port."""
         self.has_runtime = False
         """Whether the file includes the target's runtime."""
 

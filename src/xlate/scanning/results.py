@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from xlate.base.diagnostics import Diagnostic
+from xlate.base.diagnostics import Diagnostic, SwitchedOff
 from xlate.rules.rules import Status
 
 STATUSES: tuple[Status, ...] = ("ported", "caveat", "unsupported")
@@ -31,6 +31,7 @@ class Outlook:
     diagnostics: list[Diagnostic]
     needs_fp64: str | None = None
     """For SYCL, a place where device code computes in double."""
+    switched_off: list[SwitchedOff] = field(default_factory=list)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from xlate.base.errors import InputError
@@ -9,6 +10,7 @@ from xlate.base.workers import parallel_map
 from xlate.porting.port import shown_path
 from xlate.porting.tree.translation import Progress
 from xlate.project import projects
+from xlate.project.choices import Choices
 from xlate.rules.rules import RuleSet
 from xlate.scanning.results import STATUSES, Blocker, Scan, ScannedProgram, Tally, UnknownName
 from xlate.scanning.survey import Survey, Use, survey
@@ -34,14 +36,22 @@ def _programs(sources: Sequence[Path]) -> dict[Path, list[Path]]:
 
 
 def scan(
-    sources: Sequence[Path], rule_sets: Sequence[RuleSet], jobs: int = 1, progress: Progress = lambda done, total: None
+    sources: Sequence[Path],
+    rule_sets: Sequence[RuleSet],
+    jobs: int = 1,
+    progress: Progress = lambda done, total: None,
+    choices: Choices | None = None,
 ) -> Scan:
     found = _programs(sources)
     namesakes = Counter(path.name for path in found)
     surveys: dict[str, Survey] = {}
     programs = []
     for path, each in zip(
-        found, parallel_map(survey, list(found.values()), rule_sets, min(jobs, len(found) // 4)), strict=True
+        found,
+        parallel_map(
+            partial(survey, choices=choices or Choices()), list(found.values()), rule_sets, min(jobs, len(found) // 4)
+        ),
+        strict=True,
     ):
         name = path.name if namesakes[path.name] == 1 else shown_path(path)
         surveys[name] = each

@@ -14,6 +14,7 @@ from xlate.cpp.syntax.launches import launches
 from xlate.cpp.syntax.names import is_pasted
 from xlate.porting.port import shown_path
 from xlate.porting.tree.translation import translate
+from xlate.project.choices import Choices
 from xlate.rules.libraries import any_api_pattern
 from xlate.rules.rules import RuleSet, Status, as_text
 from xlate.scanning.results import STATUSES, Outlook
@@ -51,9 +52,9 @@ class Survey:
     """A name and its place, for each use."""
 
 
-def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
+def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet], choices: Choices) -> Survey:
     reader = Sources(keeps_all=True)
-    ports = {rules.target: translate(sources, rules, reader=reader) for rules in rule_sets}
+    ports = {rules.target: translate(sources, rules, choices=choices, reader=reader) for rules in rule_sets}
     first, files = next(iter(ports.values())), reader.kept()
     surveyed = [files[path] for path in sorted(first.uses)]
     uses: dict[tuple[_Place, str], Use] = {}
@@ -70,9 +71,12 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
     outlooks = {}
     for target, port in ports.items():
         at: dict[_Place, Use] = {}
+        off = {(each.diagnostic.path, each.diagnostic.line) for each in port.switched_off}
         for path, listed in port.uses.items():
             for offset, name, family, status in listed:
                 place = _place(files[path], offset)
+                if status == "unsupported" and place[:2] in off:
+                    continue
                 use = note(place, as_text(name), family)
                 use.status[target] = max(status, use.status.get(target, status), key=STATUSES.index)
                 if status == "unsupported":
@@ -89,7 +93,7 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet]) -> Survey:
             elif found.blocks:
                 blockers.append(_quoted(found))
         outlooks[target] = Outlook(
-            not blockers, sorted(set(blockers)), port.diagnostics, min(port.doubles, default=None)
+            not blockers, sorted(set(blockers)), port.diagnostics, min(port.doubles, default=None), port.switched_off
         )
     program = Program(files.values(), first.included, sources=reader)
     return Survey(list(uses.values()), outlooks, list(_unknown(program, surveyed, rule_sets, first.defines)))

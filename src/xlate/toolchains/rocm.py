@@ -1,10 +1,14 @@
 """ROCm: find its hipcc, or make Debian's packages into a toolchain that works from a private prefix."""
 
+import contextlib
 import os
+import re
+import tempfile
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
+from xlate.base import atomic
 from xlate.base.errors import BrokenEnvironmentError
 from xlate.toolchains.model import KINDS, Kind, Toolchain
 from xlate.toolchains.packages import relocation
@@ -67,9 +71,33 @@ def _set_up(kind: Kind, compiler: tuple[str, ...], arch: str) -> Toolchain:
     home = Path(compiler[0]).parent.parent
     if (home / LOADER).is_file() and (home / "stubs").is_dir():
         stubs = (str(home / "stubs"),)
+        with contextlib.suppress(OSError):  # another user's installation
+            _show_to_old_cmake(home)
+            _stub_from_header(home, "hipblaslt", r"hipblasLt\w+")
         return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=_variables(home))
     root = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
     return Toolchain(kind, compiler, arch, environment={"HIP_PLATFORM": "amd", "ROCM_PATH": root})
+
+
+def _show_to_old_cmake(prefix: Path) -> None:
+    """Before 3.28, CMake looks for the package of its language HIP only where AMD has it, and Debian has not."""
+    place, real = prefix / "usr/lib/cmake/hip-lang", prefix / LIBRARIES / "cmake/hip-lang/hip-lang-config.cmake"
+    if real.exists() and not (place / real.name).exists():
+        place.mkdir(parents=True, exist_ok=True)
+        atomic.write_text(place / real.name, f'include("${{CMAKE_CURRENT_LIST_DIR}}/{os.path.relpath(real, place)}")\n')
+
+
+def _stub_from_header(prefix: Path, library: str, functions: str) -> None:
+    """For a library that is too large to install, one with the functions of its header, against which a port links."""
+    header, stub = prefix / f"usr/include/{library}/{library}.h", prefix / f"stubs/lib{library}.so"
+    if header.exists() and not stub.exists():
+        names = sorted(set(re.findall(rf"({functions})\(", header.read_text())))
+        name = (prefix / LIBRARIES / stub.name).readlink().name
+        with tempfile.TemporaryDirectory(dir=stub.parent) as scratch:
+            source, made = Path(scratch, "stub.c"), Path(scratch, stub.name)
+            source.write_text("".join(f"void {each}(void) {{}}\n" for each in names))
+            checked(prefix / "llvm/bin/clang", "-shared", "-nostdlib", f"-Wl,-soname,{name}", source, "-o", made)
+            made.replace(stub)
 
 
 def _variables(prefix: Path) -> Mapping[str, str]:

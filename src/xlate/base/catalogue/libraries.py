@@ -53,14 +53,16 @@ class Link(_Table, frozen=True):
     """Libraries that a build names with `-l`, and the flags that take their place."""
 
     names: tuple[str, ...]
-    cmake: str = ""
-    """The name of the target in a ported CMake project, without `GPU::`."""
+    hip_target: str = ""
+    """The CMake target in ROCm, whose package has its last name."""
     cmake_names: tuple[str, ...] = ()
     """CMake's other names for these libraries."""
     hip: str = ""
     sycl: str = ""
     sycl_only_with: str = ""
     """The support header without which a SYCL port needs no flags."""
+    note: str = ""
+    """For the user, where a target has no flags for it."""
 
     @property
     def hip_names(self) -> list[str]:

@@ -7,12 +7,7 @@ from typing import Any
 
 from xlate.base.locations import cpu_count
 from xlate.building.systems.base import BuildSystem, Executable
-from xlate.cpp.edits import apply_edits
-from xlate.cpp.tokens import read_source
-from xlate.porting.builds import cmake
-from xlate.porting.builds.compiler import Compiler
 from xlate.project import projects
-from xlate.project.builds.cmake import uses_cuda
 
 _API = Path(projects.SCRATCH_BUILD, ".cmake", "api", "v1")
 
@@ -25,29 +20,7 @@ class CMake(BuildSystem):
         directory, arguments = self.shell.directory, self.shell.settings.configure_args
         (directory / _API / "query").mkdir(parents=True)
         (directory / _API / "query" / "codemodel-v2").touch()
-        if self.shell.toolchain.kind.language == "cuda":
-            self._use_the_wrapper()
-            arguments = tuple(word.replace("CMAKE_CUDA_", "CMAKE_GPU_") for word in arguments)
         return [["cmake", "-S", ".", "-B", projects.SCRATCH_BUILD, "-G", "Unix Makefiles", *arguments]]
-
-    def _use_the_wrapper(self) -> None:
-        """CMake takes only the real nvcc for its language CUDA, so an original gets the language of the ports."""
-        directory = self.shell.directory
-        sources = {path: read_source(path) for path in projects.walk(directory) if projects.is_cmake_file(path)}
-        if not any(map(uses_cuda, sources.values())):
-            return
-        flags = "--forward-unknown-to-host-compiler"
-        if any(map(projects.compiles_separately, sources.values())):
-            flags += " -rdc=true"
-        nvcc = Compiler(
-            "nvcc", flags, lambda flag, _: flag.names[0], runtime="-lcudart", language="-x cu", is_nvcc=True
-        )
-        for path, source in sources.items():
-            edits = cmake.CMakeRewriter("", source, nvcc, path == directory / "CMakeLists.txt").edits
-            path.write_bytes(apply_edits(source, edits).encode("latin-1"))
-        for name, text in cmake.modules(nvcc, sources.values()):
-            (directory / name).parent.mkdir(parents=True, exist_ok=True)
-            (directory / name).write_text(text)
 
     def build_steps(self) -> list[list[str]]:
         jobs = f"--jobs={cpu_count()}"

@@ -21,6 +21,7 @@ from xlate.porting.port import Port
 from xlate.porting.tree.output import write_port
 from xlate.porting.tree.translation import translate
 from xlate.project import projects
+from xlate.project.choices import Choices
 from xlate.project.config import Settings
 from xlate.rules.rules import RuleSet
 from xlate.toolchains import find
@@ -119,7 +120,8 @@ class Workshop:
     def port(self, benchmark: Benchmark, target: str) -> Port:
         """The translation of a benchmark's project. It is kept only for a project with several programs."""
         key = benchmark.project, target
-        port = self._ports.get(key) or translate([benchmark.project.resolve()], self.rules(benchmark, target))
+        sources, choices = [benchmark.project.resolve()], Choices(settings=benchmark.settings)
+        port = self._ports.get(key) or translate(sources, self.rules(benchmark, target), choices=choices)
         return self._ports.setdefault(key, port) if benchmark.label else port
 
     def toolchain(self, side: Side) -> Toolchain:

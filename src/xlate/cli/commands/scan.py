@@ -9,6 +9,7 @@ from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
 from xlate.project import config
+from xlate.project.choices import choices_of
 from xlate.report import scans
 from xlate.report.html.page import to_html
 from xlate.report.progress import progress_bar
@@ -25,6 +26,7 @@ _FORMATS = ("text", "json", "csv", "sarif", "html")
 @click.option("--format", "form", type=click.Choice(_FORMATS), help="Default: by the suffix of -o, or else text.")
 @click.option("--table", type=click.Choice(scans.TABLES), help="Only this table, in full. Default for CSV: apis.")
 @click.option("-o", "--output", type=options.OUTPUT, default="-", help="Default: standard output.")
+@options.choices
 @options.rules
 @options.jobs
 def command(
@@ -35,6 +37,7 @@ def command(
     output: Path,
     rule_files: tuple[Path, ...],
     jobs: int,
+    **chosen: tuple[str, ...],
 ) -> int:
     """Say what will fail to port, and why. Needs no compiler, and executes nothing."""
     form = form or options.format_of(output, _FORMATS)
@@ -44,7 +47,7 @@ def command(
     files = [*config.rule_files(sources), *rule_files]
     rule_sets = [load_rules(target, files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:
-        result = scan(sources, rule_sets, jobs, progress)
+        result = scan(sources, rule_sets, jobs, progress, choices_of(sources, **chosen))
     if form == "html":
         text = to_html(scans=[result])
     elif form in ("json", "sarif"):

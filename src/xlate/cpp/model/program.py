@@ -29,7 +29,7 @@ from xlate.cpp.tokens import END, Tokens, is_identifier
 class Program:
     """`library_names` are the names that CUDA and its libraries declare. Their headers are never read.
 
-    `defines` are the `-D` flags that the build may give.
+    `defines` are the `-D` flags that the build may give. The `vendored` files are libraries, of which little is used.
     """
 
     library_namespaces = frozenset((name,) for name in "std thrust cub cuda cooperative_groups nvcuda".split())
@@ -42,8 +42,9 @@ class Program:
         library_names: Container[str] = (),
         sources: Sources | None = None,
         defines: Iterable[str] = (),
+        vendored: Container[Path] = (),
     ) -> None:
-        self._library_names = library_names
+        self._library_names, self.vendored = library_names, vendored
         self._defined = {flag.removeprefix("-D").partition("=")[0] for flag in defines}
         self.files = Files(files, included or {}, sources or Sources())
         self.macros = Macros(self.files)

@@ -72,9 +72,13 @@ class Spaces:
 
     @functools.cached_property
     def device_code(self) -> CallGraph:
-        """All that may run on the device: `device_functions`, and the functions and macros that they use."""
+        """All that may run on the device: `device_functions`, and the functions and macros that they use.
+
+        Of a vendored library's functions, only the kernels and those that are used count.
+        """
         defined = (each for each in self.device_functions if each.is_defined)
-        return CallGraph(self._program, defined, self.may_run_on_device)
+        roots = (each for each in defined if each.file.path not in self._program.vendored or self.is_kernel(each))
+        return CallGraph(self._program, roots, self.may_run_on_device)
 
     def may_run_on_device(self, routine: Routine) -> bool:
         """Device code can use any macro. It can call a `constexpr` function of the host's, but no other."""

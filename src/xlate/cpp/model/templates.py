@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from collections import defaultdict
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from xlate.cpp.model.answers import Answer, any_of
@@ -23,19 +25,30 @@ class Templates:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._mentions: dict[Entity, list[Place]] = {}
+        self._meanings: dict[str, dict[Entity, list[tuple[int, Place]]]] = {}
 
     def mentions(self, template: Entity) -> list[Place]:
         """The live places that may name an entity, other than its declarations."""
         if template not in self._mentions:
             program = self._program
             same = set(program.overloads.declarations(template)) if isinstance(template, Function) else {template}
+            meaning = self._meaning(template.name)
             self._mentions[template] = [
                 place
-                for place in program.files.occurrences(template.name)
-                if program.files.outline(place.file).declared_at(place.token) is None
-                and not same.isdisjoint(program.names.meaning(*place).candidates)
+                for _, place in sorted({pair for each in same for pair in meaning.get(each, ())}, key=itemgetter(0))
             ]
         return self._mentions[template]
+
+    def _meaning(self, name: str) -> dict[Entity, list[tuple[int, Place]]]:
+        """For each entity of a name, the uses that may mean it, with their numbers. Overloads may be hundreds."""
+        if name not in self._meanings:
+            program, found = self._program, defaultdict(list)
+            for number, place in enumerate(program.files.occurrences(name)):
+                if program.files.outline(place.file).declared_at(place.token) is None:
+                    for each in program.names.meaning(*place).candidates:
+                        found[each].append((number, place))
+            self._meanings[name] = found
+        return self._meanings[name]
 
     def arguments(self, parameter: TemplateParameter) -> Answer[Argument]:
         """What is written for a parameter, or is its default. Open if some use leaves it to deduction."""

@@ -10,8 +10,9 @@ from collections.abc import Callable, Mapping
 
 from xlate.cpp.tokens import Directive, Span, Tokens, is_identifier
 
-Macros = Mapping[str, int | None]
-"""Macros whose state is known: their value, or None where they are undefined."""
+Macros = Mapping[str, int | str | None]
+"""Macros whose state is known: their value, their text if that is no number, or None where they are undefined."""
+CONDITIONALS = frozenset({"if", "ifdef", "ifndef", "elif", "else", "endif"})
 
 _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
     "||": (1, lambda a, b: int(bool(a or b))),
@@ -61,11 +62,11 @@ class _Expression:
     def _unary(self) -> int | None:
         word = self._words.pop()
         if word == "!":
-            value = self._unary()
-            return None if value is None else int(not value)
+            operand = self._unary()
+            return None if operand is None else int(not operand)
         if word == "(":
-            value = self._binary(1)
-            return value if self._words.pop() == ")" else None
+            inner = self._binary(1)
+            return inner if self._words.pop() == ")" else None
         if word == "defined":
             name = self._words.pop()
             if name == "(":
@@ -73,9 +74,22 @@ class _Expression:
                 self._words.pop()
             return int(self._macros[name] is not None) if name in self._macros else None
         if is_identifier(word):
-            return (self._macros[word] or 0) if word in self._macros else None
-        number = _DECIMAL.fullmatch(word)
-        return int(number[1]) if number else None
+            value = self._macros.get(word, "")
+            return None if isinstance(value, str) else value or 0
+        return number(word)
+
+
+def number(word: str) -> int | None:
+    found = _DECIMAL.fullmatch(word)
+    return int(found[1]) if found else None
+
+
+def holds(tokens: Tokens, directive: Directive, macros: Macros) -> bool | None:
+    """Whether the condition of an `#if`, `#elif` or `#else` is true. None if that cannot be told."""
+    words = tokens.text[directive.first + 2 : directive.last]
+    words = {"ifdef": ["defined", *words], "ifndef": ["!", "defined", *words], "else": ["1"]}.get(directive.name, words)
+    value = _Expression(words, macros).value() if len(words) < _MAX_TOKENS else None
+    return None if value is None else bool(value)
 
 
 def _untaken(tokens: Tokens, macros: Macros) -> set[Span]:
@@ -85,7 +99,7 @@ def _untaken(tokens: Tokens, macros: Macros) -> set[Span]:
     previous = 0
     for directive in tokens.directives:
         name = directive.name
-        if name not in ("if", "ifdef", "ifndef", "elif", "else", "endif"):
+        if name not in CONDITIONALS:
             continue
         if any(skipping for _, skipping in stack):
             skipped.add((previous, directive.first))
@@ -93,10 +107,8 @@ def _untaken(tokens: Tokens, macros: Macros) -> set[Span]:
         taken = stack.pop()[0] if stack and not name.startswith("if") else False
         if name == "endif":
             continue
-        words = tokens.text[directive.first + 2 : directive.last]
-        words = {"ifdef": ["defined", *words], "ifndef": ["!", "defined", *words], "else": ["1"]}.get(name, words)
-        value = _Expression(words, macros).value() if len(words) < _MAX_TOKENS else None
-        stack.append((taken or bool(value), taken or value == 0))
+        value = holds(tokens, directive, macros)
+        stack.append((taken or bool(value), taken or value is False))
     return skipped
 
 

@@ -2,25 +2,12 @@
 #ifndef XLATE_EMU_API_DEVICE_H
 #define XLATE_EMU_API_DEVICE_H
 
+#include "../../support/common/device_properties.h"
 #include "api_errors.h"
 #include "runtime/description.h"
 
 struct XL_OR(cudaDeviceProp, hipDeviceProp_t) {
-  char name[256];
-  size_t totalGlobalMem, sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, totalConstMem, memPitch,
-      textureAlignment, texturePitchAlignment, reservedSharedMemPerBlock;
-  int maxThreadsDim[3], maxGridSize[3], warpSize, major, minor, multiProcessorCount, maxThreadsPerBlock,
-      maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor, clockRate,
-      memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, computeMode, integrated, tccDriver,
-      ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID, pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory,
-      concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
-      pageableMemoryAccess, cooperativeLaunch, streamPrioritiesSupported, memoryPoolsSupported,
-      hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2],
-      maxTexture3D[3];
-#ifdef XLATE_EMU_HIP
-  char gcnArchName[256];
-  size_t maxSharedMemoryPerMultiProcessor;
-#endif
+  XLATE_DEVICE_PROPERTIES
 };
 
 namespace xlate {

@@ -2,7 +2,7 @@
 #ifndef XLATE_EMU_API_LIBRARY_TYPES_H
 #define XLATE_EMU_API_LIBRARY_TYPES_H
 
-#include "language.h"
+#include "spelling.h"
 
 #define XLATE_DATA_TYPE(name, real, complex) \
   XL_OR(CUDA_R_##name, HIP_R_##name) = real, XL_OR(CUDA_C_##name, HIP_C_##name) = complex,

@@ -20,20 +20,15 @@
 #include "qualifiers.h"
 #include "runtime/checks.h"
 #include "runtime/core.h"
+#include "spelling.h"
 
 #ifdef XLATE_EMU_HIP
-#define XL_(name) hip##name
-#define XL_OR(cuda_name, hip_name) hip_name
 #ifndef __AMDGCN_WAVEFRONT_SIZE
 #define __AMDGCN_WAVEFRONT_SIZE 64
 #endif
 #else
-#define XL_(name) cuda##name
-#define XL_OR(cuda_name, hip_name) cuda_name
 #define __builtin_align__ __align__
 #define __grid_constant__
-#define CUDART_CB
-#define CUDARTAPI
 #endif
 
 constexpr int warpSize = XL_OR(32, __AMDGCN_WAVEFRONT_SIZE);

@@ -26,13 +26,11 @@ class Compiler:
     runtime: str = ""
     """What a host compiler links with."""
     compiles_host_code: bool = False
-    language: str = ""
-    """The flags that make it read any file as GPU code."""
+    standard: int = 0
+    """The oldest C++ that the port compiles with."""
     suffix: str = ".cu"
     kernel_flags: str = ""
     """These go after all others."""
-    is_nvcc: bool = False
-    """Whether the build is an original, whose flags and libraries stay."""
 
     def library(self, name: str) -> str | None:
         """The flags for one of CUDA's libraries, or None for another name."""
@@ -60,8 +58,8 @@ class FlagUse:
     value: str
 
 
-def flag_uses(words: Sequence[Word]) -> Iterator[FlagUse]:
-    for use in read_nvcc([word.text for word in words]):
+def flag_uses(words: Sequence[Word], *, may_be_hosts: bool = False) -> Iterator[FlagUse]:
+    for use in read_nvcc([word.text for word in words], may_be_hosts=may_be_hosts):
         yield FlagUse(words[use.index], words[use.index + use.count - 1], use.flag, use.value)
 
 
@@ -88,9 +86,8 @@ class BuildRewriter(BuildEdits):
             self._report(word.start, Code.UNSUPPORTED_BUILD, f"`{word.text}` {flag.note}", "Rewrite this step.")
             return None
         if flag.note and not text:
-            self._report(
-                word.start, Code.BUILD_FLAG, f"`{word.text}` {flag.note}", "It was dropped; check the timings."
-            )
+            advice = "It was dropped." if flag.library else "It was dropped; check the timings."
+            self._report(word.start, Code.BUILD_FLAG, f"`{word.text}` {flag.note}", advice)
         return text
 
 
@@ -105,13 +102,15 @@ class FlagRewriter(BuildRewriter):
     def _words(self, start: int, end: int) -> Iterator[Word]:
         return (Word(found[0], found.start()) for found in _FLAG_WORD.finditer(self._source, start, end))
 
-    def _flags(self, words: Sequence[Word], separator: str = " ", *, keeps_pairs: bool = True) -> None:
+    def _flags(
+        self, words: Sequence[Word], separator: str = " ", *, keeps_pairs: bool = True, may_be_hosts: bool = True
+    ) -> None:
         """The architecture is among the compiler's own flags, so nvcc's are dropped.
 
         Without `keeps_pairs` the build system may part a flag from the FOR_HOST before it, so that is left out.
         """
-        for use in flag_uses(words):
-            if use.flag is None or (self._compiler.is_nvcc and not use.flag.is_arch):
+        for use in flag_uses(words, may_be_hosts=may_be_hosts):
+            if use.flag is None:
                 continue
             first, last = use.first, use.last
             text = "" if use.flag.is_arch else self._translated(use, use.flag)

@@ -16,6 +16,10 @@ from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, end_of, is_toolkit_
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
 _GENCODE = re.compile(r"--?gencode[ =]\s*arch=(?:\$\(\w+\)|[^\s()])+")
+# A port takes the branches that CUDA 13.0 takes for sm_90, in its build as in its sources.
+_VERSION = "Cuda compilation tools, release 13.0, V13.0.0"
+_ASKS_VERSION = re.compile(r"""(?<=\$\(shell )"?(?:[^\s"]*nvcc|\$[({]NVCC[)}])"? +(?:--version|-V)\b""")
+_ASKS_ARCH = re.compile(r"nvidia-smi +--query-gpu=compute_cap +--format=csv,noheader\S*")
 _NVCC_IN_FUNCTION = re.compile(r"(?<![\w/.-])nvcc(?![\w/.-])")
 
 
@@ -157,7 +161,7 @@ class MakefileRewriter(BuildRewriter, ABC):
             for word in words:
                 self._nested(word)
             return
-        self._flags(words[1:])
+        self._flags(words[1:], may_be_hosts=not usage.may_be_nvcc(name))
 
     def _assignment(self, line: Line) -> None:
         usage, words = self._usage, list(line.words)
@@ -170,14 +174,14 @@ class MakefileRewriter(BuildRewriter, ABC):
             in_recipe = usage.flags_go_in_recipe(f"$({line.variable})")
             self._replace(compiler, compiler, self._compiler.name + ("" if in_recipe else f" $({self.flags_variable})"))
         if compiler or usage.holds_flags(line.variable):
-            self._flags(words)
+            self._flags(words, may_be_hosts=not (compiler or usage.reaches_nvcc(line.variable)))
         else:
             for word in words:
                 self._nested(word)
 
-    def _flags(self, words: Sequence[Word]) -> None:
+    def _flags(self, words: Sequence[Word], *, may_be_hosts: bool) -> None:
         has_arch = False
-        for use in flag_uses(words):
+        for use in flag_uses(words, may_be_hosts=may_be_hosts):
             if use.flag is None:
                 self._other_word(use.first)
             elif use.flag.is_arch:
@@ -200,5 +204,6 @@ class MakefileRewriter(BuildRewriter, ABC):
         text = _HOST_FLAGS_FUNCTION.sub(r"\1", word.text)
         text = _GENCODE.sub(self.nested_arch, text)
         if "(" in text:
+            text = _ASKS_ARCH.sub("echo 9.0", _ASKS_VERSION.sub(f'echo "{_VERSION}"', text))
             text = _NVCC_IN_FUNCTION.sub(self._compiler.name, text)
         self._replace(word, word, text)

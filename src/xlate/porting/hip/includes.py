@@ -1,6 +1,7 @@
 """Header names, and the place for the includes that a port adds."""
 
 import re
+from pathlib import Path
 
 from xlate.cpp.syntax import directives
 from xlate.porting.draft import Draft, each_file
@@ -10,12 +11,19 @@ from xlate.rules.unit import Unit
 RUNTIME = "hip/hip_runtime.h"
 # On NVIDIA, HIP's runtime header replaces `assert` with a faulty one, which only a later <assert.h> mends.
 _STANDARD_HEADER = re.compile(r"(?!c?assert)([a-z_]+|(sys/)?(std\w+|string|math|time|unistd|limits|float|types)\.h)")
+_NEEDS_CXX = re.compile(r"\bcurand\.h|\bcudaMallocHost\b")
+
+
+def _read_as_c(draft: Draft) -> set[Path]:
+    return draft.project.reachable(draft.project.c_files)
 
 
 @each_file
 def rewrite_includes(draft: Draft, unit: Unit) -> None:
     """Added includes go after that of the runtime, if only standard headers come before it."""
     tokens, own_headers = unit.tokens, draft.program.files.own_includes(unit.file)
+    if unit.file.path in draft.analysis(_read_as_c) and _NEEDS_CXX.search(tokens.source):
+        unit.headers.add("hip/c_types.h")
     first, plain_so_far = directives.preamble_end(tokens), True
     for include in directives.includes(tokens):
         name = include.name
@@ -24,7 +32,7 @@ def rewrite_includes(draft: Draft, unit: Unit) -> None:
             rule, rest = found
             unit.use(include.token, name, rule)
             if rule.to:
-                name = rule.to.replace("*", rest.removesuffix(".cuh"))
+                name = rule.to.replace("*", rest if rule.to.endswith("*") else rest.removesuffix(".cuh"))
                 replace_include(unit, include, rule, name)
             elif rule.to == "":
                 remove_include(unit, include, rule)

@@ -41,7 +41,7 @@ def hipcc(project: BuildFacts, standard: int) -> Compiler:
         },
         host_flags="${HIP_HOST_FLAGS} -Wno-unused-result",
         runtime=f"-L${{ROCM_PATH}}/lib {runtime_link().hip}",
-        language="-x hip",
+        standard=standard,
         kernel_flags=kernel_flags(project, _LEVEL),
     )
 
@@ -111,12 +111,12 @@ class HipMakefile(MakefileRewriter):
             if parts or each.text != each.word.text:
                 self._replace(each.word, each.word, " ".join(parts) or each.text)
 
-    def _flags(self, words: Sequence[Word]) -> None:
+    def _flags(self, words: Sequence[Word], *, may_be_hosts: bool) -> None:
         """hipcc takes the value of a flag for a source too, unless the two are one word."""
         for flag, value in itertools.pairwise(words):
             if flag.text == "-include" and any(file.endswith(".cuh") for file in self._usage.expanded([value])):
                 self._replace(flag, value, f"--include={value.text}")
-        super()._flags(words)
+        super()._flags(words, may_be_hosts=may_be_hosts)
 
     def _arch_flag(self, value: str) -> str:
         return flags.ARCH + (value if makefile.sole_reference(value) in self._usage.arch_variables else "$(HIP_ARCH)")

@@ -12,14 +12,27 @@ from xlate.porting.hip import (
     vector_operators,
 )
 from xlate.porting.hip.implicit_headers import add_implicit_headers
-from xlate.porting.passes import collisions, inline_ptx, leftovers, narrow_casts, pasted_names, renames, spin_locks
+from xlate.porting.hip.single_source.sources import share_with_cuda
+from xlate.porting.passes import (
+    collisions,
+    header_tests,
+    inline_ptx,
+    leftovers,
+    narrow_casts,
+    pasted_names,
+    renames,
+    spin_locks,
+)
 from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
+from xlate.porting.passes.variable_arrays import cast_to_own_type
 
 PASSES: list[Pass] = [
     pasted_names.settle_operands,
     keep_argument_order,
     includes.rewrite_includes,
+    header_tests.keep_header_tests,
+    cast_to_own_type,
     add_implicit_headers,
     guards.keep_cuda_branches,
     collisions.rename_collisions,
@@ -37,4 +50,5 @@ PASSES: list[Pass] = [
     renames.rename,
     narrow_operators.bring_operators,
     leftovers.report_leftovers,
+    share_with_cuda,
 ]

@@ -8,6 +8,7 @@ from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.hip.includes import RUNTIME
 from xlate.porting.hip.makefile import CFiles, HipMakefile, hipcc
 from xlate.porting.hip.passes import PASSES
+from xlate.porting.hip.setup_script import SetupScript
 from xlate.porting.port import shown_path
 from xlate.porting.target import Target
 from xlate.project.references import ProjectFiles
@@ -25,6 +26,9 @@ class HipTarget(Target):
     def compiler(self, project: ProjectFiles) -> Compiler:
         families = {"runtime", *self._families(project.sources)}
         return hipcc(project, max(each.hip_standard for name, each in libraries().items() if name in families))
+
+    def setup_script(self, path: Path, source: str) -> BuildEdits:
+        return SetupScript(shown_path(path), source, self.compiler(self.layout.owner[path]))
 
     def _families(self, files: Iterable[Path]) -> set[str]:
         return {family for path in files for family in self.rewritten[path].families}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from xlate.cpp.syntax import directives
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.passes.include_edits import remove_include, replace_include
+from xlate.porting.sycl import c_files
 from xlate.rules.libraries import is_sycl_library
 from xlate.rules.rules import as_source
 from xlate.rules.unit import Unit
@@ -60,12 +61,13 @@ def _hiding(macros: Iterable[str], lines: list[str]) -> list[str]:
     )
 
 
-def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str]) -> str:
+def runtime_header(headers: Iterable[str], macros: Collection[str], options: Iterable[str], has_c: bool) -> str:
     lines = _hiding(
         macros,
         [f'#include "{header}"' for header in sorted({"sycl/runtime.h", *headers}) if not is_sycl_library(header)],
     )
     lines[:0] = [f"#define {option}" for option in options]
+    lines = [*_for_cxx(lines), f'#include "{c_files.HEADER}"'] if has_c else lines
     return "\n".join(["// SYCL, and the support headers that this program uses.", "#pragma once", "", *lines, ""])
 
 
@@ -73,13 +75,19 @@ def library_name(header: str) -> str:
     return "sycl_" + header.rpartition("/")[2]
 
 
-def library_header(header: str, macros: Collection[str]) -> str:
-    return "\n".join(["#pragma once", "", f'#include "{RUNTIME}"', *_hiding(macros, [f'#include "{header}"']), ""])
+def library_header(header: str, macros: Collection[str], has_c: bool) -> str:
+    lines = _hiding(macros, [f'#include "{header}"'])
+    return "\n".join(["#pragma once", "", f'#include "{RUNTIME}"', *(_for_cxx(lines) if has_c else lines), ""])
 
 
-def kernels_header(stand_ins: Collection[str], macros: Collection[str], own_headers: Iterable[str]) -> str:
+def _for_cxx(lines: list[str]) -> list[str]:
+    return ["#ifdef __cplusplus", *lines, "#endif"]
+
+
+def kernels_header(stand_ins: Collection[str], macros: Collection[str], own_headers: Iterable[str], has_c: bool) -> str:
     """The stand-ins may pass calls on to what `own_headers`, those of the user's rules, declare."""
     lines = [f'#include "{RUNTIME}"', *_hiding(macros, ['#include "sycl/kernels.h"'])]
+    lines += [f'#include "{c_files.CALLS}"'] if has_c else []
     if stand_ins:
         lines += [
             *(f'#include "{as_source(header)}"' for header in sorted(own_headers)),

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from xlate.base.catalogue.libraries import libraries
 from xlate.base.diagnostics import Code
+from xlate.cpp.edits import Edit
 from xlate.porting.builds.compiler import Compiler, kernel_flags
 from xlate.porting.builds.makefiles import MakefileRewriter
 from xlate.project.builds import flags
@@ -22,6 +23,8 @@ _MATH = (
     "-no-intel-lib=libimf -Wno-overriding-option",
 )
 _LENIENCY = (LENIENCY, "-Wno-pass-failed -Xclang -no-enable-noundef-analysis")
+THROUGH_POINTERS = "XLATE_CALLS_THROUGH_POINTERS"
+"""The option of a port whose compiler has to accept calls through function pointers."""
 _AS_C = "-x c -fp-model=precise"
 _VARIABLES = """\
 # The device to compile for: cpu, intel (GPUs), nvidia or amd.
@@ -52,10 +55,16 @@ class Needs:
     """One that has to come before all else."""
     headers: Collection[str]
     """The support headers that it uses."""
+    c_code_calls_sycl: bool = False
+    """Whether C files use the runtime. Unless they are compiled as SYCL, they do so through its interface for C."""
+    calls_through_pointers: bool = False
+    linked_source: str = ""
+    """The definitions of that interface, for a program that has no file with kernels to hold them."""
 
     @property
     def flags(self) -> str:
         words = [f"-include {self.forced_header}"] if self.forced_header else []
+        words += ["-Xclang -fsycl-allow-func-ptr"] if self.calls_through_pointers else []
         for library in libraries().values():
             words += [flags for header, flags in library.sycl_flags.items() if header in self.headers]
         return "".join(f" {word}" for word in dict.fromkeys(words))
@@ -75,6 +84,7 @@ def icpx(project: ProjectFiles, needs: Needs, suffix: str = ".cpp") -> Compiler:
         lambda flag, value: _flag_for_icpx(flag, value, needs),
         {"SYCL_TARGET_FLAGS": "-fsycl-targets=spir64"},
         compiles_host_code=True,
+        standard=17,
         suffix=suffix,
         kernel_flags=kernel_flags(project, "-O2"),
     )
@@ -93,6 +103,8 @@ class SyclMakefile(MakefileRewriter):
     def _compiler_command(self, words: Sequence[Word], prefix: str, name: str) -> None:
         """With -fsycl, icpx compiles C as C++. So C files get a command of their own."""
         head, inputs = words[0], self._inputs(words)
+        if self._needs.linked_source and not self._usage.only_compiles(words):
+            self.edits.append(Edit(head.end, head.end, (f" {self._needs.linked_source}",), "makefile"))
         if self._needs.c_code_uses_sycl or not any(each.has_c for each in inputs):
             self._name_compiler(head, prefix, name)
         elif self._usage.only_compiles(words) and not any(each.has_cxx for each in inputs):
@@ -114,7 +126,10 @@ class SyclMakefile(MakefileRewriter):
         links = "-c" not in texts and "-o" in texts and any(each.suffixes & {".o", ".a"} for each in inputs)
         compiles_cxx = self._needs.host_code_uses_sycl and any(each.has_cxx for each in inputs)
         compiles_c = self._needs.c_code_uses_sycl and any(each.has_c for each in inputs)
-        if (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
+        links_c = "-c" not in texts and "-o" in texts and (links or any(each.has_c for each in inputs))
+        if links_c and self._needs.c_code_calls_sycl and not self._needs.c_code_uses_sycl:
+            self._compiler_command(words, prefix, "nvcc")
+        elif (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
             self._replace(words[0], words[0], f"{prefix}icpx $(SYCL_FLAGS)")
 
     def _other_word(self, word: Word) -> None:

@@ -1,10 +1,20 @@
 """The passes from CUDA to SYCL, in order. A pass settles the tokens that later ones must leave alone."""
 
 from xlate.porting.draft import Pass
-from xlate.porting.passes import collisions, inline_ptx, leftovers, narrow_casts, pasted_names, renames, spin_locks
+from xlate.porting.passes import (
+    collisions,
+    header_tests,
+    inline_ptx,
+    leftovers,
+    narrow_casts,
+    pasted_names,
+    renames,
+    spin_locks,
+)
 from xlate.porting.passes.argument_order.rewrite import keep_argument_order
 from xlate.porting.passes.texture_references import rewrite_texture_references
-from xlate.porting.sycl import includes, own_names
+from xlate.porting.passes.variable_arrays import cast_to_own_type
+from xlate.porting.sycl import c_files, includes, own_names
 from xlate.porting.sycl.barriers.rewrite import rewrite_barriers
 from xlate.porting.sycl.calls.rewrite import rewrite_calls
 from xlate.porting.sycl.doubles import find_double
@@ -21,6 +31,8 @@ PASSES: list[Pass] = [
     rewrite_barriers,
     includes.follow_renamed_files,
     includes.rewrite_includes,
+    header_tests.keep_header_tests,
+    cast_to_own_type,
     signatures.mark_external,
     signatures.pass_objects_as_bits,
     signatures.drop_second_inline,
@@ -41,4 +53,5 @@ PASSES: list[Pass] = [
     renames.rename,
     collisions.rename_capturing_parameters,
     leftovers.report_leftovers,
+    c_files.keep_c,
 ]

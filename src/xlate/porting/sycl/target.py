@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +16,8 @@ from xlate.porting.builds.compiler import BuildEdits, Compiler
 from xlate.porting.draft import Draft, ProjectJob
 from xlate.porting.job import Context, Outcome, Rewritten, draft_project
 from xlate.porting.port import Port, PortFile, shown_path
-from xlate.porting.sycl import file_names, includes
-from xlate.porting.sycl.makefile import Needs, SyclAutomakefile, SyclMakefile, icpx
+from xlate.porting.sycl import c_files, file_names, includes
+from xlate.porting.sycl.makefile import THROUGH_POINTERS, Needs, SyclAutomakefile, SyclMakefile, icpx
 from xlate.porting.sycl.own_names import stand_ins
 from xlate.porting.sycl.passes import PASSES
 from xlate.porting.target import Target
@@ -30,6 +31,7 @@ from xlate.rules.rules import RuleSet
 _MAY_COLLIDE = re.compile(r"[A-Z][A-Z0-9]{0,2}|(?!_)\w*[a-z]\w*")
 # The same in the header that icpx itself puts before each file. Only -include gets ahead of that.
 _COLLIDES_AT_ONCE = re.compile(r"-D(N|T|I|AS|KNT|Name|Cond|Func)(=.*)?")
+_C_CALLS = "sycl_c_calls.cpp"
 _SUPPORT_USE = re.compile(r"xlate::|XLATE_ASSERT|SYCL_EXTERNAL")
 
 
@@ -42,6 +44,8 @@ class _Support(NamedTuple):
     macros: set[str]
     portable: set[Path]
     """Files whose device functions a host compiler sees too, by way of macros for the qualifiers."""
+    c_names: set[str] | None
+    """What its C files use of their interface. None if it has none that are compiled as C."""
 
 
 def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Support]:
@@ -50,7 +54,20 @@ def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Suppo
     headers = {each.header for each in kept if each.header}.union(*(e.headers | e.root_headers for e in draft.units))
     portable = {unit.file.path for unit in draft.units if _has_qualifier_macro(draft, unit.file)}
     texts = [each.text for each in kept if each.text]
-    return outcome, _Support(headers, texts, draft.options, set(draft.program.files.macros), portable)
+    in_c = draft.analysis(c_files.CFiles)
+    c_names = None if in_c.needs_cxx or job.project.compiles_all_as_cuda or not job.project.c_files else in_c.used
+    headers.update([*c_files.library_headers(c_names), "common/device_properties.h"] if c_names is not None else ())
+    return outcome, _Support(headers, texts, draft.options, set(draft.program.files.macros), portable, c_names)
+
+
+def _for_c(used: set[str]) -> dict[str, str]:
+    needed = [includes.RUNTIME, *map(includes.library_name, c_files.library_headers(used))]
+    source = f'// For a program without other C++.\n#include "{c_files.CALLS}"\n'
+    return {
+        c_files.HEADER: c_files.header(used),
+        c_files.CALLS: "\n".join(c_files.calls(used, needed)),
+        _C_CALLS: source,
+    }
 
 
 def _has_qualifier_macro(draft: Draft, file: SourceFile) -> bool:
@@ -124,12 +141,14 @@ class SyclTarget(Target):
             macros |= program.macros if self._host_users(project) else set()
             hidden = sorted(filter(_MAY_COLLIDE.fullmatch, macros))
             own = program.headers & self.rules.user.headers.keys()
+            has_c = program.c_names is not None and any(user.suffix == ".c" for user in self._host_users(project))
             texts = {
-                includes.RUNTIME: includes.runtime_header(program.headers - own, hidden, program.options),
-                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden, own),
+                includes.RUNTIME: includes.runtime_header(program.headers - own, hidden, program.options, has_c),
+                includes.KERNELS: includes.kernels_header(program.stand_ins, hidden, own, has_c),
             }
             for library in filter(is_sycl_library, program.headers):
-                texts[includes.library_name(library)] = includes.library_header(library, hidden)
+                texts[includes.library_name(library)] = includes.library_header(library, hidden, has_c)
+            texts |= _for_c(program.c_names or set()) if has_c else {}
             for name, text in texts.items():
                 self.port.files[directory / name] = PortFile(
                     SUPPORT / "sycl/runtime.h", text.encode("latin-1"), generated=True
@@ -157,10 +176,16 @@ class SyclTarget(Target):
 
     def _needs(self, project: ProjectFiles, forced: str = "") -> Needs:
         users = self._host_users(project)
-        c_uses = project.compiles_all_as_cuda or any(
-            user.suffix == ".c" and self.rewritten[user].families for user in users
+        program, c_users = self._programs.get(project), [user for user in users if user.suffix == ".c"]
+        as_cxx = project.compiles_all_as_cuda or bool(c_users and program and program.c_names is None)
+        return Needs(
+            len(users) > len(c_users),
+            as_cxx,
+            forced,
+            program.headers if program else (),
+            bool(c_users),
+            bool(program and THROUGH_POINTERS in program.options),
         )
-        return Needs(bool(users), c_uses, forced, self._programs[project].headers if project in self._programs else ())
 
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
@@ -168,10 +193,13 @@ class SyclTarget(Target):
         if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
         rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
-        return rewriter(shown_path(path), source, make.usage, project, self._needs(project, forced))
+        needs = self._needs(project, forced)
+        if needs.c_code_calls_sycl and not needs.c_code_uses_sycl and project.sources.isdisjoint(self.units):
+            needs = replace(needs, linked_source=self._support(path, _C_CALLS, make.base))
+        return rewriter(shown_path(path), source, make.usage, project, needs)
 
     def compiler(self, project: ProjectFiles) -> Compiler:
         return icpx(project, self._needs(project), self._suffixes[min(project.build_files)][".cu"])
 
-    def rename_files(self, path: Path, makefile: str) -> str:
-        return file_names.rename_in_makefile(makefile, self._suffixes[path])
+    def finished_build_file(self, path: Path, moved: str, ported: str) -> str:
+        return file_names.rename_in_makefile(ported, self._suffixes[path])

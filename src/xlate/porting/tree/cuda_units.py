@@ -15,6 +15,7 @@ def cuda_units(project: ProjectFiles) -> set[Path]:
     for path in project.sources:
         suffix = os.path.splitext(path.name.removesuffix(projects.BACKUP))[1].lower()  # noqa: PTH122
         is_host = suffix in projects.HOST_UNITS and (project.compiles_all_as_cuda or _has(path, "__global__"))
+        is_host |= suffix in projects.HOST_UNITS and _is_marked(project, path)
         # A header that is ported by itself cannot count on the file that includes it.
         stands_alone = (
             project.in_place and path in project.own and (_has(path, "__global__") or _has(path, "__device__"))
@@ -22,6 +23,16 @@ def cuda_units(project: ProjectFiles) -> set[Path]:
         if suffix in projects.CUDA_UNITS or is_host or stands_alone:
             units.add(path)
     return units
+
+
+def _is_marked(project: ProjectFiles, path: Path) -> bool:
+    """Whether CMake gives a file the language CUDA. Of those that a variable may name, the ones with device code."""
+    if path.name in project.marked_as_cuda:
+        return True
+    by_variable = any(word.endswith("}") for word in project.marked_as_cuda)
+    return by_variable and any(
+        _has(each, "__global__") or _has(each, "__device__") for each in project.reachable([path])
+    )
 
 
 def _has(path: Path, word: str) -> bool:

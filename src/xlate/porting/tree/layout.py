@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from xlate.base.errors import InputError
 from xlate.base.locations import cache_dir
+from xlate.porting.hip import single_source
 from xlate.project import projects
+from xlate.project.choices import Choices
 from xlate.project.references import ProjectFiles
+from xlate.rules.rules import RuleSet
 
 
 class _Root(NamedTuple):
@@ -21,20 +24,25 @@ class _Root(NamedTuple):
     destination: Path
 
 
+class Placement(NamedTuple):
+    """Where a port is to go."""
+
+    output: Path | None = None
+    file_name: str | None = None
+    """The new name of a single source file."""
+    stands: bool = False
+    """Whether it takes the place of its sources. Its files then have absolute paths, and none moves."""
+    file_by_file: bool = False
+    """Whether the sources are files of any name that will stay where they are, each with its own includes."""
+
+
 class Layout:
     """The files of a port, and the destination of each, relative to the output directory."""
 
-    def __init__(
-        self,
-        sources: Sequence[Path],
-        target: str,
-        output: Path | None,
-        file_name: str | None = None,
-        in_place: bool = False,
-        for_port: frozenset[Path] = frozenset(),
-    ) -> None:
-        """`for_port` are the headers of the user's rules."""
-        self.target, self.in_place, self._for_port = target, in_place, for_port
+    def __init__(self, sources: Sequence[Path], rules: RuleSet, placement: Placement, choices: Choices) -> None:
+        target, (output, file_name, self.stands, in_place) = rules.target, placement
+        self.target, self.in_place, self.choices = target, in_place, choices
+        self._for_port = frozenset(rules.user.headers.values())
         self.projects: list[ProjectFiles] = []
         self._roots: list[_Root] = []
         self._project_dirs: set[Path] = set()
@@ -54,8 +62,10 @@ class Layout:
         for directory, files in loose.items():
             self._roots.append(_Root(len(self._roots), directory, Path()))
             self._project_dirs.add(directory)
-            self.projects.append(ProjectFiles(directory, files, in_place))
+            self.projects.append(ProjectFiles(directory, files, in_place, choices=choices))
 
+        self.trees = [root.destination for root in self._roots if root.directory not in loose]
+        """Where the sources go that are directories."""
         self._roots_at: dict[str, list[_Root]] = defaultdict(list)
         for root in self._roots:
             self._roots_at[str(root.directory)].append(root)
@@ -109,8 +119,15 @@ class Layout:
         else:
             groups[root] += projects.walk_linked(root, skip)
         self.projects += [
-            ProjectFiles(directory, files, for_port=self._for_port) for directory, files in groups.items()
+            ProjectFiles(directory, files, for_port=self._for_port, choices=self._choices_for(directory))
+            for directory, files in groups.items()
         ]
+
+    def _choices_for(self, project: Path) -> Choices:
+        """A single-source tree is its own HIP port."""
+        if self.target == "hip" and (project / projects.SUPPORT / single_source.HEADER).is_file():
+            return self.choices._replace(exclude=("*",))
+        return self.choices
 
     def _add_bystanders(self) -> set[Path]:
         """Sources that no program includes or names are translated too, each directory as a program of its own."""
@@ -119,11 +136,13 @@ class Layout:
         compiled = set()
         for project in self.projects:
             for path in project.outside - claimed:
-                if projects.is_source(path) and path.is_file():
+                if projects.is_source(path) and path.is_file() and not project.is_excluded(path):
                     groups[path.parent].add(path)
                     if project.compiles_unnamed:
                         compiled.add(path)
-        self.projects += [ProjectFiles(directory, sorted(files)) for directory, files in sorted(groups.items())]
+        self.projects += [
+            ProjectFiles(directory, sorted(files), choices=self.choices) for directory, files in sorted(groups.items())
+        ]
         return {path for project in self.projects for path in project.sources} - claimed - compiled
 
     def _check_distinct(self) -> None:
@@ -153,6 +172,8 @@ class Layout:
         if path in self._named:
             return self._named[path]
         path = path.with_suffix(self.suffixes[path]) if path in self.suffixes else path
+        if self.stands:
+            return path
         if path not in self._places:
             inside = (self._inside(root, path) for root in self._roots_above(str(path)))
             self._places[path] = next(filter(None, inside), None) or self._outside(path)

@@ -7,63 +7,20 @@ replaced by one.
 import contextlib
 import fcntl
 import hashlib
-import json
 import os
 import shutil
 import signal
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from xlate.base.atomic import UNFINISHED
 from xlate.base.errors import InputError
-from xlate.porting.port import Port, PortFile
+from xlate.porting.port import Port, PortFile, shown_path
+from xlate.porting.tree import standing
+from xlate.porting.tree.manifest import MANIFEST, Manifest, chunks, digest_of
+from xlate.porting.tree.merging import Update, plan_update
 from xlate.project import projects
-
-MANIFEST = ".xlate-manifest.json"
-_MANIFEST_VERSION = 1
-_CHUNK = 1 << 20
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb", buffering=0) as file:
-        yield from iter(lambda: file.read(_CHUNK), b"")
-
-
-def _digest(file: PortFile) -> str:
-    if file.link is not None:
-        return f"link:{file.link}"
-    digest = hashlib.sha256()
-    for chunk in _chunks(file.origin) if file.content is None else [file.content]:
-        digest.update(chunk)
-    return digest.hexdigest()
-
-
-def _present_digest(path: Path) -> str | None:
-    if path.is_symlink():
-        return f"link:{path.readlink()}"
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a file, and the port has one of that name. Move it away.")
-    return _digest(PortFile(path)) if path.exists() else None
-
-
-def _read_manifest(directory: Path, force: bool) -> dict[str, str]:
-    """The digest of each file that xlate wrote here before. Without a manifest every file is the user's."""
-    path = directory / MANIFEST
-    try:
-        manifest: Any = json.loads(path.read_bytes()) if _present_digest(path) else {"version": 1, "files": {}}
-        if manifest["version"] > _MANIFEST_VERSION:
-            raise ValueError(f"format version {manifest['version']} is not known")
-        return dict(manifest["files"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        if force:
-            return {}
-        raise InputError(f"{path} cannot be read ({error}), so edits cannot be told. --force overwrites.") from error
-
-
-def _manifest(digests: Mapping[str, str]) -> bytes:
-    return json.dumps({"version": _MANIFEST_VERSION, "files": digests}, indent=0, sort_keys=True).encode() + b"\n"
 
 
 def _stage(staging: Path, files: Mapping[Path, PortFile]) -> dict[str, str]:
@@ -77,11 +34,11 @@ def _stage(staging: Path, files: Mapping[Path, PortFile]) -> dict[str, str]:
             made.add(parent)
         if file.link is not None:
             os.symlink(file.link, path)
-            digests[str(name)] = _digest(file)
+            digests[str(name)] = digest_of(file)
         elif not stat.S_ISDIR(mode):
             digest = hashlib.sha256()
             with open(path, "xb") as copy:
-                for chunk in _chunks(file.origin) if file.content is None else [file.content]:
+                for chunk in chunks(file):
                     copy.write(chunk)
                     digest.update(chunk)
                 # A port is there to be edited, even if its original is read-only.
@@ -121,11 +78,8 @@ def _level_times(directory: Path, files: Mapping[Path, PortFile]) -> None:
         projects.level_times(directory / name for name in files)
 
 
-def write_port(port: Port, directory: Path, *, force: bool = False) -> None:
-    """Write `port` into `directory`.
-
-    Without `force`, refuse beforehand to replace any file that xlate did not write, or that was edited since.
-    """
+def write_port(port: Port, directory: Path, *, force: bool = False) -> dict[Path, str]:
+    """Write `port` into `directory`, and return the conflicts with the user's edits there. `force` overwrites those."""
     links = {name for name, file in port.files.items() if file.link is not None}
     # What is under one of the port's links is a second name of a file that the port has anyway.
     files = {
@@ -136,12 +90,12 @@ def write_port(port: Port, directory: Path, *, force: bool = False) -> None:
         staging = directory.with_name(f".{directory.name[:200]}{UNFINISHED}")
         with _staging(staging, directory):
             if not directory.exists():
-                (staging / MANIFEST).write_bytes(_manifest(_stage(staging, files)))
+                Manifest(directory).write_next(staging, _stage(staging, files), files)
                 _level_times(staging, files)
                 staging.rename(directory)
-                return
+                return {}
     with _staging(directory / UNFINISHED, directory):
-        _update(directory, files, force)
+        return _update(directory, files, port.roots, force)
 
 
 def _check_places(directory: Path, files: Mapping[Path, PortFile]) -> None:
@@ -157,25 +111,56 @@ def _check_places(directory: Path, files: Mapping[Path, PortFile]) -> None:
             raise InputError(f"{directory / name} is one of the sources; choose another output directory")
 
 
-def _update(directory: Path, files: Mapping[Path, PortFile], force: bool) -> None:
+def _update(directory: Path, files: Mapping[Path, PortFile], roots: list[Path], force: bool) -> dict[Path, str]:
     _check_places(directory, files)
-    before, staging = _read_manifest(directory, force), directory / UNFINISHED
+    manifest = Manifest(directory, force=force)
     empty = {name for name, file in files.items() if file.link is None and file.origin.is_dir()}
-    present = {name: _present_digest(directory / name) for name in files if name not in empty}
-    digests = {str(name): _digest(files[name]) for name in present}
-    changed = {name: files[name] for name, digest in present.items() if digest != digests[str(name)]}
-    edited = [name for name in changed if present[name] not in (None, before.get(str(name)))]
-    if edited and not force:
-        more = f" and {len(edited) - 1} more" if len(edited) > 1 else ""
-        raise InputError(f"{directory / edited[0]}{more}: edited, or not written by xlate. --force overwrites.")
-    digests |= _stage(staging, changed)
-    (staging / MANIFEST).write_bytes(_manifest(before | digests))
-    for name in (*empty, *(name.parent for name in changed)):
+    regular = {name: file for name, file in files.items() if name not in empty}
+    update = plan_update(directory, manifest, regular, roots, force=force)
+    origins = {Path(os.path.realpath(file.origin)) for file in files.values()} if update.removed else set()
+    update.removed = [name for name in update.removed if (directory / name).parent.resolve() / name.name not in origins]
+    _stage(directory / UNFINISHED, update.written)
+    manifest.write_next(directory / UNFINISHED, update.digests, regular)
+    for name in empty:
         (directory / name).mkdir(parents=True, exist_ok=True)
-    with _uninterrupted():
-        for name in (*changed, Path(MANIFEST)):
-            (staging / name).replace(directory / name)
+    _commit(directory, update, Path(MANIFEST), Path(projects.MERGE_BASES))
     _level_times(directory, files)
+    return {directory / name: reason for name, reason in sorted(update.conflicts.items())}
+
+
+def _commit(directory: Path, update: Update, *last: Path) -> None:
+    """Move what is staged into place. No step of this needs room on the disk once the directories are there."""
+    for name in update.written:
+        (directory / name).parent.mkdir(parents=True, exist_ok=True)
+    with _uninterrupted():
+        for name in update.written:
+            (directory / UNFINISHED / name).replace(directory / name)
+        for name in update.removed:
+            (directory / name).unlink()
+            with contextlib.suppress(OSError):  # up to the first that has something left
+                for parent in name.parents[:-1]:
+                    (directory / parent).rmdir()
+        for name in last:
+            (directory / UNFINISHED / name).replace(directory / name)
+
+
+def write_in_place(port: Port, directory: Path, *, force: bool = False) -> None:
+    """Put a port that was translated to stand where its sources do in their place. They are all under `directory`."""
+    changes = list(standing.changes(port))
+    for path in (each.new for each in changes):
+        if not Path(os.path.realpath(path.parent)).is_relative_to(directory):
+            raise InputError(
+                f"{shown_path(path)} needs porting too, and lies outside {shown_path(directory)}. "
+                "Name a directory that holds both, or leave it alone with --exclude."
+            )
+    if not force:
+        standing.require_undoable(changes)
+    update = Update({each.new.relative_to(directory): each.file for each in changes})
+    update.removed = [each.old.relative_to(directory) for each in changes if each.old and each.old != each.new]
+    with _staging(directory / UNFINISHED, directory):
+        _stage(directory / UNFINISHED, update.written)
+        _commit(directory, update)
+    _level_times(directory, port.files)
 
 
 @contextlib.contextmanager

@@ -46,8 +46,8 @@ def relocate(layout: Layout, path: Path, output: Path | None) -> Relocation:
                 report(reference, "is in a string, which stays as it is", "Make that path valid where the port runs.")
         elif not (layout.holds(target) or os.path.exists(target)):
             report(reference, "does not exist, so the port lacks it", "Supply it and translate again.")
-        elif (new := layout.relative(target, base)) != os.path.normpath(_name(old)):
-            new = os.fsencode(new).decode("latin-1")
+        elif (new := layout.relative(target, base)) != os.path.normpath(_name(old).replace("\\ ", " ")):
+            new = os.fsencode(new).decode("latin-1").replace(" ", "\\ " if "\\ " in old else " ")
             result.edits.append(Edit(reference.start, reference.end, (new,), "moved-file"))
             result.spellings[new] = old
     return result

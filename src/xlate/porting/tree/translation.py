@@ -20,9 +20,11 @@ from xlate.porting.port import Port, PortFile, shown_path
 from xlate.porting.target import Target
 from xlate.porting.tree.charsets import charset_flags
 from xlate.porting.tree.cuda_units import cuda_units
-from xlate.porting.tree.layout import Layout
+from xlate.porting.tree.layout import Layout, Placement
+from xlate.porting.tree.liveness import Liveness
 from xlate.porting.tree.relocation import Relocation, relocate, rename_directories
 from xlate.project import projects
+from xlate.project.choices import Choices
 from xlate.project.references import ProjectFiles
 from xlate.rules.rules import RuleSet
 
@@ -33,37 +35,35 @@ Progress = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
 
 
-def destination(sources: Sequence[Path], output: Path | None) -> tuple[Path | None, str | None]:
+def destination(sources: Sequence[Path], output: Path | None) -> Placement:
     """The directory that `output` means, and the new name of a single source if it gives one."""
     if output in sources:
-        raise InputError(f"{output} is also a source; xlate does not translate in place")
+        raise InputError(f"{output} is also a source; --in-place ports a tree where it stands")
     if output and len(sources) == 1 and sources[0].is_file() and projects.is_source(output) and not output.is_dir():
-        return output.parent, output.name
+        return Placement(output.parent, output.name)
     if output and output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file, and this port needs a directory")
-    return output, None
+    return Placement(output)
 
 
 def translate(
     sources: Sequence[Path],
     rules: RuleSet,
+    placement: Placement | None = None,
     *,
-    output: Path | None = None,
-    file_name: str | None = None,
+    choices: Choices | None = None,
     jobs: int = 1,
     progress: Progress = lambda done, total: None,
-    in_place: bool = False,
     reader: Sources | None = None,
 ) -> Port:
-    """Port `sources`, which are absolute paths. `file_name` is the new name of a single source file.
+    """Port `sources`, which are absolute paths.
 
-    With `in_place` they are files of any name that will stay where they are, each with its own includes.
     A `reader` that keeps its files saves the next translation of them the reading.
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * limits.MAX_NESTING))
-    for_port = frozenset(rules.user.headers.values())
-    layout = Layout(list(dict.fromkeys(sources)), rules.target, output, file_name, in_place, for_port)
-    return _Translation(layout, rules, output).run(jobs, progress, reader)
+    placement = placement or Placement()
+    layout = Layout(list(dict.fromkeys(sources)), rules, placement, choices or Choices())
+    return _Translation(layout, rules, placement.output).run(jobs, progress, reader)
 
 
 def _holds_sources(target: Path, link: Path) -> bool:
@@ -84,8 +84,10 @@ class _Translation:
     def run(self, jobs: int, progress: Progress, reader: Sources | None) -> Port:
         layout = self._layout
         units = {path for project in layout.projects for path in cuda_units(project)}
-        name = self._rules.target
-        kind = getattr(lazy.load(f"xlate.porting.{name}.target"), f"{name.title()}Target")
+        name = "hip.single_source" if layout.choices.single_source else self._rules.target
+        kind = getattr(
+            lazy.load(f"xlate.porting.{name}.target"), f"{name.rpartition('.')[2].title().replace('_', '')}Target"
+        )
         target: Target = kind(layout, self._port, units, self._rules)
         work = self._work(units)
         total = sum(len(each.owned) for each in work)
@@ -113,8 +115,11 @@ class _Translation:
                 self._add(path, rename_directories(self._makefile(path, target), renamed))
             else:
                 self._copy(path)
-        self._port.origins = layout.origins()
+        self._port.origins, self._port.roots = layout.origins(), layout.trees
+        liveness = Liveness(layout.projects, units, context.sources)
+        self._port.diagnostics += dict.fromkeys(liveness.missing_includes(self._rules))
         self._port.diagnostics.sort(key=lambda found: (found.path, found.line, found.column))
+        liveness.set_aside(self._port)
         return self._port
 
     def _work(self, units: set[Path]) -> list[ProjectJob]:
@@ -157,8 +162,9 @@ class _Translation:
         self._port.diagnostics += rewriter.diagnostics
         moves = self._relocate(path).edits
         # A word that was replaced whole has no path left in it to move.
-        moves = [move for move in moves if not any(e.start <= move.start < e.end for e in rewriter.edits)]
-        return target.rename_files(path, apply_edits(source, [*rewriter.edits, *moves, *self._link_edits[path]]))
+        left = [move for move in moves if not any(e.start <= move.start < e.end for e in rewriter.edits)]
+        ported = apply_edits(source, [*rewriter.edits, *left, *self._link_edits[path]])
+        return target.finished_build_file(path, apply_edits(source, moves), ported)
 
     def _add(self, path: Path, text: str) -> None:
         content = None if text == read_source(path) else text.encode("latin-1")

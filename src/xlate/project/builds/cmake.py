@@ -20,6 +20,8 @@ class Command(Struct, frozen=True):
     head: Word
     arguments: tuple[Word, ...]
     end: int
+    has_parentheses: bool = False
+    """Whether there are some among its arguments, which leave them out."""
 
     @property
     def name(self) -> str:
@@ -31,13 +33,14 @@ class Command(Struct, frozen=True):
 
 
 def commands(source: str) -> Iterator[Command]:
-    head, depth = Word("", 0), 0
+    head, depth, is_nested = Word("", 0), 0, False
     arguments: list[Word] = []
     for found in _TOKEN.finditer(source):
         depth += (found[0] == "(") - (found[0] == ")" and depth > 0)
+        is_nested |= depth > 1
         if found[0] == ")" and not depth:
-            yield Command(head, tuple(arguments), found.end())
-            arguments = []
+            yield Command(head, tuple(arguments), found.end(), is_nested)
+            arguments, is_nested = [], False
         elif not found["comment"] and found[0] not in "()":
             if depth:
                 arguments.append(Word(found[0], found.start()))

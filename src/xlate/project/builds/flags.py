@@ -5,7 +5,9 @@ The translation of build files and the compiler wrappers both read this one tabl
 
 import functools
 import re
+import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -35,9 +37,12 @@ _HOST_CODE = re.compile(
     r"|-f(sanitize|profile-|test-coverage|instrument-|stack-protector|stack-clash|cf-protection).*"
 )
 _HOST = "HOST"
+_ITEM = re.compile(r"""(?:\\+,|\\?"[^"]*"|\([^()]*(?:\([^()]*\)[^()]*)*\)|\{[^}]*\}|[^,])+""")
+"""One of a list. A comma stays if it is escaped, in quotes, or in one of make's functions."""
+_SHORT = re.compile(r"(-[DUILl])([^=].*)|(-t)(\d+)")
 _CLANG_ONLY = re.compile(
     r"--(offload|amdgpu|rocm|hip|gpu|cuda)-.*|-f(no-)?(gpu|hip|cuda|offload)-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)"
-    r"|-Qunused-arguments"
+    r"|-Qunused-arguments|--?(rtlib|unwindlib)=.*"
 )
 _FOR_HOST_COMPILER = re.compile(
     r"-(W|f|m(?!64)|g.|O\D|std=(?!c\+\+\d\d)|pthread|pedantic|pipe|rdynamic|static|no-pie|pie|-coverage|-param).*"
@@ -56,21 +61,31 @@ class Flag(Struct, frozen=True):
     note: str = ""
     library: Link | None = None
     """For a flag that names one of CUDA's libraries."""
+    takes_list: bool = False
 
     @property
     def is_arch(self) -> bool:
         return self.clang == ARCH
 
     def for_clang(self, value: str) -> list[str]:
-        return _filled(self.clang, value)
+        return [word for each in self._values(value) for word in _with_library(_filled(self.clang, each), "hip")]
 
     def for_icpx(self, value: str) -> list[str]:
-        return _filled(self.icpx, value)
+        return [word for each in self._values(value) for word in _with_library(_filled(self.icpx, each), "sycl")]
+
+    def _values(self, value: str) -> list[str]:
+        return [re.sub(r"\\+,", ",", each) for each in _ITEM.findall(value)] if self.takes_list else [value]
+
+
+def _with_library(words: list[str], target: str) -> list[str]:
+    """The counterpart of `-lNAME`, if that is all of `words` and one of CUDA's libraries."""
+    flag = _table().get(words[0]) if len(words) == 1 else None
+    return getattr(flag.library, target).split() if flag and flag.library else words
 
 
 def _filled(spelling: str, value: str) -> list[str]:
     if spelling != _HOST:
-        return spelling.replace("{}", value).split()
+        return [word.replace("{}", value) for word in spelling.split()]
     unquoted = value[1:-1] if value[:1] in ("'", '"') and value[-1] == value[0] else value
     words = re.sub(r"(?<!\\),(?=[-$])", " ", unquoted).replace("\\,", ",").split()
     return [part for word in words for part in ([FOR_HOST, word] if _HOST_CODE.fullmatch(word) else [word])]
@@ -96,32 +111,60 @@ class Use(Struct):
 
 @functools.cache
 def _table() -> dict[str, Flag]:
+    """By spelling, with the marks of `rules/flags.tsv`."""
     table: dict[str, Flag] = {}
     for names, kind, clang, icpx, *note in table_rows(RULES / "flags.tsv"):
         clang, icpx = ("" if text == "-" else text for text in (clang, clang if icpx == "=" else icpx))
-        flag = Flag(tuple(names.split()), kind == "value", clang, icpx, "".join(note))
+        flag = Flag(tuple(names.split()), kind != "plain", clang, icpx, "".join(note), takes_list=kind == "list")
         table |= dict.fromkeys(flag.names, flag)
     for link in links():
-        flag = Flag(tuple(f"-l{name}" for name in link.names), False, link.hip, link.sycl, library=link)
+        flag = Flag(tuple(f"-l{name}" for name in link.names), False, link.hip, link.sycl, link.note, link)
         table |= dict.fromkeys(flag.names, flag)
     return table
 
 
-def read_nvcc(words: Sequence[str]) -> Iterator[Use]:
-    table, index = _table(), 0
+def read_nvcc(words: Sequence[str], *, may_be_hosts: bool = False) -> Iterator[Use]:
+    """With `may_be_hosts` the words may be for a host compiler, so those that it would understand are left alone."""
+    index = 0
     while index < len(words):
-        word, following = words[index], words[index + 1] if index + 1 < len(words) else ""
-        name, equals, value = word.partition("=")
-        if following and (flag := table.get(f"{word}={following}")):
-            use = Use(index, 2, flag)
-        elif flag := table.get(word):
-            use = Use(index, 2, flag, following) if flag.takes_value and following else Use(index, 1, flag)
-        elif equals and (flag := table.get(name)) and flag.takes_value:
-            use = Use(index, 1, flag, value)
-        else:
-            use = Use(index, 1, None)
-        yield use
-        index += use.count
+        following = words[index + 1] if index + 1 < len(words) else ""
+        count, flag, value = _read_flag(words[index], following, "" if may_be_hosts else "?")
+        yield Use(index, count, flag, value)
+        index += count
+
+
+def _read_flag(word: str, following: str, mark: str) -> tuple[int, Flag | None, str]:
+    table, (name, equals, value) = _table(), word.partition("=")
+    if word[:1] != "-":
+        return 1, None, ""
+    if following and (flag := table.get(f"{word}={following}") or table.get(f"{mark}{word}={following}")):
+        return 2, flag, ""
+    if flag := table.get(word) or table.get(mark + word):
+        return (2, flag, following) if flag.takes_value and following else (1, flag, "")
+    flag = table.get(name) or (mark and (table.get(mark + name) or table.get(f"+{name}"))) or None
+    if equals and flag and flag.takes_value:
+        return 1, flag, value
+    if mark and (short := _SHORT.fullmatch(word)):
+        option, value = short[1] or short[3], short[2] or short[4]
+        if short[3] or _is_list(value):
+            return 1, table.get(f"+{option}") or table[f"?{option}"], value
+    flag = table.get(f"+{word}") if mark else None
+    return (2, flag, following) if flag and flag.takes_list and _is_list(following) else (1, None, "")
+
+
+def _is_list(value: str) -> bool:
+    """Whether nvcc reads it otherwise than as it stands."""
+    return "," in value and ("\\," in value or len(_ITEM.findall(value)) > 1)
+
+
+def with_option_files(words: Sequence[str]) -> list[str]:
+    """An nvcc command line with the words of each `--options-file` in its place."""
+    result: list[str] = []
+    for use in read_nvcc(words):
+        is_file = use.flag is not None and "--options-file" in use.flag.names
+        texts = (Path(name).read_text() for name in use.value.split(",")) if is_file else ()
+        result += shlex.split(" ".join(texts)) if is_file else words[use.index : use.index + use.count]
+    return result
 
 
 def without_nvcc_arch(words: Sequence[str]) -> list[str]:
@@ -134,8 +177,10 @@ def nvcc_to_clang(words: Sequence[str], *, same_libraries: bool = False) -> list
     words = without_nvcc_arch(words)
     result = []
     for use in read_nvcc(words):
-        word = words[use.index]
-        result += use.flag.for_clang(use.value) if use.flag and not (same_libraries and use.flag.library) else [word]
+        is_kept = use.flag is None or "UNSUPPORTED" in use.flag.clang or (same_libraries and use.flag.library)
+        result += (
+            use.flag.for_clang(use.value) if use.flag and not is_kept else words[use.index : use.index + use.count]
+        )
     return result
 
 
@@ -155,7 +200,11 @@ def clang_to_nvcc(words: Sequence[str]) -> list[str]:
     """A hipcc command line for nvcc, without its choice of architecture and of language."""
     inverse: dict[str, str] = {}
     for flag in _table().values():
-        if not flag.takes_value and flag.clang.startswith(("-f", "-g1", "--")):
+        if (
+            flag.clang.split()[:1] != [flag.names[0][1:]]
+            and not flag.takes_value
+            and flag.clang.startswith(("-f", "-g1", "--"))
+        ):
             inverse.setdefault(flag.clang.split()[0], flag.names[0])
     result: list[str] = []
     for side, word in sides(without_nvcc_arch(words)):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from xlate.cpp.tokens import BOM
 
 _LINE = re.compile(r"(?:[^\n\\]++|\\\r?\n|\\)+")
-_PLAIN_WORD = re.compile(r"(?:[^ \t\r\n\\]++|\\(?![\r\n]))+")
+_PLAIN_WORD = re.compile(r"(?:[^ \t\r\n\\]++|\\ (?=[\w.])|\\(?![\r\n]))+")
 _NEEDS_CARE = re.compile(r"""["']|\$[({](?![\w.-]*[)}])""")
 _DOLLAR = r"\$(?:[({][^)}]*+[)}]|[^({])"
 _ASSIGNMENT = re.compile(
@@ -39,6 +39,7 @@ class Line(NamedTuple):
     kind: Literal["assignment", "recipe", "condition", "other"]
     words: tuple[Word, ...]
     variable: str = ""
+    operator: str = ""
 
 
 @functools.lru_cache(maxsize=256)
@@ -59,7 +60,7 @@ def parse(source: str) -> tuple[Line, ...]:
         if _CONDITION.match(source, start, end):
             lines.append(Line("condition", _words(source, start, end)))
         elif assignment and assignment.end() <= end:
-            lines.append(Line("assignment", _words(source, assignment.end(), end), assignment[1]))
+            lines.append(Line("assignment", _words(source, assignment.end(), end), assignment[1], assignment[2]))
         elif rule := _RULE_BEFORE_RECIPE.match(source, start, end):
             lines.append(Line("other", _words(source, start, rule.end() - 1)))
             if words := _words(source, rule.end(), found.end()):
@@ -78,7 +79,8 @@ def _words(source: str, start: int, end: int) -> tuple[Word, ...]:
     for place in range(start, end + 1):
         char = source[place] if place < end else " "
         continues = char == "\\" and source[place + 1 : place + 2] in ("\n", "\r")
-        if place == end or ((char in " \t\r\n" or continues) and not depth and not quote):
+        is_escaped = char == " " and source[place - 1 : place] == "\\" and source[place + 1 : place + 2].isalnum()
+        if place == end or ((char in " \t\r\n" or continues) and not is_escaped and not depth and not quote):
             if place > first:
                 words.append(Word(source[first:place], first))
             first = place + 1

@@ -56,6 +56,14 @@ def program_of(command: Sequence[Word]) -> str:
     return _PREFIXES.sub("", command[0].text)
 
 
+def _outside_conditions(lines: Sequence[Line]) -> Iterator[Line]:
+    depth = 0
+    for line in lines:
+        first = line.words[0].text if line.kind in ("condition", "other") else ""
+        depth += first.startswith("if") * (line.kind == "condition") - (first == "endif")
+        yield from [line] if depth <= 0 else []
+
+
 class NvccUsage:
     """What the lines of a Makefile say about nvcc and its flags."""
 
@@ -70,7 +78,10 @@ class NvccUsage:
         uses = [use for words in (*flag_lines, *nvcc_commands) for use in flags.read_nvcc([w.text for w in words])]
 
         architectures = [use.value for use in uses if use.flag and use.flag.is_arch]
-        self.chooses_arch = bool(architectures)
+        always = (flags.read_nvcc([word.text for word in line.words]) for line in _outside_conditions(lines))
+        self.chooses_arch = bool(architectures) and any(
+            use.flag and use.flag.is_arch for each in always for use in each
+        )
         self.arch_variables = {
             name
             for name in map(makefile.sole_reference, architectures)
@@ -122,8 +133,11 @@ class NvccUsage:
         other = any(_HOST_COMPILER.fullmatch(value) for value in values) and "-ccbin" not in values
         return name in self._heads and not other
 
+    def reaches_nvcc(self, variable: str) -> bool:
+        return variable in self._flag_variables
+
     def holds_flags(self, variable: str) -> bool:
-        return variable in self._flag_variables or _FLAG_VARIABLE.search(variable) is not None
+        return self.reaches_nvcc(variable) or _FLAG_VARIABLE.search(variable) is not None
 
     def names_toolkit_headers(self, words: Sequence[Word]) -> bool:
         return any(text.startswith("-I") and is_toolkit_path(text[2:]) for text in self.expanded(words))

@@ -35,6 +35,24 @@ struct nvmlMemory_t {
 struct nvmlUtilization_t {
   unsigned gpu, memory;
 };
+enum nvmlTemperatureThresholds_t { NVML_TEMPERATURE_THRESHOLD_SHUTDOWN, NVML_TEMPERATURE_THRESHOLD_SLOWDOWN };
+enum nvmlSamplingType_t { NVML_TOTAL_POWER_SAMPLES, NVML_GPU_UTILIZATION_SAMPLES, NVML_MEMORY_UTILIZATION_SAMPLES };
+enum nvmlValueType_t { NVML_VALUE_TYPE_DOUBLE, NVML_VALUE_TYPE_UNSIGNED_INT };
+union nvmlValue_t {
+  double dVal;
+  unsigned uiVal;
+  unsigned long ulVal;
+  unsigned long long ullVal;
+};
+struct nvmlSample_t {
+  unsigned long long timeStamp;
+  nvmlValue_t sampleValue;
+};
+constexpr unsigned long long nvmlClocksThrottleReasonNone = 0, nvmlClocksThrottleReasonGpuIdle = 0x1,
+                             nvmlClocksThrottleReasonSwPowerCap = 0x4, nvmlClocksThrottleReasonHwSlowdown = 0x8,
+                             nvmlClocksThrottleReasonSwThermalSlowdown = 0x20,
+                             nvmlClocksThrottleReasonHwThermalSlowdown = 0x40,
+                             nvmlClocksThrottleReasonHwPowerBrakeSlowdown = 0x80, nvmlClocksThrottleReasonAll = 0x1ff;
 
 inline int xlate_nvml_index(nvmlDevice_t device) { return int(reinterpret_cast<uintptr_t>(device)) - 1; }
 
@@ -112,6 +130,17 @@ inline nvmlReturn_t nvmlDeviceGetFanSpeed(nvmlDevice_t, unsigned *speed) {
 inline nvmlReturn_t nvmlDeviceGetTotalEnergyConsumption(nvmlDevice_t, unsigned long long *energy) {
   return *energy = 0, NVML_ERROR_NOT_SUPPORTED;
 }
+inline nvmlReturn_t nvmlDeviceGetTemperatureThreshold(nvmlDevice_t, nvmlTemperatureThresholds_t, unsigned *degrees) {
+  return *degrees = 0, NVML_ERROR_NOT_SUPPORTED;
+}
+inline nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t, unsigned long long *reasons) {
+  return *reasons = 0, NVML_ERROR_NOT_SUPPORTED;
+}
+inline nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t, nvmlSamplingType_t, unsigned long long, nvmlValueType_t *,
+                                         unsigned *count, nvmlSample_t *) {
+  return *count = 0, NVML_ERROR_NOT_SUPPORTED;
+}
+inline nvmlReturn_t nvmlDeviceSetCpuAffinity(nvmlDevice_t) { return NVML_ERROR_NOT_SUPPORTED; }
 inline nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t, char *text, unsigned) {
   return *text = 0, NVML_ERROR_NOT_SUPPORTED;
 }

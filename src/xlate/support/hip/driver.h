@@ -14,6 +14,9 @@ inline hipError_t xlate_Memcpy(hipDeviceptr_t to, hipDeviceptr_t from, size_t by
   return hipMemcpy((void *)to, (const void *)from, bytes, hipMemcpyDefault);
 }
 
+// A hint, for a cache that AMD's GPUs do not share with local memory.
+inline hipError_t xlate_FuncSetCacheConfig(hipFunction_t, hipFuncCache_t) { return hipSuccess; }
+
 #define XLATE_OLD_LAUNCH(name) xlate_##name
 #define XLATE_LAUNCH_PARAMETER(name) HIP_LAUNCH_PARAM_##name
 #define XLATE_MODULE_LAUNCH hipModuleLaunchKernel

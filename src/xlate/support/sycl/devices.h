@@ -6,6 +6,8 @@
 
 #include "queues.h"
 
+#include "../common/device_properties.h"
+
 // An attribute, and the property that it reads.
 #define XLATE_ATTRIBUTES(X)                                                  \
   X(max_threads_per_block, maxThreadsPerBlock)                               \
@@ -58,18 +60,7 @@ namespace xlate {
 namespace types {
 
 struct device_properties {
-  char name[256];
-  size_t totalGlobalMem, sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, totalConstMem, memPitch,
-      textureAlignment, texturePitchAlignment, reservedSharedMemPerBlock;
-  int maxThreadsDim[3], maxGridSize[3], warpSize, major, minor, multiProcessorCount, maxThreadsPerBlock,
-      maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, regsPerBlock, regsPerMultiprocessor, clockRate,
-      memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, computeMode, integrated, tccDriver,
-      ECCEnabled, isMultiGpuBoard, pciBusID, pciDeviceID, pciDomainID, kernelExecTimeoutEnabled, canMapHostMemory,
-      concurrentKernels, deviceOverlap, asyncEngineCount, unifiedAddressing, managedMemory, concurrentManagedAccess,
-      pageableMemoryAccess, cooperativeLaunch, cooperativeMultiDeviceLaunch, streamPrioritiesSupported,
-      memoryPoolsSupported, hostNativeAtomicSupported, computePreemptionSupported, globalL1CacheSupported,
-      localL1CacheSupported, singleToDoublePrecisionPerfRatio, maxTexture1D, maxTexture1DLinear, maxTexture2D[2],
-      maxTexture3D[3];
+  XLATE_DEVICE_PROPERTIES
 };
 
 #define XLATE_ATTRIBUTE_NAME(name, property) dev_attr_##name,

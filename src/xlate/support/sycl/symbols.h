@@ -135,6 +135,8 @@ auto &managed() {
 
 }  // namespace xlate
 
+#define XLATE_GET_SYMBOL_ADDRESS(address, ...) xlate::get_symbol_address<__VA_ARGS__>(address)
+
 // Gives a device variable its value before anything runs on the device.
 #define XLATE_INITIALIZE(variable, value) \
   [[maybe_unused]] static const bool value##_is_set = xlate::detail::initialize(variable, (const void *)&value)

@@ -27,9 +27,8 @@ _VERSIONS = {
 }
 _PASSES: list[Macros] = [{**_VERSIONS, "__CUDA_ARCH__": None}, {**_VERSIONS, "__CUDA_ARCH__": 900}]
 _DECIDED = frozenset({*_PASSES[0], "0", "1"})
-_PLATFORMS = frozenset(
-    "_WIN32 WIN32 _WIN64 WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__ __MACH__ __linux__ __unix__ __GNUC__".split()
-)
+OTHER_PLATFORMS = frozenset("_WIN32 WIN32 _WIN64 WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__ __MACH__".split())
+_PLATFORMS = OTHER_PLATFORMS | {"__linux__", "__unix__", "__GNUC__"}
 
 Branches = tuple[tuple[int, int], ...]
 """The `#if` branches that a token is in, from the outside in: the first tokens of the `#if` and of the branch."""

@@ -1,4 +1,4 @@
-// The emulator's CUDA runtime. It has no interface for C.
+// The emulator's CUDA runtime.
 #ifndef XLATE_EMU_CUDA_CUDA_RUNTIME_H
 #define XLATE_EMU_CUDA_CUDA_RUNTIME_H
 
@@ -53,6 +53,10 @@ inline void xlate_trap() { __trap(); }
 inline void xlate_nanosleep(unsigned time) { __nanosleep(time); }
 #endif
 }
+#else
+#include <xlate_cuda_for_c.h>
+
+#include "../qualifiers.h"
 #endif
 
 #endif  // XLATE_EMU_CUDA_CUDA_RUNTIME_H

@@ -26,7 +26,8 @@ def _suspects(draft: Draft) -> Suspects:
 @each_file
 def keep_argument_order(draft: Draft, unit: Unit) -> None:
     file, program = unit.file, draft.program
-    if file.path not in draft.job.owned:
+    # A library that others build too does not count on one compiler's order.
+    if file.path not in draft.job.owned or file.path in program.vendored:
         return
     trees: dict[Expression, None] = {}
     for index in sorted(set(draft.analysis(_suspects).of(file.tokens))):

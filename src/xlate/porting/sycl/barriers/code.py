@@ -1,6 +1,7 @@
 """Device code as this pass reads it: each routine with its calls, its macros and its jumps."""
 
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from xlate.cpp.model.calling.graph import calls_in, calls_of
 from xlate.cpp.model.calling.lifetimes import initializer_arguments
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import Function, MacroDefinition, Routine, Variable
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import LOOPS, Statement, header_parts
 from xlate.cpp.tokens import Span
@@ -17,6 +19,9 @@ from xlate.porting.sycl.barriers.closures import Closures
 
 JUMPS = ("return", "break", "continue")
 _DECLARES_NO_VARIABLE = ("typedef", "using", "static_assert", "struct", "class", "union", "enum", "namespace")
+
+
+_MAY_WAIT = re.compile(r"__syncthreads|\bbar(rier)?\.|cooperative_groups|\bcub\b|thread_scope")
 
 
 class Jump(NamedTuple):
@@ -50,8 +55,19 @@ class DeviceCode:
     def callees(self, call: Call) -> Sequence[Routine]:
         """What a call may run on the device. Through a pointer, that is any function whose address is taken."""
         if call not in self._callees:
-            self._callees[call] = () if call.kind in ("reference", "launch") else self._candidates(call)
+            is_unseen = call.kind in ("reference", "launch") or self.is_of_library(call)
+            self._callees[call] = () if is_unseen else self._candidates(call)
         return self._callees[call]
+
+    def is_of_library(self, call: Call) -> bool:
+        """Whether it runs a vendored library that has no barriers. Like any other library, that is not looked into."""
+        callees = call.callees.candidates if self._libraries and call.kind != "macro" else ()
+        return bool(callees) and all(isinstance(each, Function) and each.file in self._libraries for each in callees)
+
+    @functools.cached_property
+    def _libraries(self) -> set[SourceFile]:
+        files = {file for file in self.program.files if file.path in self.program.vendored}
+        return set() if any(_MAY_WAIT.search(file.tokens.source) for file in files) else files
 
     def _candidates(self, call: Call) -> Sequence[Routine]:
         found: Sequence[Routine] = call.callees.candidates
@@ -85,10 +101,11 @@ class DeviceCode:
 
     def is_value(self, function: Function) -> bool:
         """Whether the program names a function without calling it."""
-        for file, index in self.program.templates.mentions(function) if function.name.isidentifier() else ():
+        may_be_one = function.name.isidentifier() and not function.is_constructor
+        for file, index in self.program.templates.mentions(function) if may_be_one else ():
             nodes = self.program.files.outline(file).nodes_at(index)
             is_called = len(nodes) > 1 and nodes[1].kind == "call" and nodes[1].children[0] is nodes[0]
-            if not is_called and not function.is_constructor:
+            if not is_called:
                 return True
         return False
 

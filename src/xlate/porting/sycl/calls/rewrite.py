@@ -1,6 +1,8 @@
 """The pass that mends the calls which SYCL forbids, and reports those that are left."""
 
 from xlate.base.diagnostics import Code
+from xlate.cpp.model.files import Place
+from xlate.cpp.model.reading.entities import Variable
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.calls.addresses import Addresses
 from xlate.porting.sycl.calls.constants import DirectCalls
@@ -8,6 +10,7 @@ from xlate.porting.sycl.calls.forbidden import Search
 from xlate.porting.sycl.calls.heads import TemplateHeads
 from xlate.porting.sycl.calls.recursion import Recursion
 from xlate.porting.sycl.calls.virtuals import VirtualCalls
+from xlate.porting.sycl.makefile import THROUGH_POINTERS
 
 _FINDINGS = {
     "recursion": (
@@ -23,6 +26,16 @@ _FINDINGS = {
         "Use a template argument or a switch.",
     ),
 }
+_LEFT_TO_INLINING = (
+    "this vendored code calls a function that it is given, which DPC++ has to inline",
+    "Where it cannot, the port runs only on devices that have function pointers.",
+)
+
+
+def _is_given_to_library(draft: Draft, place: Place) -> bool:
+    """Whether a call is through a parameter in vendored code, as libraries of small vectors have them."""
+    callee = draft.program.names.meaning(*place).resolved
+    return place.file.path in draft.program.vendored and isinstance(callee, Variable) and callee.kind == "parameter"
 
 
 def rewrite_calls(draft: Draft) -> None:
@@ -33,7 +46,11 @@ def rewrite_calls(draft: Draft) -> None:
     mended += VirtualCalls(draft).rewrite(search.possible("virtual"))
     search.mended.update(call.node for call in mended if call.node)
     for place, hazard in search.confirmed():
-        if hazard != "recursion" or not recursion.bound(place):
-            draft.unit(place.file).report(place.token, Code.UNSUPPORTED_CALL, *_FINDINGS[hazard])
+        unit = draft.unit(place.file)
+        if hazard == "pointer" and _is_given_to_library(draft, place):
+            unit.report(place.token, Code.API_DIFFERS, *_LEFT_TO_INLINING)
+            draft.options += [] if THROUGH_POINTERS in draft.options else [THROUGH_POINTERS]
+        elif hazard != "recursion" or not recursion.bound(place):
+            unit.report(place.token, Code.UNSUPPORTED_CALL, *_FINDINGS[hazard])
     draft.analysis(TemplateHeads).write()
     recursion.keep_apart()

@@ -63,7 +63,7 @@ class VirtualCalls:
         return not self._is_in_special_member(call) and self._is_one_function(family, name, len(call.arguments))
 
     def _is_in_special_member(self, call: Call) -> bool:
-        """Whether a constructor or destructor calls its own object, which then has another class than at other times."""
+        """Whether a constructor or destructor calls its own object, whose class is then not its final one."""
         routine: Routine | None = self._program.routine_at(call.file, call.token)
         is_own = call.receiver is None or call.file.tokens.text[call.receiver.token] == "this"
         return is_own and isinstance(routine, Function) and (routine.is_constructor or routine.name.startswith("~"))
@@ -85,7 +85,7 @@ class VirtualCalls:
         return [each for each in members if isinstance(each, Function)]
 
     def _can_mark(self, cls: Class) -> bool:
-        """The number stands at the start of an object, so a class has one public base at most, which is no virtual one."""
+        """The number stands at the start of an object, so a class has one base at most: public, and not virtual."""
         tokens, bases = cls.file.tokens, cls.tag.bases
         words = {word for base in bases for word in tokens.text[slice(*base)]}
         is_public = (

@@ -66,6 +66,33 @@ status_t gemv(handle_t h, operation_t op, int m, int n, const T *alpha, XLATE_MA
                       detail::scalar(h, beta), y, y_step);
 }
 template <class T>
+status_t gemv_batched(handle_t h, operation_t op, int m, int n, const T *alpha, XLATE_MATRIX_OF(const T *const, a),
+                      XLATE_VECTOR_OF(const T *const, x), const T *beta, XLATE_VECTOR_OF(T *const, y), int count) {
+  const size_t length = std::max(count, 0);
+  std::vector<T *> on_host(3 * length);
+  const void *const arrays[] = {a, x, y};
+  for (int i = 0; i < 3; ++i)
+    memcpy_async(on_host.data() + i * length, arrays[i], length * sizeof *a, memcpy_default, h->stream);
+  stream_synchronize(h->stream);
+  status_t status = status_success;
+  for (size_t i = 0; i < length && status == status_success; ++i)
+    status = gemv<T>(h, op, m, n, alpha, on_host[i], a_lead, on_host[length + i], x_step, beta, on_host[2 * length + i],
+                     y_step);
+  return status;
+}
+// The product with a diagonal matrix.
+template <class T>
+status_t dgmm(handle_t h, side_mode_t side, int m, int n, XLATE_MATRIX_OF(const T, a), XLATE_VECTOR_OF(const T, x),
+              XLATE_MATRIX_OF(T, c)) {
+  if (m < 0 || n < 0) return status_invalid_value;
+  const T *const first = x_step < 0 ? x - int64_t(x_step) * ((side == side_left ? m : n) - 1) : x;
+  xlate::detail::for_indices(size_t(m) * n, h->stream, [=](size_t i) {
+    const int64_t row = i % m, column = i / m;
+    c[column * c_lead + row] = a[column * a_lead + row] * first[(side == side_left ? row : column) * x_step];
+  });
+  return status_success;
+}
+template <class T>
 status_t symv(handle_t h, fill_mode_t half, int n, const T *alpha, XLATE_MATRIX_OF(const T, a),
               XLATE_VECTOR_OF(const T, x), const T *beta, XLATE_VECTOR_OF(T, y)) {
   return detail::call(h, XLATE_MKL(symv), half, n, detail::scalar(h, alpha), a, a_lead, x, x_step,

@@ -1,4 +1,4 @@
-// The emulator's HIP runtime, as on an AMD GPU. It offers only what HIP 6.4 does, and has no interface for C.
+// The emulator's HIP runtime, as on an AMD GPU. It offers only what HIP 6.4 does.
 #ifndef XLATE_EMU_HIP_HIP_HIP_RUNTIME_H
 #define XLATE_EMU_HIP_HIP_HIP_RUNTIME_H
 
@@ -83,6 +83,10 @@ XLATE_NEAREST(float, f, fmaf)
 XLATE_NEAREST(double, d, fma)
 #endif
 }
+#else
+#include <xlate_hip_for_c.h>
+
+#include "../../qualifiers.h"
 #endif
 
 #endif  // XLATE_EMU_HIP_HIP_HIP_RUNTIME_H

@@ -39,6 +39,8 @@ def name_varies(code: Code, node: Expression) -> bool:
 
 def is_opaque(code: Code, call: Call) -> bool:
     """Whether a call may be a library's that gives each thread its own result, and writes to its arguments."""
+    if code.device.is_of_library(call):
+        return call.kind not in ("reference", "destroy")
     callee = call.node.children[0] if call.node and call.node.kind == "call" else None
     if callee is None or call.kind != "function" or call.callees.candidates:
         return False

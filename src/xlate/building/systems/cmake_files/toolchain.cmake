@@ -1,0 +1,23 @@
+# A toolchain file for the compilers that stand in for nvcc or for ROCm's clang. CMake would not recognise them, so this
+# writes what it keeps of a compiler that it has recognised. XLATE_CMAKE_LANGUAGE is CUDA or HIP.
+set(language $ENV{XLATE_CMAKE_LANGUAGE})
+if(language STREQUAL CUDA)
+  set(facts nvcc NVIDIA 13.0.0 cu cuda)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "")
+else()
+  set(facts hipcc Clang 22.0.0 hip hip)
+  set(CMAKE_HIP_ARCHITECTURES gfx90a CACHE STRING "")
+endif()
+list(POP_FRONT facts xlate_name xlate_id xlate_version xlate_suffix xlate_prefix)
+find_program(XLATE_COMPILER_PATH ${xlate_name})
+set(CMAKE_${language}_COMPILER "${XLATE_COMPILER_PATH}" CACHE FILEPATH "")
+foreach(package $ENV{XLATE_CMAKE_PACKAGES})
+  set(${package}_DIR "$ENV{XLATE_CMAKE_PACKAGE_DIR}")
+endforeach()
+set(CMAKE_FIND_PACKAGE_PREFER_CONFIG TRUE)
+
+if(CMAKE_PLATFORM_INFO_DIR AND NOT EXISTS "${CMAKE_PLATFORM_INFO_DIR}/CMake${language}Compiler.cmake")
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/compiler.cmake.in" "${CMAKE_PLATFORM_INFO_DIR}/CMake${language}Compiler.cmake" @ONLY)
+endif()
+unset(language)
+unset(facts)

@@ -1,0 +1,16 @@
+# In place of FindCUDA's cuda_compile_ptx() and its kin: a code object for each source, under the name that CUDA's had.
+function(hip_compile_module suffix result)
+  cmake_parse_arguments(given "" "" OPTIONS ${ARGN})
+  get_directory_property(includes INCLUDE_DIRECTORIES)
+  list(TRANSFORM includes PREPEND -I)
+  set(modules)
+  foreach(source IN LISTS given_UNPARSED_ARGUMENTS)
+    cmake_path(GET source FILENAME name)
+    cmake_path(ABSOLUTE_PATH source)
+    set(module "${CMAKE_CURRENT_BINARY_DIR}/cuda_compile_${suffix}_1_generated_${name}.${suffix}")
+    add_custom_command(OUTPUT "${module}" DEPENDS "${source}" COMMAND_EXPAND_LISTS VERBATIM
+      COMMAND "${HIPCC}" ${HIPCC_FLAGS} ${GPU_FLAGS} ${given_OPTIONS} ${includes} --genco "${source}" -o "${module}")
+    list(APPEND modules "${module}")
+  endforeach()
+  set(${result} "${modules}" PARENT_SCOPE)
+endfunction()
