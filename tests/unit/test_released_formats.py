@@ -165,5 +165,6 @@ def test_a_port_is_updated_and_its_edits_are_still_known(suite, tmp_path):
             file.write("\n#define NEWER\n")
     assert xlate("hipify", source, "-o", port).returncode == 0
     assert all((port / name).read_text().endswith("#define NEWER\n") for name in ("main.cu", "Makefile"))
-    refused = xlate("hipify", source, "-o", edited)
-    assert (refused.returncode, (edited / "main.cu").read_text()) == (2, "mine") and "edited" in refused.stderr
+    merged, text = xlate("hipify", source, "-o", edited), (edited / "main.cu").read_text()
+    assert merged.returncode == 1 and "main.cu: conflict" in merged.stderr
+    assert text.startswith("<<<<<<< your edits\nmine\n=======\n") and "#define NEWER" in text

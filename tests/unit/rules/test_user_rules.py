@@ -231,7 +231,7 @@ def test_link_flags_of_a_name_whose_last_use_is_dead(load, hipify):
 def test_link_flags_in_cmake(target, load, hipify):
     lists = "project(p LANGUAGES CUDA)\r\nadd_executable(main main.cu)\r\n"
     text = hipify({"main.cu": MAIN, "CMakeLists.txt": lists.encode()}, load(target, LINKED)).files["CMakeLists.txt"]
-    assert 'gpu.cmake")\r\nlink_libraries(-L$ENV{PORT_HOME}/lib -lport)\r\nadd_executable' in text
+    assert f'{target}.cmake")\r\nlink_libraries(-L$ENV{{PORT_HOME}}/lib -lport)\r\nadd_executable' in text
 
 
 @both_targets

@@ -125,7 +125,7 @@ class CMakeRewriter(FlagRewriter):
             text, is_nvccs = " ".join(texts), any(map(_READ_BY_SHELL.fullmatch, variable))
             is_shell = "SHELL:" in text or is_nvccs
             in_one_item = "$<" in text or (name.endswith("_options") and any(map(_is_quoted, command.arguments)))
-            may_be_hosts = not (is_nvccs or _LANGUAGE_TEST.search(text))
+            may_be_hosts = not (is_nvccs or _LANGUAGE_TEST.search(text) or _COMPILER_TEST.search(text))
             self._flags(
                 words, ";" if in_one_item and not is_shell else " ", keeps_pairs=is_shell, may_be_hosts=may_be_hosts
             )

@@ -46,6 +46,7 @@ PASSES: list[Pass] = [
     inline_ptx.rewrite_ptx,
     hazards.expose_static_symbols,
     hazards.check_launches,
+    hazards.share_twins,
     spin_locks.check_spin_locks,
     renames.rename,
     narrow_operators.bring_operators,

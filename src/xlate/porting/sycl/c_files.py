@@ -1,6 +1,7 @@
 """C stays C. What it reads gets names without scopes, which `xlate_support/sycl_c.h` declares for both languages."""
 
 import functools
+import re
 from collections.abc import Collection, Iterator
 
 from xlate.base.catalogue import c_interface, names
@@ -23,9 +24,13 @@ def _in_cxx(name: str) -> str | None:
     return row.new_name("sycl") if row else None
 
 
+def _flat(scoped: str) -> str:
+    return re.sub(r"\W+", "_", scoped).rstrip("_")
+
+
 def _in_c(name: str) -> str | None:
     scoped = _in_cxx(name)
-    return scoped and scoped.replace("::", "_")
+    return scoped and _flat(scoped)
 
 
 @functools.cache
@@ -67,7 +72,7 @@ class CFiles:
             for place, edit in enumerate(unit.edits):
                 if len(edit.parts) == 1 and isinstance(name := edit.parts[0], str) and name in _declared():
                     self.used.add(name)
-                    unit.edits[place] = edit._replace(parts=(name.replace("::", "_"),))
+                    unit.edits[place] = edit._replace(parts=(_flat(name),))
 
 
 def keep_c(draft: Draft) -> None:
@@ -95,7 +100,7 @@ def library_headers(used: Collection[str]) -> list[str]:
 
 
 def header(used: Collection[str]) -> str:
-    aliases = {name.replace("::", "_"): name for name in sorted(used)}
+    aliases = {_flat(name): name for name in sorted(used)}
     tags = (f"#define {_in_c(tag)} {_in_c(name)}" for tag, name in _TYPES.items() if _in_c(tag) != _in_c(name))
     lines = [
         *(

@@ -190,7 +190,8 @@ class SyclTarget(Target):
     def makefile(self, path: Path, source: str) -> BuildEdits:
         project = self.layout.owner[path]
         make, forced = project.make_files[path], ""
-        if project in self._programs and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
+        is_new = project in self._programs and not self.outcomes[project].already_ported
+        if is_new and any(map(_COLLIDES_AT_ONCE.fullmatch, project.defines)):
             forced = self._support(path, includes.RUNTIME, make.base)
         rewriter = SyclAutomakefile if project.configure_scripts else SyclMakefile
         needs = self._needs(project, forced)

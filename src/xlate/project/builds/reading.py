@@ -256,7 +256,8 @@ class BuildReader:
 
     def _follow_words(self, words: list[str], base: Path) -> None:
         """Note the flags and the `../` paths among the words of a command that runs in `base`."""
-        for before, word in zip(["", *words], words, strict=False):
+        for before, quoted in zip(["", *words], words, strict=False):
+            word = quoted[1:-1] if quoted.startswith(('"-I', "'-I")) else quoted
             if word[:1] != "-" and before[:1] != "-" and ".." not in word:
                 continue
             self._project.compiles_all_as_cuda |= f"{before} {word}".endswith(("-x cu", "-x=cu"))

@@ -29,7 +29,9 @@ def commands_run(files: set[Path], top: Path, given: Mapping[str, str]) -> Itera
         if path.name == top.name and path != top and added.isdisjoint((path.parent.name, "$")):
             continue
         branches = Branches(True if path == top else None)
+        loops = 0
         for command in listed:
+            loops += (command.name == "foreach") - (command.name == "endforeach")
             if command.name in ("if", "function", "macro", "foreach", "while"):
                 branches.enter(_holds(command, switches) if command.name == "if" else None)
             elif command.name in ("elseif", "else"):
@@ -39,7 +41,9 @@ def commands_run(files: set[Path], top: Path, given: Mapping[str, str]) -> Itera
             elif (runs := branches.is_taken) is not False:
                 yield command, runs
                 for name in command.texts[:1] if command.name == "add_subdirectory" else ():
-                    added.add("$" if "$" in Path(name).name else Path(name).name)
+                    # Outside a loop, a variable names somebody else's project.
+                    is_any = "$" in Path(name).name and loops > 0
+                    added.add("$" if is_any else Path(name).name)
 
 
 def _switches(commands: list[Command], given: Mapping[str, str]) -> dict[str, bool]:

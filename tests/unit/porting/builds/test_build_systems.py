@@ -13,20 +13,35 @@ from xlate.project import projects
     [
         (
             "target_link_libraries(a CUDA::cublas cufft ${CUDA_curand_LIBRARY})",
-            "target_link_libraries(a GPU::blas GPU::fft ${GPU_RAND_LIBRARIES})",
+            "target_link_libraries(a roc::hipblas hip::hipfft hip::hiprand)",
         ),
         (
             "set_source_files_properties(a.cpp PROPERTIES LANGUAGE CUDA)",
-            "set_source_files_properties(a.cpp PROPERTIES LANGUAGE GPU)",
+            "set_source_files_properties(a.cpp PROPERTIES LANGUAGE HIP)",
         ),
         (
             'add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-dc>")',
-            'add_compile_options("$<$<COMPILE_LANGUAGE:GPU>:-fgpu-rdc;-c>")',
+            'add_compile_options("$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc;-c>")',
         ),
         ('list(APPEND CUDA_NVCC_FLAGS -Xcompiler "-fopenmp")', 'list(APPEND GPU_FLAGS "-fopenmp")'),
-        ('set(CMAKE_CUDA_FLAGS "-Xcompiler=-Ofast,-Wall")', 'set(CMAKE_GPU_FLAGS "-Xarch_host -Ofast -Wall")'),
+        ('set(CMAKE_CUDA_FLAGS "-Xcompiler=-Ofast,-Wall")', 'set(CMAKE_HIP_FLAGS "-Xarch_host -Ofast -Wall")'),
         ('target_compile_options(a PUBLIC "-Xcompiler=-Ofast,-g")', 'target_compile_options(a PUBLIC "-Ofast;-g")'),
-        ("target_link_libraries(a CUDA::cuda_driver cuda)", "target_link_libraries(a GPU::driver GPU::driver)"),
+        ("target_link_libraries(a CUDA::cuda_driver cuda)", "target_link_libraries(a hip::host hip::host)"),
+        ("set(CMAKE_CUDA_ARCHITECTURES 70 80)", ""),
+        (
+            'set_target_properties(a PROPERTIES CUDA_ARCHITECTURES "70;80" CUDA_STANDARD 14)',
+            'set_target_properties(a PROPERTIES HIP_ARCHITECTURES "${CMAKE_HIP_ARCHITECTURES}" HIP_STANDARD 14)',
+        ),
+        (
+            "add_compile_options($<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-DA=1,B>)",
+            "add_compile_options($<$<COMPILE_LANGUAGE:HIP>:-DA=1;-DB>)",
+        ),
+        (
+            "add_custom_command(OUTPUT k.ptx COMMAND nvcc -ptx -arch=sm_80 k.cu -o k.ptx DEPENDS k.cu)",
+            "add_custom_command(OUTPUT k.ptx COMMAND ${HIPCC} ${HIPCC_FLAGS} --genco  k.cu -o k.ptx DEPENDS k.cu)",
+        ),
+        ("find_library(BLAS cublas HINTS ${X})", "set(BLAS roc::hipblas)"),
+        ('set(NVML_LIB "nvidia-ml")', 'set(NVML_LIB "m")'),
         ('option(USE_CUDA "CUDA" ON) # CUDA_FOUND', 'option(USE_CUDA "CUDA" ON) # CUDA_FOUND'),
     ],
 )
@@ -48,8 +63,13 @@ def test_cmake_keeps_host_flags_from_kernels(command, undone, syclify):
     assert ('XLATE_KERNEL_FLAGS "-Xarch_device -fno-fast-math' in settings) == undone
 
 
+def test_the_top_file_finds_the_packages_that_any_file_needs(hipify):
+    files = {"CMakeLists.txt": "project(a CUDA)\n", "b/CMakeLists.txt": "target_link_libraries(a CUDA::cufft)\n"}
+    assert hipify(files).files["CMakeLists.txt"].endswith("find_package(hipfft REQUIRED)\n")
+
+
 def test_what_cmake_cannot_do_is_located(hipify):
-    lists = "project(a CUDA)\ncuda_compile_ptx(out k.cu)\ntarget_link_libraries(a CUDA::nppc)\n"
+    lists = "project(a CUDA)\ncuda_wrap_srcs(a PTX out k.cu)\ntarget_link_libraries(a CUDA::OpenCL)\n"
     assert [(found.line, found.code.value) for found in hipify({"CMakeLists.txt": lists}).diagnostics] == [
         (2, "X105"),
         (3, "X105"),

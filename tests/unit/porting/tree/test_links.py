@@ -58,7 +58,7 @@ def test_no_link_of_a_port_leads_to_cuda(suite, tmp_path):
     everything = [out / top / name for top, directories, files in os.walk(out) for name in (*directories, *files)]
     leaving = [path.name for path in everything if not path.resolve().is_relative_to(out)]
     assert leaving == ["data"] and (out / "data/input.txt").read_text() == "1"
-    assert not any("cudaEvent_t" in path.read_text() for path in everything if path.is_file())
+    assert not any(b"cudaEvent_t" in path.read_bytes() for path in everything if path.is_file())
     assert (out / "twin").is_symlink() and (out / "common/alias/a.h").is_file()
     assert done.stderr.count("X205") == 1 and "up:1:1" in done.stderr
 

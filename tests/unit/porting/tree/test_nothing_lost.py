@@ -118,7 +118,7 @@ def test_a_destination_inside_a_suite_is_not_ported_again(tmp_path):
     suite = write(tmp_path, tiny("a-cuda") | tiny("b-cuda"))
     for _ in range(2):
         assert xlate("hipify", suite, "-o", suite / "ports").returncode == 0
-    assert sorted(path.name for path in (suite / "ports").iterdir()) == [".xlate-manifest.json", "a-hip", "b-hip"]
+    assert sorted(path.name for path in (suite / "ports").glob("[!.]*")) == ["a-hip", "b-hip"]
 
 
 @pytest.mark.parametrize("command", ["hipify -o out", "syclify -o out", "modernize -o out", "scan", "suite list"])

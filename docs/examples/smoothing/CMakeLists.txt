@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.21)
+project(smoothing LANGUAGES CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+option(WITH_DNN "Use cuDNN" OFF)
+
+add_executable(smoothing main.cu)
+target_link_libraries(smoothing CUDA::cudart)
+if(WITH_DNN)
+  target_compile_definitions(smoothing PRIVATE WITH_DNN)
+endif()

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.20)
+include("${CMAKE_CURRENT_LIST_DIR}/xlate_support/cmake/settings.cmake")
+project(demo LANGUAGES CXX)
+include("${CMAKE_CURRENT_LIST_DIR}/xlate_support/cmake/gpu.cmake")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_executable(demo main.cu)
