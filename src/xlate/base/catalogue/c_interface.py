@@ -9,7 +9,7 @@ from xlate.base.locations import RULES, SUPPORT
 
 Renamer = Callable[[str], str | None]
 """Gives the target's name for one of CUDA's, or None if it has none."""
-_CUDA_NAME = re.compile(r"\b(?:cuda|cublas|curand|CUBLAS_|CURAND_)\w+")
+_CUDA_NAME = re.compile(r"\b(?:cuda|cublas|curand|CUBLAS_|CURAND_)\w+|\bdim3\b")
 _FUNCTION = re.compile(r"(.*?)(\w+)\((.*)\);")
 _TAGGED = re.compile(r"typedef (enum|struct) \{(.*)\} (\w+);")
 _TYPES = {"S": "float", "D": "double"}
