@@ -3,8 +3,8 @@
 import contextlib
 import os
 import re
-import tempfile
 import shlex
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 

@@ -82,16 +82,15 @@ def test_a_cmake_port_of_the_first_release_still_builds():
     assert (done.returncode, done.stdout) == (0, (PROJECTS / "cmake-compile-commands/expected.txt").read_text())
 
 
-@pytest.mark.parametrize("name", sampled(["warp-operations", "cmake-project", "runtime-tour"], ["warp-operations"]))
+@pytest.mark.parametrize("name", sampled(["warp-operations", "cmake-project", "warp-ballot"], ["warp-operations"]))
 def test_a_single_source_tree_builds_with_both_compilers_and_verifies(name, tmp_path):
     tree = port(corpus(name), "hip", tmp_path, "--single-source")
     for toolchain in ("cuda-nvcc", "hip-amd"):
         done = xlate("build", tree, "--toolchain", toolchain)
         assert done.returncode == 0, done.stderr
     status, result = verify(tree, "--toolchain", "cuda-emu,hip-emu")
-    assert (status, result["verdict"]) == (0, "match") and "device data" in xlate(
-        "verify", tree, "--toolchain", "cuda-emu,hip-emu"
-    ).stdout
+    assert (status, result["verdict"]) == (0, "match")
+    assert "device data" in xlate("verify", tree, "--toolchain", "cuda-emu,hip-emu").stdout
 
 
 def test_the_tutorial(tmp_path):

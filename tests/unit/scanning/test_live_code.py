@@ -7,7 +7,13 @@ import xlate as api
 
 OPTIONAL = "#ifdef DNN\n#include <cudnn.h>\n#endif\n"
 SWITCHED = "USE ?= 0\nifeq ($(USE), 1)\nFLAGS += -DDNN\nendif\n" + MAKEFILE.replace("nvcc", "nvcc $(FLAGS)")
-LISTS = 'project(a CUDA)\noption(USE "" OFF)\nif(USE AND UNIX)\nadd_definitions(-DDNN)\nendif()\nadd_executable(a main.cu)\n'
+LISTS = """project(a CUDA)
+option(USE "" OFF)
+if(USE AND UNIX)
+add_definitions(-DDNN)
+endif()
+add_executable(a main.cu)
+"""
 
 
 def outlook(directory, **more):

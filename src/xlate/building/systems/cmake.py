@@ -20,7 +20,10 @@ class CMake(BuildSystem):
         directory, arguments = self.shell.directory, self.shell.settings.configure_args
         (directory / _API / "query").mkdir(parents=True)
         (directory / _API / "query" / "codemodel-v2").touch()
-        return [["cmake", "-S", ".", "-B", projects.SCRATCH_BUILD, "-G", "Unix Makefiles", *arguments]]
+        # Some projects ask for the variable before CMake has looked for the compiler.
+        nvcc = self.shell.environment.get("CUDACXX")
+        compiler = [f"-DCMAKE_CUDA_COMPILER={nvcc}"] if self.shell.toolchain.name == "cuda-nvcc" else []
+        return [["cmake", "-S", ".", "-B", projects.SCRATCH_BUILD, "-G", "Unix Makefiles", *compiler, *arguments]]
 
     def build_steps(self) -> list[list[str]]:
         jobs = f"--jobs={cpu_count()}"
@@ -30,7 +33,8 @@ class CMake(BuildSystem):
         directory = self.shell.directory
         targets = (json.loads(path.read_text()) for path in sorted((directory / _API / "reply").glob("target-*.json")))
         built = directory / projects.SCRATCH_BUILD
-        paths = [built / target["artifacts"][0]["path"] for target in targets if target["type"] == "EXECUTABLE"]
+        own = (target for target in targets if target["type"] == "EXECUTABLE" and not target.get("imported"))
+        paths = [built / target["artifacts"][0]["path"] for target in own]
         listed = self.shell.run(["ctest", "--test-dir", projects.SCRATCH_BUILD, "--show-only=json-v1"])
         tests = json.loads(listed.stdout)["tests"] if listed.ok else []
         return [self._executable(path, [t for t in tests if t.get("command", [""])[0] == str(path)]) for path in paths]

@@ -76,5 +76,6 @@ def _definitions(toolchain: Toolchain) -> Iterator[str]:
         yield f"if(NOT TARGET {target})\n  add_library({target} INTERFACE IMPORTED GLOBAL)"
         yield f"  target_link_libraries({target} INTERFACE {' '.join(libraries)})"
         if target == "hip::host":
-            yield f'  target_compile_options(hip::host INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:{_host_flags(toolchain)}>")'
+            flags = f"$<$<COMPILE_LANGUAGE:C,CXX>:{_host_flags(toolchain)}>"
+            yield f'  target_compile_options(hip::host INTERFACE "{flags}")'
         yield "endif()"

@@ -76,13 +76,14 @@ CUDAExtension("ä", ["k.cu"], libraries=["cublas", "m"], extra_compile_args={"cx
 
 
 def test_a_pytorch_extension(hipify, syclify):
-    source = "#include <ATen/cuda/CUDAContext.h>\n#include <ATen/cuda/Atomic.cuh>\ncudaStream_t s = at::cuda::getCurrentCUDAStream();\n"
+    stream = "s = at::cuda::getCurrentCUDAStream();\n"
+    source = f"#include <ATen/cuda/CUDAContext.h>\n#include <ATen/cuda/Atomic.cuh>\ncudaStream_t {stream}"
     port = hipify({"setup.py": SETUP, "k.cu": source})
     lines = port.files["setup.py"].splitlines()
     assert lines[0].endswith("ROCM_HOME, CUDAExtension") and port.codes == []
     assert lines[1:3] == ['nvcc_flags = ["-O3", "-ffp-contract=off"]', 'nvcc_flags.extend(["-g1"])']
     assert 'libraries=["hipblas", "m"]' in lines[3] and '"nvcc": nvcc_flags + ["-Wno-c++11-narrowing"' in lines[3]
-    moved = "#include <ATen/hip/HIPContext.h>\n#include <ATen/hip/Atomic.cuh>\nhipStream_t s = at::cuda::getCurrentCUDAStream();\n"
+    moved = f"#include <ATen/hip/HIPContext.h>\n#include <ATen/hip/Atomic.cuh>\nhipStream_t {stream}"
     assert port.files["k.cu"].endswith(moved)
     assert "X105" in syclify({"setup.py": SETUP, "k.cu": ""}).codes
 
@@ -100,7 +101,8 @@ def test_a_pytorch_extension(hipify, syclify):
         ),
         (
             "#ifdef __CUDA_ARCH__\n__device__ void f() {}\n__device__ void g() {}\n#else\nvoid f() {}\n#endif\n",
-            "#ifdef __HIP_DEVICE_COMPILE__\n__host__ __device__ void f() {}\n__device__ void g() {}\n#else\nvoid f() {}\n#endif\n",
+            "#ifdef __HIP_DEVICE_COMPILE__\n__host__ __device__ void f() {}\n__device__ void g() {}\n"
+            "#else\nvoid f() {}\n#endif\n",
         ),
     ],
 )

@@ -109,6 +109,10 @@ def test_a_flag_that_is_dropped_gets_a_caveat(hipify):
     assert hipify({"Makefile": "a:\n\tnvcc -maxrregcount=32 a.cu\n"}).codes == ["X204"]
 
 
+def test_a_dialect_of_cxx_goes_back_to_nvcc_as_its_standard():
+    assert flags.clang_to_nvcc(["-std=gnu++20", "a.hip"]) == ["-std=c++20", "a.hip"]
+
+
 def test_hipcc_flags_go_back_to_nvcc():
     words = flags.nvcc_to_clang(["--use_fast_math", "-dc", "-Xcompiler", "-Wall", "-arch=sm_60", "a.cu"])
     assert flags.clang_to_nvcc(words) == [
