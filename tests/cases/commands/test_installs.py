@@ -55,6 +55,8 @@ def test_the_python_api(tmp_path):
     assert xlate.translate(str(project), tmp_path / "port") == {
         "files": ["Makefile", "main.cu"],
         "diagnostics": [],
+        "switched_off": [],
+        "conflicts": [],
         "ready": True,
     }
     odd = xlate.translate([tmp_path / "odd.cu"], target="sycl")

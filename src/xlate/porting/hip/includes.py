@@ -19,11 +19,16 @@ def _read_as_c(draft: Draft) -> set[Path]:
 
 
 @each_file
+def add_c_types(draft: Draft, unit: Unit) -> None:
+    """What CUDA declares for C, and HIP only for C++."""
+    if unit.file.path in draft.analysis(_read_as_c) and _NEEDS_CXX.search(unit.tokens.source):
+        unit.headers.add("hip/c_types.h")
+
+
+@each_file
 def rewrite_includes(draft: Draft, unit: Unit) -> None:
     """Added includes go after that of the runtime, if only standard headers come before it."""
     tokens, own_headers = unit.tokens, draft.program.files.own_includes(unit.file)
-    if unit.file.path in draft.analysis(_read_as_c) and _NEEDS_CXX.search(tokens.source):
-        unit.headers.add("hip/c_types.h")
     first, plain_so_far = directives.preamble_end(tokens), True
     for include in directives.includes(tokens):
         name = include.name

@@ -30,6 +30,7 @@ from xlate.porting.passes.variable_arrays import cast_to_own_type
 PASSES: list[Pass] = [
     pasted_names.settle_operands,
     keep_argument_order,
+    includes.add_c_types,
     includes.rewrite_includes,
     header_tests.keep_header_tests,
     cast_to_own_type,

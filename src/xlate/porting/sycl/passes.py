@@ -24,6 +24,7 @@ from xlate.porting.sycl.kernels.launches import rewrite_launches
 from xlate.porting.sycl.kernels.values import rewrite_kernel_values
 from xlate.porting.sycl.memory.heap import use_heap
 from xlate.porting.sycl.memory.variables import rewrite_variables
+from xlate.porting.sycl.memory.wide_copies import keep_copies_wide
 
 PASSES: list[Pass] = [
     pasted_names.settle_operands,
@@ -41,6 +42,7 @@ PASSES: list[Pass] = [
     rewrite_launches,
     rewrite_kernel_values,
     use_heap,
+    keep_copies_wide,
     check_hazards,
     find_double,
     own_names.keep_own_names,

@@ -221,6 +221,8 @@ def clang_to_nvcc(words: Sequence[str]) -> list[str]:
             result += ["-Xlinker", word[4:]]
         elif word.startswith("--include="):
             result += ["-include", word.partition("=")[2]]
+        elif word.startswith("-D"):  # for nvcc a comma would start another definition
+            result.append(word.replace(",", "\\,"))
         elif word.startswith("-std=gnu++"):  # nvcc has no dialects, and must read the standard that the host's has
             result.append(word.replace("gnu", "c"))
         elif not _CLANG_ONLY.fullmatch(word):

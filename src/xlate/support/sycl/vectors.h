@@ -2,6 +2,9 @@
 #ifndef XLATE_SYCL_VECTORS_H
 #define XLATE_SYCL_VECTORS_H
 
+#include <type_traits>
+#include <utility>
+
 #include "../common/vectors.h"
 #include "dialect.h"
 
@@ -15,5 +18,34 @@ struct dim3 {
 };
 
 }  // namespace xlate::types
+
+namespace xlate {
+
+template <class T, class... Listed>
+constexpr bool is_one_of = (std::is_same_v<T, Listed> || ...);
+template <class T>
+constexpr bool is_wide_vector =
+    is_one_of<T, ::int4, ::uint4, ::float4, ::long2, ::ulong2, ::longlong2, ::ulonglong2, ::double2>;
+
+template <class T>
+struct wide_destination {
+  T &place;
+  T &operator=(const T &value) {
+    typedef int bits __attribute__((vector_size(16), may_alias));
+    *reinterpret_cast<bits *>(&place) = *reinterpret_cast<const bits *>(&value);
+    return place;
+  }
+};
+
+// `at_once(place) = value` copies a vector of 16 bytes with one load and one store. Anything else is assigned as usual.
+template <class Place, class T = std::remove_reference_t<Place>>
+decltype(auto) at_once(Place &&place) {
+  if constexpr (std::is_lvalue_reference_v<Place> && is_wide_vector<T>)
+    return wide_destination<T>{place};
+  else
+    return std::forward<Place>(place);
+}
+
+}  // namespace xlate
 
 #endif  // XLATE_SYCL_VECTORS_H

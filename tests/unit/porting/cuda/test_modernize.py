@@ -58,3 +58,8 @@ def test_a_symbol_loses_its_quotes(modernize):
 
 def test_a_reference_that_cannot_be_followed_is_located(modernize):
     assert modernize("typedef texture<float, 2> Image;\nImage a;\n").codes == ["X108"]
+
+
+def test_c_files_get_nothing_of_hip(modernize):
+    source = "#include <curand.h>\nvoid f(void **p) { cudaMallocHost(p, 4); }\n"
+    assert modernize({"a.c": source}).files == {"a.c": source}

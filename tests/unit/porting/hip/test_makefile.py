@@ -113,6 +113,10 @@ def test_a_dialect_of_cxx_goes_back_to_nvcc_as_its_standard():
     assert flags.clang_to_nvcc(["-std=gnu++20", "a.hip"]) == ["-std=c++20", "a.hip"]
 
 
+def test_a_comma_in_a_definition_is_escaped_for_nvcc():
+    assert flags.clang_to_nvcc(["-DSIZES=1,2"]) == ["-DSIZES=1\\,2"]
+
+
 def test_hipcc_flags_go_back_to_nvcc():
     words = flags.nvcc_to_clang(["--use_fast_math", "-dc", "-Xcompiler", "-Wall", "-arch=sm_60", "a.cu"])
     assert flags.clang_to_nvcc(words) == [
