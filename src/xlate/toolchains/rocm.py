@@ -74,7 +74,8 @@ def _set_up(kind: Kind, compiler: tuple[str, ...], arch: str) -> Toolchain:
         with contextlib.suppress(OSError):  # another user's installation
             _show_to_old_cmake(home)
             _stub_from_header(home, "hipblaslt", r"hipblasLt\w+")
-        return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=_variables(home))
+        environment = {**_variables(home), "CMAKE_TOOLCHAIN_FILE": str(Path(__file__).with_name("own_rocm.cmake"))}
+        return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=environment)
     root = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
     return Toolchain(kind, compiler, arch, environment={"HIP_PLATFORM": "amd", "ROCM_PATH": root})
 

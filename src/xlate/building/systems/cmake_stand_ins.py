@@ -1,5 +1,6 @@
 """Make CMake take a toolchain's compiler for its language CUDA or HIP, also where a Makefile runs CMake."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,7 +25,12 @@ def _packages(language: str) -> list[str]:
 def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
     language = toolchain.kind.language
     if toolchain.name == "cuda-nvcc":
-        return {"CUDACXX": str(root / "bin/nvcc"), "CUDAARCHS": "90"}  # the wrapper puts the toolchain's in its place
+        searched = (os.environ.get(name) for name in ("CMAKE_LIBRARY_PATH", "LIBRARY_PATH"))
+        return {
+            "CUDACXX": str(root / "bin/nvcc"),
+            "CUDAARCHS": "90",  # the wrapper puts the toolchain's in its place
+            "CMAKE_LIBRARY_PATH": os.pathsep.join(filter(None, searched)),  # it finds the driver where the linker would
+        }
     if _is_known_to_cmake(toolchain):
         return {"HIP_ARCH": toolchain.arch} if language == "hip" else {}
     return {

@@ -86,7 +86,7 @@ constexpr struct heap_place {
 
 // `virtual_calls.h` has the better overload for a virtual destructor.
 template <class T>
-void destroy(T *object, heap_place, ...) {
+void destroy(T *object, heap_place, long) {
   object->~T();
 }
 
