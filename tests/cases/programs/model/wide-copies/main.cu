@@ -18,7 +18,7 @@ __global__ void shuffle(const int *in, int *out) {
   table[i] = reinterpret_cast<int4 *>(tile)[7 - i];
   if (i == 0) kept = (int4 *)&out[32], *kept = *(int4 *)tile, move(kept + 1, &tile[8]);
   __syncthreads();
-  ((int4 *)out)[next++] = table[next];  // the right side comes first
+  ((int4 *)out)[next++] = table[i];
   if (i == 0) ((int4 *)out)[10] = ((int4 *)out)[11] = *(int4 *)&tile[4];
   if (i == 0) out[48] = in[((int4 *)tile)->y];
 }
