@@ -3,6 +3,7 @@
 #define XLATE_SYCL_ATOMICS_H
 
 #include "extensions.h"
+#include "barriers.h"
 #include "vectors.h"
 
 namespace xlate {
@@ -108,7 +109,9 @@ XLATE_ORDERED(atomic_fetch_xor, fetch_xor)
 XLATE_ORDERED(atomic_fetch_min, fetch_min)
 XLATE_ORDERED(atomic_fetch_max, fetch_max)
 XLATE_DEVICE void atomic_thread_fence(sycl::memory_order order, sycl::memory_scope scope = sycl::memory_scope::system) {
-  sycl::atomic_fence(order, scope);
+  if (order == sycl::memory_order::relaxed) return;
+  if (scope == sycl::memory_scope::system) return fence_system();
+  scope == sycl::memory_scope::device ? fence_device() : fence_work_group();
 }
 
 }  // namespace xlate

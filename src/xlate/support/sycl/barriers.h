@@ -54,11 +54,19 @@ XLATE_DEVICE int barrier_count(int predicate, bool active = true) {
 XLATE_DEVICE int barrier_or(int predicate, bool active = true) { return barrier_count(predicate, active) != 0; }
 XLATE_DEVICE int barrier_and(int predicate, bool active = true) { return barrier_count(!predicate, active) == 0; }
 
-XLATE_DEVICE void fence_work_group() {
-  sycl::atomic_fence(sycl::memory_order::seq_cst, sycl::memory_scope::work_group);
+namespace detail {
+
+// Not inlined: of a fence and a barrier that stand together, DPC++ 2025.3 drops one, though each is needed.
+template <sycl::memory_scope Scope>
+__attribute__((noinline)) void fence() {
+  sycl::atomic_fence(sycl::memory_order::seq_cst, Scope);
 }
-XLATE_DEVICE void fence_device() { sycl::atomic_fence(sycl::memory_order::seq_cst, sycl::memory_scope::device); }
-XLATE_DEVICE void fence_system() { sycl::atomic_fence(sycl::memory_order::seq_cst, sycl::memory_scope::system); }
+
+}  // namespace detail
+
+XLATE_DEVICE void fence_work_group() { detail::fence<sycl::memory_scope::work_group>(); }
+XLATE_DEVICE void fence_device() { detail::fence<sycl::memory_scope::device>(); }
+XLATE_DEVICE void fence_system() { detail::fence<sycl::memory_scope::system>(); }
 
 }  // namespace xlate
 
