@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part
 from xlate.cpp.model.reading.entities import Function, Namespace, NamespaceAlias
-from xlate.cpp.syntax.names import name_ending_at
+from xlate.cpp.syntax.names import ATTRIBUTES, name_ending_at
 from xlate.cpp.tokens import Span, Tokens
 from xlate.rules.rules import PLACEHOLDER, Rule
 from xlate.rules.unit import Unit
@@ -96,7 +96,8 @@ def _applies(unit: Unit, index: int, name: str, rule: Rule) -> bool:
         return False
     if rule.match in ("call", "template"):
         listed = _arguments(tokens, index, rule)
-        if listed is None or (not rule.incidental and unit.names.replaces(name)):
+        # The program's own `__align__` can only be meant for compilers that lack nvcc's.
+        if listed is None or (not rule.incidental and name not in ATTRIBUTES and unit.names.replaces(name)):
             return False
         if rule.arguments not in (None, len(listed[0])) or len(listed[0]) < max(rule.wrap, default=0):
             return False

@@ -118,6 +118,14 @@ def _show_libraries_to_icpx() -> None:
             link.symlink_to(os.path.relpath(path, link.parent))
 
 
+def _show_openmp_to_icpx() -> None:
+    """conda-forge has OpenMP's header in a directory that icpx does not search."""
+    compiler = toolchains_dir() / "sycl-dpcpp"
+    link = compiler / "opt/compiler/include/omp.h"
+    if link.parent.is_dir() and not os.path.lexists(link):
+        link.symlink_to(os.path.relpath(compiler / "include/omp.h", link.parent))
+
+
 ALIASES = {"hip-amd-cpu": "hip-amd", "sycl": "sycl-dpcpp"}
 RECIPES = {
     "cuda-nvcc": Recipe("nvcc 12.9 from conda-forge (400 MB, NVIDIA's CUDA licence)", _nvcc),
@@ -189,6 +197,7 @@ def install(name: str, options: Options) -> None:
     if name in ("sycl-dpcpp", "sycl-libraries"):
         _show_libraries_to_icpx()
     if name == "sycl-dpcpp":
+        _show_openmp_to_icpx()
         try:
             _install("ocloc", options)
         except BrokenEnvironmentError as error:

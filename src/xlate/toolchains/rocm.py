@@ -26,6 +26,7 @@ _SKIPPED = (
     "libffi-dev kmod pciutils sgml-base debconf librocblas* librocsolver* librocfft* librocsparse* librocrand[0-9]* "
     "libhipblaslt[0-9]*"
 ).split()
+_IMPORTED_LIBRARY = re.compile(r"\$\{_IMPORT_PREFIX\}/(?P<path>[\w/-]+/(?P<soname>lib(?P<name>\w+)\.so\.\d+)[.\d]*)")
 
 
 def selection(clang: int, newer: str | None, version: str) -> Selection:
@@ -73,7 +74,7 @@ def _set_up(kind: Kind, compiler: tuple[str, ...], arch: str) -> Toolchain:
         stubs = (str(home / "stubs"),)
         with contextlib.suppress(OSError):  # another user's installation
             _show_to_old_cmake(home)
-            _stub_from_header(home, "hipblaslt", r"hipblasLt\w+")
+            _stub_missing_libraries(home)
         environment = {**_variables(home), "CMAKE_TOOLCHAIN_FILE": str(Path(__file__).with_name("own_rocm.cmake"))}
         return Toolchain(kind, compiler, arch, library_dirs=stubs, environment=environment)
     root = os.environ.get("ROCM_PATH") or str(Path(compiler[0]).resolve().parents[1])
@@ -88,17 +89,30 @@ def _show_to_old_cmake(prefix: Path) -> None:
         atomic.write_text(place / real.name, f'include("${{CMAKE_CURRENT_LIST_DIR}}/{os.path.relpath(real, place)}")\n')
 
 
-def _stub_from_header(prefix: Path, library: str, functions: str) -> None:
-    """For a library that is too large to install, one with the functions of its header, against which a port links."""
+def _stub_missing_libraries(prefix: Path) -> None:
+    """Lead CMake's packages to a stub for each library that is not installed, as the largest are not.
+
+    A port links against it. No program finds it when it starts, since it lacks the version in its name.
+    """
+    for package in (prefix / LIBRARIES).glob("cmake/*/*-targets-*.cmake"):
+        text = written = package.read_text()
+        for found in _IMPORTED_LIBRARY.finditer(written):
+            if not (prefix / "usr" / found["path"]).exists():
+                _stub_from_header(prefix, found["name"], found["soname"])
+                text = text.replace(found["path"], f"../stubs/lib{found['name']}.so")
+        if text != written:
+            atomic.write_text(package, text)
+
+
+def _stub_from_header(prefix: Path, library: str, soname: str) -> None:
+    """Make a library whose functions, those of its header, do nothing."""
     header, stub = prefix / f"usr/include/{library}/{library}.h", prefix / f"stubs/lib{library}.so"
-    if header.exists() and not stub.exists():
-        names = sorted(set(re.findall(rf"({functions})\(", header.read_text())))
-        name = (prefix / LIBRARIES / stub.name).readlink().name
-        with tempfile.TemporaryDirectory(dir=stub.parent) as scratch:
-            source, made = Path(scratch, "stub.c"), Path(scratch, stub.name)
-            source.write_text("".join(f"void {each}(void) {{}}\n" for each in names))
-            checked(prefix / "llvm/bin/clang", "-shared", "-nostdlib", f"-Wl,-soname,{name}", source, "-o", made)
-            made.replace(stub)
+    names = re.findall(rf"(?i)\b({library}\w+)\(", header.read_text()) if header.exists() else []
+    with tempfile.TemporaryDirectory(dir=stub.parent) as scratch:
+        source, made = Path(scratch, "stub.c"), Path(scratch, stub.name)
+        source.write_text("".join(f"void {each}(void) {{}}\n" for each in sorted(set(names))))
+        checked(prefix / "llvm/bin/clang", "-shared", "-nostdlib", f"-Wl,-soname,{soname}", source, "-o", made)
+        made.replace(stub)
 
 
 def _variables(prefix: Path) -> Mapping[str, str]:

@@ -14,8 +14,8 @@ from xlate.toolchains import find
 MODEL = CASES / "model"
 WITH_OUTPUT = sorted(path.parent.name for path in MODEL.glob("*/expected.txt"))
 ALWAYS_AS_SYCL = """
-    argument-order carry-chains constant-function-pointer fence-beside-barrier hidden-barriers indirect-thread-index
-    macro-made-code narrow-operators own-names-by-scope
+    argument-order branching-recursion carry-chains constant-function-pointer fence-beside-barrier hidden-barriers
+    indirect-thread-index launch-in-macro-argument macro-made-code narrow-operators own-names-by-scope
 """.split()
 RUN = {"hipify": ["--toolchain", "hip-emu"], "syclify": ["--toolchain", "sycl-dpcpp", "--device", "*:cpu"]}
 

@@ -77,6 +77,18 @@ def test_cmake_compiles_a_trial_and_installs(tmp_path):
     assert b"gfx942" in (ported / "p/lib-TRUE/liba.a").read_bytes()
 
 
+def test_cmake_links_each_library_for_amd(tmp_path):
+    lists = """
+        cmake_minimum_required(VERSION 3.21)
+        project(a CXX CUDA)
+        find_package(CUDAToolkit REQUIRED)
+        add_executable(a main.cu)
+        target_link_libraries(a CUDA::cublas CUDA::cublasLt CUDA::curand CUDA::cufft CUDA::cusparse CUDA::cusolver)
+    """
+    ported = port(write(tmp_path / "a", {"CMakeLists.txt": lists, "main.cu": "int main() {}\n"}), "hip", tmp_path)
+    assert "Built target a" in without_xlate("hip-amd", "cmake -B b && make -C b", ported)
+
+
 def test_a_cmake_port_of_the_first_release_still_builds():
     done = xlate("run", REPOSITORY / "tests/released/1/written/cmake-hip", "--toolchain", "hip-emu")
     assert (done.returncode, done.stdout) == (0, (PROJECTS / "cmake-compile-commands/expected.txt").read_text())

@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 from xlate.cpp.edits import Edit, line_end
 from xlate.cpp.tokens import BOM
 from xlate.porting.builds.compiler import BuildRewriter, Compiler, flag_uses
-from xlate.project.builds import flags, makefile
+from xlate.project.builds import flags
 from xlate.project.builds.inputs import Input, inputs_of
 from xlate.project.builds.makefile import Line, Word
 from xlate.project.builds.nvcc_usage import NVCC, NvccUsage, end_of, is_toolkit_path, program_of, recipe_commands
+from xlate.project.live.systems import lines_on_linux
 
 ARCH_NAME = re.compile(r"(sm|compute)_\d+[af]?|native|all(-major)?")
 _HOST_FLAGS_FUNCTION = re.compile(r"\$\(addprefix\s+(?:-Xcompiler|--compiler-options)\s*,(.*)\)", re.DOTALL)
@@ -40,7 +41,7 @@ class MakefileRewriter(BuildRewriter, ABC):
         self._rule: Sequence[Word] = ()
         """The targets and prerequisites of the rule whose recipe is being read."""
         self._kernel_variable = self.flags_variable.replace("_", "_KERNEL_")
-        for line in makefile.parse(source):
+        for line in lines_on_linux(source):
             if line.kind == "recipe":
                 for command in recipe_commands(line):
                     self._command(command)
@@ -92,6 +93,17 @@ class MakefileRewriter(BuildRewriter, ABC):
         needed = f" $({self.flags_variable})" if self._usage.flags_go_in_recipe(name) else ""
         self._replace(head, head, prefix + compiler + needed + after)
 
+    def _if_ours(self, name: str, text: str, otherwise: str = "") -> str:
+        """`text` for where the command `name` is the new compiler, which make decides if it may be a host compiler."""
+        if not self._usage.may_be_either(name):
+            return text
+        return f"$(if $(findstring {self._compiler.name},{name}),{text}{otherwise and ','}{otherwise})"
+
+    def _instead_of(self, name: str) -> str:
+        """The new compiler in place of a host compiler, with the options that the variable `name` has after that."""
+        has_options = any(text.startswith("-") for text in self._usage.variables.expand(name))
+        return f"{self._compiler.name} $({self.flags_variable})" + (f" $(filter -%,{name})" if has_options else "")
+
     def _append(self, words: Sequence[Word], text: str) -> None:
         self.edits.append(Edit(end_of(words), end_of(words), (text,), "makefile"))
 
@@ -124,7 +136,7 @@ class MakefileRewriter(BuildRewriter, ABC):
     def _mend_built_in_rule(self, has_c_files: bool) -> None:
         """make's own rule for C files runs $(CC) with $(CFLAGS), which may be nvcc with a C++ standard."""
         usage, top = self._usage, len(self._source)
-        sets_compiler = any(line.variable == "CC" for line in makefile.parse(self._source))
+        sets_compiler = any(line.variable == "CC" for line in lines_on_linux(self._source))
         if has_c_files and sets_compiler and usage.may_be_nvcc("$(CC)") and not usage.has_rule_for_c:
             given = [Word("$(CFLAGS)", 0), Word("$(CPPFLAGS)", 0)]
             if needed := self._for_built_in_rule(given):
@@ -154,7 +166,7 @@ class MakefileRewriter(BuildRewriter, ABC):
                 return
             self._compiler_command(words, prefix, name)
             if self._compiler.kernel_flags:
-                self._append(words, f" $({self._kernel_variable})")
+                self._append(words, " " + self._if_ours(name, f"$({self._kernel_variable})"))
         elif usage.is_host_compiler(name):
             self._host_command(words, prefix)
         else:

@@ -60,6 +60,8 @@ class Needs:
     calls_through_pointers: bool = False
     linked_source: str = ""
     """The definitions of that interface, for a program that has no file with kernels to hold them."""
+    plain_sources: Collection[str] = ()
+    """The names of the host files that need no SYCL, such as a tool that the build runs."""
 
     @property
     def flags(self) -> str:
@@ -106,7 +108,10 @@ class SyclMakefile(MakefileRewriter):
         if self._needs.linked_source and not self._usage.only_compiles(words):
             self.edits.append(Edit(head.end, head.end, (f" {self._needs.linked_source}",), "makefile"))
         if self._needs.c_code_uses_sycl or not any(each.has_c for each in inputs):
-            self._name_compiler(head, prefix, name)
+            if self._usage.may_be_either(name) and self._needs_icpx(words):
+                self._replace(head, head, prefix + self._if_ours(name, name, self._instead_of(name)))
+            else:
+                self._name_compiler(head, prefix, name)
         elif self._usage.only_compiles(words) and not any(each.has_cxx for each in inputs):
             self._replace(head, head, prefix + self.c_compiler)
             self._append(words, f" {self._for_c(words)}")
@@ -121,16 +126,24 @@ class SyclMakefile(MakefileRewriter):
         return "" if self._needs.c_code_uses_sycl else f"{_AS_C} {self._for_c(words)}"
 
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
-        """Only icpx can link kernels, and compile what includes SYCL's headers."""
-        usage, texts, inputs = self._usage, self._usage.expanded(words), self._inputs(words)
-        links = "-c" not in texts and "-o" in texts and any(each.suffixes & {".o", ".a"} for each in inputs)
-        compiles_cxx = self._needs.host_code_uses_sycl and any(each.has_cxx for each in inputs)
-        compiles_c = self._needs.c_code_uses_sycl and any(each.has_c for each in inputs)
-        links_c = "-c" not in texts and "-o" in texts and (links or any(each.has_c for each in inputs))
-        if links_c and self._needs.c_code_calls_sycl and not self._needs.c_code_uses_sycl:
+        head = words[0]
+        if self._links(words, ".o", ".a", ".c") and self._needs.c_code_calls_sycl and not self._needs.c_code_uses_sycl:
             self._compiler_command(words, prefix, "nvcc")
-        elif (links and usage.runs_nvcc) or compiles_cxx or compiles_c:
-            self._replace(words[0], words[0], f"{prefix}icpx $(SYCL_FLAGS)")
+        elif self._needs_icpx(words):
+            self._replace(head, head, prefix + self._instead_of(head.text.removeprefix(prefix)))
+
+    def _links(self, words: Sequence[Word], *suffixes: str) -> bool:
+        texts = self._usage.expanded(words)
+        has_input = any(not each.suffixes.isdisjoint(suffixes) for each in self._inputs(words))
+        return "-c" not in texts and "-o" in texts and has_input
+
+    def _needs_icpx(self, words: Sequence[Word]) -> bool:
+        """Only icpx can link kernels, and compile what includes SYCL's headers."""
+        needs, inputs = self._needs, self._inputs(words)
+        cxx = {each.text.rpartition("/")[2] for each in inputs if each.has_cxx}
+        compiles_cxx = needs.host_code_uses_sycl and not cxx.issubset(needs.plain_sources)
+        compiles_c = needs.c_code_uses_sycl and any(each.has_c for each in inputs)
+        return (self._links(words, ".o", ".a") and self._usage.runs_nvcc) or compiles_cxx or compiles_c
 
     def _other_word(self, word: Word) -> None:
         if word.text == "-O0":

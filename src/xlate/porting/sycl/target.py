@@ -185,6 +185,7 @@ class SyclTarget(Target):
             program.headers if program else (),
             bool(c_users),
             bool(program and THROUGH_POINTERS in program.options),
+            plain_sources={path.name for path in project.sources} - {path.name for path in (*users, *self.units)},
         )
 
     def makefile(self, path: Path, source: str) -> BuildEdits:

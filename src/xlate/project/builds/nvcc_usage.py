@@ -77,6 +77,7 @@ class NvccUsage:
         flag_lines = [line.words for line in lines if line.kind == "assignment" and self.holds_flags(line.variable)]
         uses = [use for words in (*flag_lines, *nvcc_commands) for use in flags.read_nvcc([w.text for w in words])]
 
+        self._always_set = {line.variable for line in _outside_conditions(lines)}
         architectures = [use.value for use in uses if use.flag and use.flag.is_arch]
         always = (flags.read_nvcc([word.text for word in line.words]) for line in _outside_conditions(lines))
         self.chooses_arch = bool(architectures) and any(
@@ -127,11 +128,13 @@ class NvccUsage:
     def flags_go_in_recipe(self, word: str) -> bool:
         """Whether new flags can follow `word` in recipes. Otherwise they join the variable that names it."""
         name = makefile.sole_reference(word)
-        if name is None:
-            return True
-        values = self.variables.expand(word)
-        other = any(_HOST_COMPILER.fullmatch(value) for value in values) and "-ccbin" not in values
-        return name in self._heads and not other
+        return name is None or (name in self._heads and not self.may_be_either(word))
+
+    def may_be_either(self, word: str) -> bool:
+        """Whether a variable that names nvcc may name a host compiler instead, if only as make's default."""
+        name, values = makefile.sole_reference(word), self.variables.expand(word)
+        has_default = name in ("CC", "CXX") and name not in self._always_set
+        return has_default or (any(map(_HOST_COMPILER.fullmatch, values)) and "-ccbin" not in values)
 
     def reaches_nvcc(self, variable: str) -> bool:
         return variable in self._flag_variables

@@ -14,6 +14,7 @@ from xlate.project import projects
 from xlate.project.builds import cmake, flags, makefile
 from xlate.project.builds.compile_commands import command_lines
 from xlate.project.builds.nvcc_usage import NvccUsage
+from xlate.project.live.systems import lines_on_linux
 from xlate.project.paths import HERE, Reference, spelled_path, upward_paths
 
 _SEARCH = re.compile(r"\$\((wildcard|shell find)|^vpath$|/[%*]\.(?!o\b|obj\b|d\b|exe\b)")
@@ -97,7 +98,7 @@ class BuildFacts:
 
 def _written_lines(path: Path) -> Sequence[makefile.Line]:
     """The lines of a Makefile that a person wrote. Of a Makefile.in, those are the few that its Makefile.am has too."""
-    lines, model = makefile.parse(read_source(path)), path.with_suffix(".am")
+    lines, model = lines_on_linux(read_source(path)), path.with_suffix(".am")
     if path.suffix != ".in" or not model.is_file():
         return lines
     written = {tuple(word.text for word in line.words) for line in makefile.parse(read_source(model))}

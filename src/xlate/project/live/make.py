@@ -8,13 +8,13 @@ from xlate.cpp.tokens import read_source
 from xlate.project.builds import makefile
 from xlate.project.builds.makefile import Line
 from xlate.project.live.branches import Branches, Truth, negated
+from xlate.project.live.systems import compared, follow, holds_on_linux
 from xlate.project.paths import spelled_path
 
 _PRESET = "CC CXX AR MAKE MAKECMDGOALS MAKEFLAGS MAKELEVEL CURDIR SHELL PWD HOME PATH USER HOSTNAME".split()
 """The variables that make or any shell sets. Another that no Makefile sets is empty."""
 _PLAIN = re.compile(r"\$[({]([\w.-]+)[)}]")
 _STRIP = re.compile(r"\$\(strip ([^$()]*)\)")
-_COMPARISON = re.compile(r"""\(([^,]*),(.*)\)|["'](.*?)["']\s+["'](.*)["']""")
 _MAX_DEPTH = 20
 
 
@@ -34,14 +34,8 @@ class MakeRun:
         branches, has_targets = Branches(outer), True
         for line in makefile.parse(read_source(path)):
             texts = [word.text for word in line.words]
-            head = texts[0] if line.kind in ("condition", "other") else ""
-            if head == "else":
-                branches.otherwise(self._holds(" ".join(texts[1:])) if texts[1:] else True)
-            elif line.kind == "condition":
-                branches.enter(self._holds(" ".join(texts)))
-            elif head == "endif":
-                branches.leave()
-            elif (is_read := branches.is_taken) is not False:
+            head = texts[0] if line.kind == "other" else ""
+            if not follow(branches, line, self._holds) and (is_read := branches.is_taken) is not False:
                 if line.kind == "other" and ":" in " ".join(texts):
                     has_targets = self._expanded(" ".join(texts).partition(":")[0]) != ""
                 if line.kind == "assignment":
@@ -82,13 +76,15 @@ class MakeRun:
         return None
 
     def _holds(self, condition: str) -> Truth:
+        if (truth := holds_on_linux(condition)) is not None:
+            return truth
         found = re.fullmatch(r"if(n?)(eq|def)\s*(.*)", condition)
-        compared = found and _COMPARISON.fullmatch(found[3])
+        sides = found and compared(found[3])
         if found and found[2] == "def":
             value = self._values.get(found[3], "" if self._is_complete and "$" not in found[3] else None)
             truth = None if value is None else value != ""
-        elif found and compared:
-            left, right = (self._expanded(side) for side in compared.groups() if side is not None)
+        elif found and sides:
+            left, right = map(self._expanded, sides)
             truth = None if left is None or right is None else left == right
         else:
             return None

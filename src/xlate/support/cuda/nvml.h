@@ -26,6 +26,7 @@ enum {
   NVML_DEVICE_NAME_BUFFER_SIZE = 64,
   NVML_DEVICE_NAME_V2_BUFFER_SIZE = 96,
   NVML_SYSTEM_DRIVER_VERSION_BUFFER_SIZE = 80,
+  NVML_DEVICE_SERIAL_BUFFER_SIZE = 30,
   NVML_DEVICE_UUID_BUFFER_SIZE = 80
 };
 typedef struct xlate_nvml_device *nvmlDevice_t;  // the device's number plus one
@@ -142,6 +143,9 @@ inline nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t, nvmlSamplingType_t, unsig
 }
 inline nvmlReturn_t nvmlDeviceSetCpuAffinity(nvmlDevice_t) { return NVML_ERROR_NOT_SUPPORTED; }
 inline nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t, char *text, unsigned) {
+  return *text = 0, NVML_ERROR_NOT_SUPPORTED;
+}
+inline nvmlReturn_t nvmlDeviceGetSerial(nvmlDevice_t, char *text, unsigned) {
   return *text = 0, NVML_ERROR_NOT_SUPPORTED;
 }
 inline nvmlReturn_t nvmlSystemGetDriverVersion(char *text, unsigned) { return *text = 0, NVML_ERROR_NOT_SUPPORTED; }

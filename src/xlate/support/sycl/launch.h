@@ -99,11 +99,16 @@ error submit_kernel(const launch_config &config, Call call, Stored... stored) {
   }
 }
 
+// By reference: where DPC++ allows function pointers, it refuses the address of a function that is not marked for that.
+template <auto &Kernel, class... Arguments>
+XLATE_DEVICE void call_directly(Arguments &...arguments) {
+  Kernel(arguments...);
+}
 template <auto Kernel>
 struct direct_call {
   template <class... Arguments>
   XLATE_DEVICE void operator()(Arguments &...arguments) const {
-    Kernel(arguments...);
+    detail::call_directly<*Kernel>(arguments...);
   }
 };
 

@@ -2,6 +2,8 @@
 #ifndef XLATE_SYCL_RECURSION_H
 #define XLATE_SYCL_RECURSION_H
 
+#include <optional>
+
 #include "faults.h"
 
 #ifndef XLATE_RECURSION_DEPTH
@@ -33,6 +35,25 @@ constexpr auto deeper(depth<Depth>) {
 
 template <class... Depth>
 constexpr bool is_too_deep = (std::is_same_v<Depth, depth<XLATE_RECURSION_DEPTH>> || ...);
+
+// DPC++ walks every way through a kernel's calls, and those multiply at each depth where a recursion branches. It does
+// not look into destructors, so this makes the call in one.
+template <class Call>
+struct on_leaving {
+  Call call;
+  ~on_leaving() { call(); }
+};
+template <class Call>
+auto apart(Call call) {
+  if constexpr (std::is_void_v<decltype(call())>) {
+    on_leaving<Call>{call};
+  } else {
+    std::optional<decltype(call())> result;
+    const auto keep = [&] { result.emplace(call()); };
+    on_leaving<decltype(keep)>{keep};
+    return std::move(*result);
+  }
+}
 
 // Fails the kernel, as a full stack does in CUDA. It converts to any result.
 struct too_deep {

@@ -4,6 +4,7 @@
 #define XLATE_SYCL_VIRTUAL_CALLS_H
 
 #include "numbers.h"
+#include "recursion.h"
 
 namespace xlate {
 
@@ -49,14 +50,20 @@ static Result visit_listed(Object &object, Visit visit);
 
 }  // namespace detail
 
-// `xlate::dynamic(*shape, XLATE_MEMBER(area))(x)` is `shape->area(x)`.
-template <class Object, class AsWritten, class Own>
-static auto dynamic(Object &&object, AsWritten as_written, [[maybe_unused]] Own own) {
+// `xlate::dynamic(*shape, XLATE_MEMBER(area))(x)` is `shape->area(x)`. A recursive call has a depth, for the classes
+// whose function takes one.
+template <class Object, class AsWritten, class Own, class... Depth>
+static auto dynamic(Object &&object, AsWritten as_written, [[maybe_unused]] Own own, Depth...) {
   return [=, &object](auto &&...given) -> decltype(auto) {
 #ifdef __SYCL_DEVICE_ONLY__
     if constexpr (detail::has_number<std::decay_t<Object>>)
       return detail::visit_listed<decltype(as_written(object, static_cast<decltype(given)>(given)...))>(
-          object, [&](auto &real) -> decltype(auto) { return own(real, static_cast<decltype(given)>(given)...); });
+          object, [&](auto &real) -> decltype(auto) {
+            if constexpr (sizeof...(Depth) && std::is_invocable_v<Own, decltype(real), decltype(given)..., Depth...>)
+              return apart([&] { return own(real, static_cast<decltype(given)>(given)..., Depth()...); });
+            else
+              return own(real, static_cast<decltype(given)>(given)...);
+          });
     else
 #endif
       return as_written(object, static_cast<decltype(given)>(given)...);
@@ -76,22 +83,24 @@ static auto destroy(Class *object, const heap_place &, int)
 
 }  // namespace xlate
 
-#define XLATE_MEMBER(name)                                                                              \
-  [](auto &xlate_self, auto &&...xlate_given) -> decltype(auto) {                                       \
-    return xlate_self.name(static_cast<decltype(xlate_given)>(xlate_given)...);                         \
-  },                                                                                                    \
-      [](auto &xlate_self, auto &&...xlate_given) -> decltype(auto) {                                   \
-        return xlate_self.xlate_##name(xlate_self, static_cast<decltype(xlate_given)>(xlate_given)...); \
+#define XLATE_MEMBER(name)                                                                                       \
+  [](auto &xlate_self, auto &&...xlate_given) -> decltype(auto) {                                                \
+    return xlate_self.name(static_cast<decltype(xlate_given)>(xlate_given)...);                                  \
+  },                                                                                                             \
+      [](auto &xlate_self, auto &&...xlate_given)                                                                \
+          -> decltype(xlate_self.xlate_##name(xlate_self, static_cast<decltype(xlate_given)>(xlate_given)...)) { \
+        return xlate_self.xlate_##name(xlate_self, static_cast<decltype(xlate_given)>(xlate_given)...);          \
       }
 
 // These end a class: one of the first, and one of the second for each virtual function that it declares.
 #define XLATE_DYNAMIC_TYPE(Class) \
  public:                          \
   [[no_unique_address]] xlate::dynamic_type<Class> xlate_type;
-#define XLATE_OWN_MEMBER(Class, name)                                                      \
-  template <class XlateSelf, class... XlateGiven>                                          \
-  static decltype(auto) xlate_##name(XlateSelf &xlate_self, XlateGiven &&...xlate_given) { \
-    return xlate_self.Class::name(std::forward<XlateGiven>(xlate_given)...);               \
+#define XLATE_OWN_MEMBER(Class, name)                                                 \
+  template <class XlateSelf, class... XlateGiven>                                     \
+  static auto xlate_##name(XlateSelf &xlate_self, XlateGiven &&...xlate_given)        \
+      -> decltype(xlate_self.Class::name(std::forward<XlateGiven>(xlate_given)...)) { \
+    return xlate_self.Class::name(std::forward<XlateGiven>(xlate_given)...);          \
   }
 
 // Ends a file, and lists the classes whose virtual functions its kernels may call.

@@ -108,3 +108,24 @@ def test_a_pytorch_extension(hipify, syclify):
 )
 def test_what_only_nvcc_and_gcc_accept(before, after, hipify):
     assert hipify(before).code == after
+
+
+@pytest.mark.parametrize("condition", ["ifeq ($(OS),Windows_NT)", "ifneq ($(findstring CYGWIN,$(shell uname)),)"])
+def test_a_branch_for_another_system_stays(condition, hipify):
+    branch = f"{condition}\nCC = nvcc\nendif\nhost.o: host.c\n\t$(CC) -c host.c\n"
+    ported = hipify({"main.cu": "", "host.c": "", "Makefile": f"CC = gcc\n{branch}{RECIPE}"}).files["Makefile"]
+    assert branch in ported and "hipcc" in ported
+
+
+def test_a_host_compiler_that_links_kernels_keeps_its_options(syclify):
+    makefile = "CXX = g++ -DFOO\nmain: main.o\n\t$(CXX) main.o -o main\nmain.o: main.cu\n\tnvcc -c main.cu\n"
+    ported = syclify({"main.cu": "", "Makefile": makefile}).files["Makefile"]
+    assert "\ticpx $(SYCL_FLAGS) $(filter -%,$(CXX)) main.o -o main\n" in ported
+
+
+def test_a_tool_of_the_build_keeps_its_host_compiler(syclify):
+    tool = "tool: tool.cpp\n\tg++ tool.cpp -o tool\n"
+    makefile = f"{RECIPE}{tool}host.o: host.cpp\n\tg++ -c host.cpp\n"
+    host = "#include <cuda_runtime.h>\nvoid f() { cudaFree(0); }\n"
+    ported = syclify({"main.cu": "", "tool.cpp": "int main() {}", "host.cpp": host, "Makefile": makefile})
+    assert tool + "host.o: host.cpp\n\ticpx" in ported.files["Makefile"]

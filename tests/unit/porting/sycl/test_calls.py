@@ -99,7 +99,7 @@ CALL = "*p = ((B *)p)->f(1);"
         (BASE + "struct D : virtual B {};", CALL),
         (BASE + "template <class T> struct D : B {};", CALL),
         (BASE + "struct D : B { __device__ int f(float); };", CALL),
-        (BASE + "struct D : B { B *next; __device__ int f(int x) { return x ? next->f(0) : 0; } };", CALL),
+        (BASE + "struct D : B { B *next; __device__ int f(int) { return next ? next->f(0) : 0; } };", CALL),
         ("struct B { __device__ virtual int f(int x = 1) { return x; } };", "*p = ((B *)p)->f();"),
         ("__device__ int f(int n) { __syncthreads(); return n ? f(n - 1) : 0; }", "*p = f(3);"),
         ("__device__ int f(int n) { static int calls; return n ? f(n - 1) : ++calls; }", "*p = f(3);"),

@@ -297,3 +297,14 @@ def test_a_kernel_in_another_file(syclify):
     )
     assert port.code == '#include "k.hpp"\nvoid f(int *p) { xlate::launch<k, xlate::warps>(1, 32)(p); }\n'
     assert port.files["k.hpp"].endswith("SYCL_EXTERNAL void k(int *p);\n") and port.findings == []
+
+
+def test_a_static_kernel_that_is_declared_first_is_not_external(syclify):
+    source = "__global__ static void k(int *p);\n__global__ static void k(int *p) {}\n"
+    assert "SYCL_EXTERNAL" not in syclify({"main.cu": source, "other.cu": source}).code
+
+
+@pytest.mark.parametrize("switch", ["defined(USE_HIP) || defined(__HIP_PLATFORM_AMD__)", "APP_ENABLE_ROCM"])
+def test_a_programs_own_hip_version_does_not_claim_cudas_names(switch, syclify):
+    port = syclify(f"#if {switch}\n#define cudaFree hipFree\n#endif\nvoid f(int *p) {{ cudaFree(p); }}\n")
+    assert "{ xlate::free(p); }" in port.code and port.findings == []

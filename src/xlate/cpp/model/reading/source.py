@@ -1,6 +1,7 @@
 """One source file, with what its directives say. It is the same in every program that includes it."""
 
 import functools
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,6 +27,8 @@ _VERSIONS = {
     **dict.fromkeys(HIP_COMPILER_MACROS),
 }
 _PASSES: list[Macros] = [{**_VERSIONS, "__CUDA_ARCH__": None}, {**_VERSIONS, "__CUDA_ARCH__": 900}]
+_HIP_SWITCH = re.compile(r"\w*(USE|WITH|ENABLE|HAVE)_(HIP|ROCM)")
+"""What turns on a program's own HIP version, which its CUDA build never does."""
 _DECIDED = frozenset({*_PASSES[0], "0", "1"})
 OTHER_PLATFORMS = frozenset("_WIN32 WIN32 _WIN64 WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__ __MACH__".split())
 _PLATFORMS = OTHER_PLATFORMS | {"__linux__", "__unix__", "__GNUC__"}
@@ -46,7 +49,10 @@ class SourceFile:
         """The offsets that no current CUDA compiler reads, whatever the build defines."""
         tokens = self.tokens
         conditions = (tokens.text[each.first : each.last] for each in tokens.directives if "if" in each.name)
-        return [] if all(map(_DECIDED.isdisjoint, conditions)) else dead_code(tokens, _PASSES)
+        words = set[str]().union(*conditions)
+        switches = dict.fromkeys(filter(_HIP_SWITCH.fullmatch, words))
+        is_decided = switches or not _DECIDED.isdisjoint(words)
+        return dead_code(tokens, [{**each, **switches} for each in _PASSES]) if is_decided else []
 
     @functools.cached_property
     def _dead(self) -> Ranges:

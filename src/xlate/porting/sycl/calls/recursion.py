@@ -6,23 +6,30 @@ from xlate.base.diagnostics import Code
 from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.model.files import Place
 from xlate.cpp.model.reading.entities import Function, Routine
+from xlate.cpp.syntax.expressions import Expression
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.calls.heads import TemplateHeads
 from xlate.porting.sycl.calls.reach import kernel_graph, waiting
+from xlate.porting.sycl.calls.twins import can_have_twin, write_twin
 from xlate.porting.sycl.kernels.warps import WarpUse
 
 _RULE = "recursion"
 _HEADER = "sycl/recursion.h"
+_DEEPER = "xlate::deeper(xlate_depth...)"
 _REASON = "a SYCL kernel cannot recurse, so the port has this to a depth of 64, and fails the kernel beyond that"
 _WITH_WARPS = ". On a CPU a kernel with a warp's operations makes every call down to that depth, which may never end"
 _ADVICE = "For another bound, build with -DXLATE_RECURSION_DEPTH=N."
 
 
 class Recursion:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, virtual_calls: Iterable[Call]) -> None:
+        """`virtual_calls` are those that the port makes by a choice among classes."""
         self._draft, self._program, self._graph = draft, draft.program, draft.analysis(kernel_graph)
         self._heads = draft.analysis(TemplateHeads)
+        self._virtual = {call.node for call in virtual_calls if call.kind == "function"}
         self.bounded: set[Function] = set()
+        self.depths: dict[Expression | None, str] = {}
+        """What the recursive ones among those calls have to pass on."""
 
     def bound(self, place: Place) -> bool:
         """Rewrite the functions that call each other through the call at a place, if that is possible."""
@@ -51,28 +58,31 @@ class Recursion:
     def _can_change(self, function: Function) -> bool:
         """Instances would not share a static variable, and have neither an address nor a result that is deduced."""
         program = self._program
-        if (
-            not self._heads.can_have(function)
-            or function in self._draft.analysis(waiting)
-            or function.returns_reference
-        ):
+        is_virtual = program.calls.is_virtual(function)
+        can_be_template = can_have_twin(self._draft, function) if is_virtual else self._heads.can_have(function)
+        if not can_be_template or function in self._draft.analysis(waiting) or function.returns_reference:
             return False
         if program.overloads.specializations(function) or ("auto" in function.words and not function.signature.result):
             return False
         if not program.body(function).words.isdisjoint(("static", "__shared__")):
             return False
-        mentions = program.templates.mentions(function)
+        mentions = () if is_virtual else program.templates.mentions(function)
         return all(
             program.calls.named_at(*each) and program.files.are_together(each.file, function.file) for each in mentions
         )
 
     def _can_deepen(self, call: Call, cycle: set[Routine]) -> bool:
         """Whether a last argument would go to the new parameter, whichever function is called."""
+        if call.node in self._virtual:
+            return True
         counts = {len(each.parameters) for each in call.callees.candidates if isinstance(each, Function)}
         is_counted = self._program.overloads.can_count(call.file, call.arguments) and counts == {len(call.arguments)}
         return call.kind == "function" and is_counted and cycle.issuperset(call.callees.candidates)
 
-    def _rewrite(self, function: Function, calls: list[Call]) -> None:
+    def _add_depth(self, function: Function) -> str:
+        """Give a function the parameter for its depth. Returns the name of that one's type."""
+        if self._program.calls.is_virtual(function):
+            return write_twin(self._draft, function)
         depth = self._heads.add(function, "Depth", is_pack=True)
         for each in self._program.overloads.declarations(function):
             unit, (first, stop) = self._draft.unit(each.file), each.signature.parameters
@@ -81,6 +91,10 @@ class Recursion:
                 unit.replace((first, stop), _RULE, parameter)
             else:
                 unit.replace((stop, stop + 1), _RULE, f", {parameter})" if stop > first else f"{parameter})")
+        return depth
+
+    def _rewrite(self, function: Function, calls: list[Call]) -> None:
+        depth = self._add_depth(function)
         assert function.signature.body is not None
         unit, (opener, end) = self._draft.unit(function.file), function.signature.body
         types = self._program.types.result(function)
@@ -90,15 +104,22 @@ class Recursion:
             (opener, opener + 1), _RULE, f"{{ if constexpr (xlate::is_too_deep<{depth}...>) {failure}; else {{"
         )
         unit.replace((end - 1, end), _RULE, "} }")
+        branches = len({each for call in calls for each in call.callees.candidates}) > 1
         for call in calls:
             assert call.node is not None
             closer, comma = call.node.span[1] - 1, ", " if call.arguments else ""
-            unit.replace((closer, closer + 1), _RULE, f"{comma}xlate::deeper(xlate_depth...))")
+            if call.node in self._virtual:
+                self.depths[call.node] = _DEEPER
+            elif branches:
+                unit.insert(unit.tokens.start[call.node.span[0]], _RULE, "xlate::apart([&] { return ")
+                unit.replace((closer, closer + 1), _RULE, f"{comma}{_DEEPER}); }})")
+            else:
+                unit.replace((closer, closer + 1), _RULE, f"{comma}{_DEEPER})")
         unit.headers.add(_HEADER)
 
     def keep_apart(self) -> None:
         """Keep the instances from being inlined. This goes after the templates' heads."""
-        for function in self.bounded:
+        for function in (each for each in self.bounded if not self._program.calls.is_virtual(each)):
             assert function.declaration is not None
             unit = self._draft.unit(function.file)
             unit.insert(unit.tokens.start[function.declaration.specifiers[0]], _RULE, "XLATE_RECURSIVE ")

@@ -39,12 +39,13 @@ def _is_given_to_library(draft: Draft, place: Place) -> bool:
 
 
 def rewrite_calls(draft: Draft) -> None:
-    search, direct, recursion = Search(draft), draft.analysis(DirectCalls), Recursion(draft)
+    search, direct, virtual = Search(draft), draft.analysis(DirectCalls), VirtualCalls(draft)
     direct.rewrite()
     search.mended |= direct.made
     mended = draft.analysis(Addresses).rewrite(search.possible("pointer"))
-    mended += VirtualCalls(draft).rewrite(search.possible("virtual"))
-    search.mended.update(call.node for call in mended if call.node)
+    virtual.choose(search.possible("virtual"))
+    search.mended.update(call.node for call in (*mended, *virtual.mended) if call.node)
+    recursion = Recursion(draft, virtual.mended)
     for place, hazard in search.confirmed():
         unit = draft.unit(place.file)
         if hazard == "pointer" and _is_given_to_library(draft, place):
@@ -52,5 +53,6 @@ def rewrite_calls(draft: Draft) -> None:
             draft.options += [] if THROUGH_POINTERS in draft.options else [THROUGH_POINTERS]
         elif hazard != "recursion" or not recursion.bound(place):
             unit.report(place.token, Code.UNSUPPORTED_CALL, *_FINDINGS[hazard])
+    virtual.write(recursion.depths)
     draft.analysis(TemplateHeads).write()
     recursion.keep_apart()

@@ -1,9 +1,11 @@
 """Virtual calls choose among the classes that the object may have. `support/sycl/virtual_calls.h` has how."""
 
 import functools
+from collections.abc import Mapping
 
 from xlate.cpp.model.calling.calls import Call
 from xlate.cpp.model.reading.entities import Class, Function, Routine
+from xlate.cpp.syntax.expressions import Expression
 from xlate.porting.draft import Draft
 from xlate.porting.sycl.calls.reach import can_list, end_with, units_with, waiting
 
@@ -14,23 +16,27 @@ _HEADER = "sycl/virtual_calls.h"
 class VirtualCalls:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._program = draft, draft.program
+        self.mended: list[Call] = []
 
-    def rewrite(self, calls: list[Call]) -> list[Call]:
-        """Returns the calls that it has mended."""
+    def choose(self, calls: list[Call]) -> None:
+        """Settle which calls are mended, and list the classes that those choose among."""
         mended = [call for call in calls if self._can_rewrite(call)]
         classes = {cls: None for call in mended for cls in self._family(call)}
         units = {unit: None for call in mended for unit in units_with(self._draft, call.file)}
         if not all(can_list(self._draft, unit, cls) for unit in units for cls in classes):
-            return []
-        written = [call for call in mended if call.kind != "destroy"]
-        for call in written:
-            self._call(call)
+            return
+        self.mended = mended
         for cls in classes:
-            self._mark(cls, sorted({call.file.tokens.text[call.token] for call in written}))
+            self._mark(cls, sorted({call.file.tokens.text[call.token] for call in mended if call.kind != "destroy"}))
         names = ", ".join(f"::{self._program.names.qualified_name(cls)}" for cls in classes)
         for unit in units:
             end_with(self._draft, unit, _RULE, _HEADER, f"XLATE_CALLED_VIRTUALLY({names})")
-        return mended
+
+    def write(self, depths: Mapping[Expression | None, str]) -> None:
+        """`depths` has the argument that each recursive call passes on."""
+        for call in self.mended:
+            if call.kind != "destroy":
+                self._call(call, depths.get(call.node))
 
     @functools.cached_property
     def _classes(self) -> list[Class]:
@@ -107,9 +113,9 @@ class VirtualCalls:
         self._draft.unit(file).insert(file.tokens.start[closer], _RULE, text)
         self._draft.unit(file).headers.add(_HEADER)
 
-    def _call(self, call: Call) -> None:
+    def _call(self, call: Call, depth: str | None) -> None:
         unit, name = self._draft.unit(call.file), call.file.tokens.text[call.token]
-        member = f", XLATE_MEMBER({name}))"
+        member = f", XLATE_MEMBER({name}), {depth})" if depth else f", XLATE_MEMBER({name}))"
         if call.receiver is None:
             unit.replace((call.token, call.token + 1), _RULE, "xlate::dynamic(*this" + member)
         else:

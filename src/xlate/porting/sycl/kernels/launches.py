@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit
+from xlate.cpp.model.files import Place
 from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.launches import Launch, callee_start
 from xlate.cpp.syntax.names import last_part, name_end
 from xlate.porting.draft import Draft, each_file
 from xlate.porting.sycl.kernels.declarations import Kernels
+from xlate.porting.sycl.kernels.split_launches import split_launches
 from xlate.porting.sycl.kernels.warps import WarpUse
 from xlate.rules.unit import Unit
 
@@ -47,6 +49,9 @@ def _launch(draft: Draft, unit: Unit, launch: Launch) -> None:
     if macro and macro.name in draft.analysis(_chevron_macros):
         unit.replace(launch.opening, _RULE)
         unit.replace(launch.closing, _RULE)
+        return
+    if Place(file, launch.opening[0]) in draft.analysis(split_launches):
+        _replace_chevrons(unit, launch, " (")
         return
     if first >= stop:
         reason, advice = "the kernel of this launch is not written next to it", "Put the kernel before the `<<<`."

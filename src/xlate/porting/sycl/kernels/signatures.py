@@ -21,7 +21,7 @@ def mark_external(draft: Draft) -> None:
     """Device code can call only SYCL_EXTERNAL functions of another translation unit. Overloads are marked alike."""
     program, overloads = draft.program, defaultdict[tuple[Home, str], list[Function]](list)
     for function in program.spaces.device_functions:
-        if function.name and not function.other_head and not (function.is_defined and "static" in function.words):
+        if function.name and not function.other_head and not _is_static(function):
             overloads[program.names.home(function), function.name].append(function)
     groups = [group for group in overloads.values() if len({each.is_defined for each in group}) == 2]
     units = [draft.project.reachable([path]) for path in draft.job.cuda_units] if groups else []
@@ -39,6 +39,11 @@ def mark_external(draft: Draft) -> None:
             unit.headers.add("sycl/runtime.h")
     if external and any({"extern", "__shared__"} <= each.words for each in draft.analysis(MemoryDeclarations).all):
         draft.options.append("XLATE_SCRATCH_ACROSS_FILES")
+
+
+def _is_static(function: Function) -> bool:
+    """Whether it is private to its file. A member's declaration is not, though it says `static`."""
+    return "static" in function.words and (function.is_defined or function.scope.kind != "class")
 
 
 @each_file
