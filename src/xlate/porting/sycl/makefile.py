@@ -62,11 +62,14 @@ class Needs:
     """The definitions of that interface, for a program that has no file with kernels to hold them."""
     plain_sources: Collection[str] = ()
     """The names of the host files that need no SYCL, such as a tool that the build runs."""
+    fails_on_warnings: bool = False
+    """icpx warns of other things than the original's compilers. `-Xclang` wins wherever the build's flag stands."""
 
     @property
     def flags(self) -> str:
         words = [f"-include {self.forced_header}"] if self.forced_header else []
         words += ["-Xclang -fsycl-allow-func-ptr"] if self.calls_through_pointers else []
+        words += ["-Xclang -Wno-error"] if self.fails_on_warnings else []
         for library in libraries().values():
             words += [flags for header, flags in library.sycl_flags.items() if header in self.headers]
         return "".join(f" {word}" for word in dict.fromkeys(words))

@@ -186,6 +186,7 @@ class SyclTarget(Target):
             bool(c_users),
             bool(program and THROUGH_POINTERS in program.options),
             plain_sources={path.name for path in project.sources} - {path.name for path in (*users, *self.units)},
+            fails_on_warnings=project.fails_on_warnings,
         )
 
     def makefile(self, path: Path, source: str) -> BuildEdits:

@@ -75,6 +75,8 @@ class BuildFacts:
     """Whether nvcc may get flags for host code alone that no `-Xcompiler` spells out."""
     forbids_fma: bool = False
     """Whether some build has `--fmad=false`."""
+    fails_on_warnings: bool = False
+    """Whether some build has `-Werror`."""
     defines: list[str] = field(default_factory=list)
     """The -D flags that the build may give."""
     named_charsets: dict[str, Path] = field(default_factory=dict)
@@ -161,6 +163,7 @@ class BuildReader:
             _COMPUTED_HOST_FLAGS.search(text) or (forwards and _HOST_OPTIMIZATION.search(text))
         )
         project.forbids_fma = re.search(r"-fmad[ =;]+false", text) is not None
+        project.fails_on_warnings = re.search(r"-Werror(?![=-])", text) is not None
 
     def _is_readable(self, path: Path) -> bool:
         refusal = limits.TOO_LARGE if path.stat().st_size > limits.MAX_BYTES else limits.refuse_text(read_source(path))

@@ -129,3 +129,8 @@ def test_a_tool_of_the_build_keeps_its_host_compiler(syclify):
     host = "#include <cuda_runtime.h>\nvoid f() { cudaFree(0); }\n"
     ported = syclify({"main.cu": "", "tool.cpp": "int main() {}", "host.cpp": host, "Makefile": makefile})
     assert tool + "host.o: host.cpp\n\ticpx" in ported.files["Makefile"]
+
+
+def test_the_warnings_of_icpx_fail_no_build(syclify):
+    ported = syclify({"main.cu": "", "Makefile": f"FLAGS = -Xcompiler -Werror\n{RECIPE}"}).files["Makefile"]
+    assert "$(SYCL_LENIENCY) -Xclang -Wno-error" in ported

@@ -306,3 +306,8 @@ def test_a_variable_of_several_files_is_defined_once(syclify):
     )
     assert port.code == "extern xlate::device_global<int> n;\nint f() { return n.get(); }\n"
     assert port.files["n.cpp"].endswith("\nxlate::device_global<int> n;\n") and port.findings == []
+
+
+def test_a_variable_is_read_inside_the_guard_of_a_barrier(syclify):
+    body = "if (threadIdx.x > *p) return; for (int i = 0; i < bound; i++) { __syncthreads(); p[i]++; }"
+    assert "(i < bound.get()))" in syclify(f"__constant__ int bound;\n__global__ void k(int *p) {{ {body} }}\n").code

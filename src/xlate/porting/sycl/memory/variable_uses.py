@@ -4,6 +4,7 @@ import functools
 from typing import Literal
 
 from xlate.base.diagnostics import Code
+from xlate.cpp.edits import insertion
 from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import enclosing_calls, is_pasted, name_end, name_start
@@ -100,7 +101,7 @@ class VariableUses:
             storage = "object"  # `xlate::object` takes a plain variable too
         before, after = _VALUE[storage]
         unit.insert(tokens.start[name_start(tokens, index)], RULE, before)
-        unit.insert(tokens.end(stop - 1), RULE, after)
+        unit.edits.insert(0, insertion(tokens.end(stop - 1), after, RULE))  # inside what other passes end here
 
     def _declares(self, unit: Unit, index: int) -> bool:
         """Whether a token is the argument from which a macro makes the variable's name."""
