@@ -21,7 +21,8 @@ def _runtime(language: str) -> list[c_interface.Declaration]:
 
 
 def header(language: str) -> str:
-    includes = "<stddef.h>", f'"{SUPPORT}/common/device_properties.h"', f'"{_INCLUDE}/api_library_types.h"'
+    shared = (f'"{SUPPORT}/common/{name}"' for name in ("device_properties.h", "c_vectors.h"))
+    includes = "<stddef.h>", *shared, f'"{_INCLUDE}/api_library_types.h"'
     extra = ["#define cudaError cudaError_t"] if language == "cuda" else []
     lines = (
         *(f"#include {name}" for name in includes),

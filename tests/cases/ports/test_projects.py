@@ -12,8 +12,8 @@ from xlate.project.builds import flags
 
 PROJECTS = CASES / "projects"
 RUN = """
-    c-host-curand c-host-runtime cmake-compile-commands comma-defines cpp-as-cuda-header guarded-library-names
-    link-nvidia-ml make-wraps-cmake optional-backend
+    c-host-curand c-host-runtime c-host-vectors cmake-compile-commands comma-defines cpp-as-cuda-header
+    guarded-library-names link-nvidia-ml make-wraps-cmake optional-backend
 """.split()
 
 
@@ -53,6 +53,10 @@ def test_for_amd(name, tmp_path):
 @pytest.mark.exhaustive
 def test_epilogues_for_training_as_sycl(tmp_path):
     assert_runs(port(CASES / "gradients", "sycl", tmp_path), "sycl-dpcpp", CASES / "gradients")
+
+
+def test_c_and_amds_kernels_agree_on_the_layout_of_vectors(tmp_path):
+    assert_runs(port(PROJECTS / "c-host-vectors", "hip", tmp_path), "hip-amd-cpu", PROJECTS / "c-host-vectors")
 
 
 def test_every_option_of_nvcc_has_a_fate(tmp_path):

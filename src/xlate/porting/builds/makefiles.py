@@ -101,8 +101,9 @@ class MakefileRewriter(BuildRewriter, ABC):
 
     def _instead_of(self, name: str) -> str:
         """The new compiler in place of a host compiler, with the options that the variable `name` has after that."""
-        has_options = any(text.startswith("-") for text in self._usage.variables.expand(name))
-        return f"{self._compiler.name} $({self.flags_variable})" + (f" $(filter -%,{name})" if has_options else "")
+        values, compiler = self._usage.variables.expand(name), f"{self._compiler.name} $({self.flags_variable})"
+        compiler += f" $(filter -%,{name})" if any(text.startswith("-") for text in values) else ""
+        return f"$(if $(filter ar %-ar %/ar,{name}),{name},{compiler})" if "ar" in values else compiler
 
     def _append(self, words: Sequence[Word], text: str) -> None:
         self.edits.append(Edit(end_of(words), end_of(words), (text,), "makefile"))

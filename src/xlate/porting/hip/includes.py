@@ -11,7 +11,8 @@ from xlate.rules.unit import Unit
 RUNTIME = "hip/hip_runtime.h"
 # On NVIDIA, HIP's runtime header replaces `assert` with a faulty one, which only a later <assert.h> mends.
 _STANDARD_HEADER = re.compile(r"(?!c?assert)([a-z_]+|(sys/)?(std\w+|string|math|time|unistd|limits|float|types)\.h)")
-_NEEDS_CXX = re.compile(r"\bcurand\.h|\bcudaMallocHost\b")
+_NEEDS_CXX = re.compile(r"\bcurand\.h|\b(cudaMallocHost|__align__)\b")
+_ALIGNED_VECTOR = re.compile(r"(u?(char|short|int|long|longlong)|float|double)[24]")
 
 
 def _read_as_c(draft: Draft) -> set[Path]:
@@ -21,7 +22,10 @@ def _read_as_c(draft: Draft) -> set[Path]:
 @each_file
 def add_c_types(draft: Draft, unit: Unit) -> None:
     """What CUDA declares for C, and HIP only for C++."""
-    if unit.file.path in draft.analysis(_read_as_c) and _NEEDS_CXX.search(unit.tokens.source):
+    if unit.file.path not in draft.analysis(_read_as_c):
+        return
+    vectors = (word for word in unit.tokens.words if _ALIGNED_VECTOR.fullmatch(word))
+    if _NEEDS_CXX.search(unit.tokens.source) or not all(map(draft.program.declared, vectors)):
         unit.headers.add("hip/c_types.h")
 
 

@@ -88,7 +88,8 @@ class HipMakefile(MakefileRewriter):
 
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
         usage, head, texts = self._usage, words[0], self._usage.expanded(words)
-        if usage.links_device_code and "-o" in texts and "-c" not in texts:
+        needs_hipcc = usage.links_device_code or (usage.compiles_openmp and any(t.endswith(".o") for t in texts))
+        if needs_hipcc and "-o" in texts and "-c" not in texts:
             self._replace(head, head, prefix + self._instead_of(head.text.removeprefix(prefix)))
         elif "-c" in texts and usage.compiles_host_code_against_cuda and not usage.names_toolkit_headers(words):
             self._replace(head, head, f"{head.text} $(HIP_HOST_FLAGS)")

@@ -14,6 +14,8 @@ from xlate.porting.draft import Draft
 HEADER = "sycl_c.h"
 CALLS = "sycl_c_calls.h"
 """It defines the functions that C calls."""
+SHARED = ("common/device_properties.h", "common/c_vectors.h")
+"""The support headers that C reads."""
 _FOR_CXX = frozenset({"__cplusplus", "__CUDACC__", "__NVCC__", "__CUDA_ARCH__"})
 _TYPES = {"cudaError": "cudaError_t"}
 
@@ -109,7 +111,8 @@ def header(used: Collection[str]) -> str:
             "",
         ),
         *("#ifdef __cplusplus", *(f"#define {flat} {name}" for flat, name in aliases.items()), "#else"),
-        *("#include <stddef.h>", '#include "common/device_properties.h"', *tags),
+        *(f"#include <{name}.h>" for name in ("limits", "stddef", "stdint", "stdlib")),  # as CUDA's headers do
+        *(*(f'#include "{name}"' for name in SHARED), *tags),
         *c_interface.for_c(_needed(used), _in_c),
         "#endif",
     ]

@@ -15,9 +15,10 @@ from xlate.project.builds.makefile import Word
 from xlate.project.builds.nvcc_usage import NvccUsage
 from xlate.project.references import ProjectFiles
 
-# icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
-# The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
-_BASIC = "-O2 -fno-sycl-id-queries-fit-in-int"
+# icpx defaults to strict C++, to fast math and to ranges that fit an int. Without optimisation its sub-groups
+# diverge wrongly. The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper
+# of a shuffle.
+_BASIC = "-std=gnu++17 -O2 -fno-sycl-id-queries-fit-in-int"
 _MATH = (
     "-fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt",
     "-no-intel-lib=libimf -Wno-overriding-option",

@@ -100,6 +100,8 @@ class NvccUsage:
         self.links_device_code = any(self.is_device_link(self.expanded(command)) for command in nvcc_commands)
         words = [word.text for line in lines for word in line.words]
         self.uses_openmp = any("-fopenmp" in word for word in words)
+        self.compiles_openmp = any("-fopenmp" in text for words in nvcc_commands for text in self.expanded(words))
+        """Whether nvcc does. What takes its place then needs clang's OpenMP library, which g++ does not link."""
         rules = (" ".join(word.text for word in line.words) for line in lines if line.kind == "other")
         self.has_rule_for_c = any(map(_RULE_FOR_C.search, rules))
         self.compiles_host_code_against_cuda = "-lcudart" in words

@@ -134,3 +134,14 @@ def test_a_tool_of_the_build_keeps_its_host_compiler(syclify):
 def test_the_warnings_of_icpx_fail_no_build(syclify):
     ported = syclify({"main.cu": "", "Makefile": f"FLAGS = -Xcompiler -Werror\n{RECIPE}"}).files["Makefile"]
     assert "$(SYCL_LENIENCY) -Xclang -Wno-error" in ported
+
+
+def test_hipcc_links_what_it_compiled_with_openmp(hipify):
+    makefile = "main: main.o\n\tg++ main.o -o main -fopenmp\nmain.o: main.cu\n\tnvcc -Xcompiler -fopenmp -c main.cu\n"
+    assert "\thipcc $(HIP_FLAGS) main.o -o main" in hipify({"main.cu": "", "Makefile": makefile}).files["Makefile"]
+
+
+def test_a_linker_that_may_be_an_archiver_stays_one(syclify):
+    makefile = f"{RECIPE}AR = g++\nlib: AR = ar\nout: a.o\n\t$(AR) $(ARFLAGS) -o out a.o\n"
+    ported = syclify({"main.cu": "", "Makefile": makefile}).files["Makefile"]
+    assert "\t$(if $(filter ar %-ar %/ar,$(AR)),$(AR),icpx $(SYCL_FLAGS)) $(ARFLAGS)" in ported
