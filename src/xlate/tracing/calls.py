@@ -140,8 +140,14 @@ def uses(program: Program, file: SourceFile, language: Language, aliases: Mappin
             probe = probe_of(text, language, aliases)
         else:
             probe = known.get(text) if scope == _scope(language) else None
-        if probe and is_librarys(program, file, index):
+        if probe and is_librarys(program, file, index) and not _only_looks_like_a_library(program, text):
             yield Use((written.first, index + 1), probe)
+
+
+def _only_looks_like_a_library(program: Program, name: str) -> bool:
+    """Whether it is a macro such as `cublasCheck(status)`, which may be a statement. The calls in it have probes."""
+    takes_arguments = any(macro.parameters is not None for _, macro in program.files.macros.get(name, ()))
+    return takes_arguments and _launches_kernels(name)
 
 
 def whole_call(tokens: Tokens, first: int, name: int) -> tuple[Span, list[Span]]:

@@ -59,6 +59,13 @@ def test_c_and_amds_kernels_agree_on_the_layout_of_vectors(tmp_path):
     assert_runs(port(PROJECTS / "c-host-vectors", "hip", tmp_path), "hip-amd-cpu", PROJECTS / "c-host-vectors")
 
 
+def test_c_can_include_cublas_on_the_emulator(tmp_path):
+    source = "#include <cublas_v2.h>\nint main(void) { cublasHandle_t handle; return cublasCreate(&handle); }\n"
+    project = write(tmp_path, {"main.c": source, "Makefile": "main: main.c\n\tnvcc main.c -o main -lcublas\n"})
+    done = xlate("run", project, "--toolchain", "cuda-emu")
+    assert done.returncode == 0, done.stderr
+
+
 def test_every_option_of_nvcc_has_a_fate(tmp_path):
     listed = re.findall(r"(?m)^(--[\w-]+).*\((-[\w-]+)\)\s*$", without_xlate("cuda-nvcc", "nvcc --help", tmp_path))
     known = {name.lstrip("+?").partition("=")[0] for name in flags._table()}

@@ -120,3 +120,8 @@ def test_algorithms_that_the_host_starts(probed):
 def test_only_pointers_among_a_launchs_arguments_are_noted(probed):
     source = "void f(void *pool, int *p, int n) { k<<<1, 1>>>((float *)pool, p + 1, n, 0, unknown); }"
     assert re.findall(r"as_argument, (.*?)\),", probed(source)) == ["(float *)pool", "p + 1"]
+
+
+def test_a_macro_with_a_librarys_prefix_is_no_call(probed):
+    text = probed("#define cublasCheck(status) { check(status); }\nvoid f() { cublasCheck(cublasSscal(h)); }")
+    assert re.findall(r"XLATE_TRACE_LIBRARY\(\((\w+)", text) == ["cublasSscal"]

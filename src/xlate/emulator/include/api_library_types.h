@@ -20,6 +20,7 @@ typedef enum hipLibraryPropertyType {
   HIP_LIBRARY_PATCH_LEVEL
 } hipLibraryPropertyType;
 #else
+typedef enum cudaDataType_t cudaDataType_t;  // for C
 typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType;
 // cuBLAS's header names these.
 typedef int cudaEmulationStrategy_t, cudaEmulationStrategy, cudaEmulationMantissaControl,
