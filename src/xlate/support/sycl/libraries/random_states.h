@@ -29,9 +29,9 @@ constexpr polynomial squared(const polynomial &p) {
 
 // The jump by 2^N steps.
 template <int N>
-constexpr polynomial jump = squared(jump<N - 1>);
+inline constexpr polynomial jump = squared(jump<N - 1>);
 template <>
-constexpr polynomial jump<0> = {{2}};
+inline constexpr polynomial jump<0> = {{2}};
 
 struct jump_table {
   polynomial by_power[131];
