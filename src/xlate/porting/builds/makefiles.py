@@ -103,7 +103,9 @@ class MakefileRewriter(BuildRewriter, ABC):
         """The new compiler in place of a host compiler, with the options that the variable `name` has after that."""
         values, compiler = self._usage.variables.expand(name), f"{self._compiler.name} $({self.flags_variable})"
         compiler += f" $(filter -%,{name})" if any(text.startswith("-") for text in values) else ""
-        return f"$(if $(filter ar %-ar %/ar,{name}),{name},{compiler})" if "ar" in values else compiler
+        return (
+            f"$(if $(filter ar %-ar %/ar,{name}),{name},{compiler})" if self._usage.may_be_archiver(name) else compiler
+        )
 
     def _append(self, words: Sequence[Word], text: str) -> None:
         self.edits.append(Edit(end_of(words), end_of(words), (text,), "makefile"))

@@ -75,6 +75,8 @@ class HipMakefile(MakefileRewriter):
         for_c = self._for_c(words) if any(each.has_c for each in inputs) else ""
         if for_c and self._c_standard(words) and any(each.has_cxx for each in inputs):
             inputs = self._compile_c_apart(words, prefix, name)
+        elif self._usage.may_be_either(name) and self._needs_hipcc(words):
+            self._replace(words[0], words[0], prefix + self._if_ours(name, name, self._instead_of(name)))
         else:
             self._name_compiler(words[0], prefix, name)
             if for_c:
@@ -88,11 +90,16 @@ class HipMakefile(MakefileRewriter):
 
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
         usage, head, texts = self._usage, words[0], self._usage.expanded(words)
-        needs_hipcc = usage.links_device_code or (usage.compiles_openmp and any(t.endswith(".o") for t in texts))
-        if needs_hipcc and "-o" in texts and "-c" not in texts:
+        if self._needs_hipcc(words):
             self._replace(head, head, prefix + self._instead_of(head.text.removeprefix(prefix)))
         elif "-c" in texts and usage.compiles_host_code_against_cuda and not usage.names_toolkit_headers(words):
             self._replace(head, head, f"{head.text} $(HIP_HOST_FLAGS)")
+
+    def _needs_hipcc(self, words: Sequence[Word]) -> bool:
+        """Whether it links what a host compiler cannot."""
+        usage, texts = self._usage, self._usage.expanded(words)
+        has_openmp = usage.compiles_openmp and not any(each.has_c or each.has_cxx for each in self._inputs(words))
+        return (usage.links_device_code or has_openmp) and "-o" in texts and "-c" not in texts
 
     def _mark_languages(self, inputs: Sequence[Input]) -> None:
         """hipcc puts `-x` before each source, which holds for the objects that follow too.

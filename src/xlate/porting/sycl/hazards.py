@@ -19,6 +19,16 @@ def check_hazards(draft: Draft, unit: Unit) -> None:
     _check_permutations(draft, unit)
     _check_formats(unit)
     _check_wide_tiles(unit)
+    _check_complex_numbers(unit)
+
+
+def _check_complex_numbers(unit: Unit) -> None:
+    """DPC++'s <cmath> declares the functions of C's complex numbers in a way that clashes with glibc's."""
+    is_cxx = unit.file.path.suffix in (".cu", ".cpp", ".cc", ".cxx")
+    if is_cxx and any(include.name == "complex.h" for include in unit.file.includes):
+        for index in unit.tokens.find_all("_Complex")[:1]:
+            reason = "DPC++ cannot compile C's <complex.h> beside SYCL"
+            unit.report(index, Code.UNSUPPORTED_CONSTRUCT, reason, "Use std::complex, or move this to a C file.")
 
 
 def _check_statics(unit: Unit) -> None:

@@ -12,13 +12,12 @@ from xlate.porting.builds.makefiles import MakefileRewriter
 from xlate.project.builds import flags
 from xlate.project.builds.flags import LENIENCY
 from xlate.project.builds.makefile import Word
-from xlate.project.builds.nvcc_usage import NvccUsage
+from xlate.project.builds.nvcc_usage import NvccUsage, program_of
 from xlate.project.references import ProjectFiles
 
-# icpx defaults to strict C++, to fast math and to ranges that fit an int. Without optimisation its sub-groups
-# diverge wrongly. The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper
-# of a shuffle.
-_BASIC = "-std=gnu++17 -O2 -fno-sycl-id-queries-fit-in-int"
+# icpx defaults to fast math and to ranges that fit an int, and without optimisation its sub-groups diverge wrongly.
+# The noundef analysis would drop a branch whose other side hands an unset variable to a wrapper of a shuffle.
+_BASIC = "-O2 -fno-sycl-id-queries-fit-in-int"
 _MATH = (
     "-fp-model=precise -ffp-contract=fast-honor-pragmas -foffload-fp32-prec-div -foffload-fp32-prec-sqrt",
     "-no-intel-lib=libimf -Wno-overriding-option",
@@ -130,8 +129,9 @@ class SyclMakefile(MakefileRewriter):
         return "" if self._needs.c_code_uses_sycl else f"{_AS_C} {self._for_c(words)}"
 
     def _host_command(self, words: Sequence[Word], prefix: str) -> None:
-        head = words[0]
-        if self._links(words, ".o", ".a", ".c") and self._needs.c_code_calls_sycl and not self._needs.c_code_uses_sycl:
+        head, needs = words[0], self._needs
+        has_c_calls = needs.c_code_calls_sycl and not needs.c_code_uses_sycl
+        if has_c_calls and self._links(words, ".o", ".a", ".c") and not self._usage.may_be_archiver(program_of(words)):
             self._compiler_command(words, prefix, "nvcc")
         elif self._needs_icpx(words):
             self._replace(head, head, prefix + self._instead_of(head.text.removeprefix(prefix)))

@@ -138,6 +138,9 @@ class NvccUsage:
         has_default = name in ("CC", "CXX") and name not in self._always_set
         return has_default or (any(map(_HOST_COMPILER.fullmatch, values)) and "-ccbin" not in values)
 
+    def may_be_archiver(self, word: str) -> bool:
+        return "ar" in self.variables.expand(word)
+
     def reaches_nvcc(self, variable: str) -> bool:
         return variable in self._flag_variables
 

@@ -161,3 +161,7 @@ def test_a_tile_of_several_warps_gets_a_caveat(size, codes, syclify):
 def test_every_header_that_brings_half_brings_its_short_names(header, syclify):
     code = syclify(f"#include <{header}>\nhalf h;\nhalf2 pair;\n").code
     assert "sycl::half h;\nxlate::half2 pair;" in code
+
+
+def test_the_complex_numbers_of_c_are_reported(syclify):
+    assert syclify("#include <complex.h>\ndouble _Complex z = I;\n").findings == [(2, "X108")]
