@@ -60,3 +60,10 @@ def test_renames_become_macros_and_the_rest_stands_in_both_forms(tmp_path):
 )
 def test_a_switch_never_cuts_a_comment_a_command_or_a_block(syntax, old, new, woven):
     assert weaving.weave(old, new, syntax).replace("XLATE_HIP", "S") == woven
+
+
+def test_a_name_that_the_port_writes_is_no_macro(tmp_path):
+    source = "namespace pool { int hipMalloc(int); }\nvoid f(int **p) { cudaMalloc(p, pool::hipMalloc(4)); }\n"
+    xlate("hipify", write(tmp_path / "a", {"main.cu": source}), "-o", tmp_path / "b", "--single-source")
+    header = (tmp_path / "b/xlate_support/gpu.h").read_text()
+    assert "#define cudaMalloc hipMalloc" in header and "#define hipMalloc" not in header

@@ -1,5 +1,6 @@
 """The last pass of a single-source port. It turns each file's edits into macros, or into lines under the switch."""
 
+import re
 from collections import defaultdict
 
 from xlate.cpp.edits import Edit, apply_edits
@@ -45,7 +46,7 @@ def _renamed_token(unit: Unit, edit: Edit) -> str | None:
 
 
 def _macros(draft: Draft) -> dict[str, str]:
-    """The names that become the same wherever they stand, each with its new one."""
+    """The names that become the same wherever they stand, each with its new one. None is in what the port writes."""
     new: dict[str, set[object]] = defaultdict(set)
     for unit in draft.units:
         for edit in unit.edits:
@@ -58,6 +59,9 @@ def _macros(draft: Draft) -> dict[str, str]:
             is_kept = tokens.start[index] not in starts and not (directive and directive.name in ("include", "error"))
             if is_kept or (directive and directive.name in ("define", "undef") and index == directive.first + 2):
                 new[tokens.text[index]].add(None)
+    written = (part for unit in draft.units for edit in unit.edits for part in edit.parts if isinstance(part, str))
+    for name in new.keys() & re.findall(r"\w+", " ".join(written)):
+        new[name].add(None)
     return {name: str(*each) for name, each in new.items() if len(each) == 1 and name not in _TOO_COMMON}
 
 
