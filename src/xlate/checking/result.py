@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from xlate.base.diagnostics import Diagnostic
+from xlate.building.resources import Resources
 from xlate.checking.data.locate import FirstDifference
 from xlate.checking.defects.findings import Finding
 from xlate.checking.evidence import Evidence
@@ -55,6 +56,8 @@ class Side:
     """The file that stood in for this side."""
     modernized: bool = False
     """Whether it built only after `xlate modernize`."""
+    resources: list[Resources] = field(default_factory=list)
+    """Of its kernels, if it was compiled for a GPU."""
 
     @property
     def is_emulated(self) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from xlate import emulator
-from xlate.building import runs
+from xlate.building import resources, runs
 from xlate.building.driver import Build
 from xlate.checking.data.limits import LIVE
 from xlate.checking.deciding.judge import Judge
@@ -151,6 +151,7 @@ def _build_sides(attempt: Attempt, reference: Reference, directory: Path, origin
     baseline = recorded or original.build(result.original, level, limits)
     built, why_no_probes = _build_port(attempt, reference, directory, level)
     result.port.commands = runs.commands(built, reference.arguments)
+    result.notes += resources.new_spills(result.original.resources, result.port.resources)
     if settings.data_check and (why_no_probes or not limits):
         result.notes.append(f"device data was not compared: {why_no_probes or 'the recording has none'}")
         limits = None

@@ -15,8 +15,10 @@ _REFUSED_DOUBLE = re.compile(
     r"^error: in (?:function .* called by )?kernel '(.*)': Double type is not supported", re.MULTILINE
 )
 # How the launches of support/sycl show in a kernel's name: by the kernel, or else by the function that launches it.
-_NAMED = re.compile(r"direct_call<&\(?(?:void )?((?:\(anonymous namespace\)|[^()])+)")
-_UNNAMED = re.compile(r"add_kernel<[^,]+, \w+, (?:.*?submit_kernel<[^,]+, \w+, )?(?:void |auto )?([\w:]+?)(?:::'|[<(])")
+_NAMED = re.compile(r"direct_call<&\(?(?:void )?((?:\(anonymous namespace\)|[^()])+?)(?:\((?!anon)|>, xlate::|> >\()")
+_UNNAMED = re.compile(
+    r"add_kernel<[^,]+, \w+, (?:.*?submit_kernel<[^,]+, \w+, )?(?:void |auto )?([\w:]+?)(?:::['{]|[<(])"
+)
 
 
 def is_present() -> bool:
@@ -49,11 +51,17 @@ def explained(output: str) -> str:
     ) + "".join(dict.fromkeys(others))
 
 
+def kernel_and_launcher(name: str) -> tuple[str, str]:
+    """What the demangled name of a SYCL kernel tells of them. Either may be empty."""
+    kernel, launcher = _NAMED.search(name), _UNNAMED.search(name)
+    return kernel[1] if kernel else "", launcher[1] if launcher else ""
+
+
 def _kernel(name: str) -> str:
-    if named := _NAMED.search(name):
-        return f"the kernel `{named[1]}`"
-    launcher = _UNNAMED.search(name)
-    return f"a kernel that `{launcher[1]}` launches" if launcher else "a library's kernel"
+    kernel, launcher = kernel_and_launcher(name)
+    if kernel:
+        return f"the kernel `{kernel}`"
+    return f"a kernel that `{launcher}` launches" if launcher else "a library's kernel"
 
 
 def run(command: Sequence[str]) -> int:

@@ -1,7 +1,6 @@
 """The record of what one process did on the device. The tracing library writes it, and recordings store it."""
 
 import json
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from xlate.cpp.syntax.names import bare_name
 
 Bytes = NDArray[np.uint8]
 SUMMARY = np.dtype([("placed", "<u8"), ("unplaced", "<u8"), ("weighted", "<f8"), ("plain", "<f8"), ("squares", "<f8")])
@@ -115,7 +116,7 @@ class Launch:
 
     @property
     def kernel(self) -> str:
-        return _bare_name(self.site)
+        return bare_name(self.site.label)
 
 
 class Kernel(NamedTuple):
@@ -123,11 +124,6 @@ class Kernel(NamedTuple):
 
     first_site: Site
     launches: int
-
-
-def _bare_name(launch: Site) -> str:
-    """The kernel's name, without scopes and template arguments."""
-    return re.split(r"[(: ]", launch.label.partition("<")[0].rstrip(") "))[-1]
 
 
 @dataclass(eq=False)
@@ -142,7 +138,8 @@ class Trace:
     snapshots: list[Snapshot] = field(default_factory=list)
     unfinished: tuple[int, Site] | None = None
     """The launch in which the process or its device died."""
-    kernel_seconds: float = 0.0
+    kernel_times: list[tuple[str, int, float]] = field(default_factory=list)
+    """Of a timed run: kernels, their launches and their seconds. A kernel may come several times."""
     kernels: dict[str, Kernel] = field(default_factory=dict)
     """By name, in the order of their first launches. Until `has_ended`, only the launches that were looked at count."""
     has_ended: bool = False
@@ -171,9 +168,9 @@ class Trace:
             elif kind in ("copy", "final"):
                 self._add_output(contents, *row)
             elif kind == "time":
-                self.kernel_seconds += row[1] / 1e9
+                self.kernel_times.append((bare_name(row[2]), row[0], row[1] / 1e9))
             elif kind == "kernels":
-                self.kernels = {_bare_name(Site(*site)): Kernel(Site(*site), count) for site, count in row[0]}
+                self.kernels = {bare_name(site[0]): Kernel(Site(*site), count) for site, count in row[0]}
                 self.has_ended = True
             elif kind == "threads":
                 self.has_threads = True

@@ -184,6 +184,7 @@ class Workshop:
                 why = f"the {toolchain.name} build fails with probes: {failed.first_error[:200]}"
                 built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
         side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
+        side.resources = built.kernel_resources()
         return built, why
 
 

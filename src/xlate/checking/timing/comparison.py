@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from xlate.checking.result import Result
 from xlate.checking.running.recording import Entry
 from xlate.checking.running.runnable import Runnable
-from xlate.checking.timing import sampling
+from xlate.checking.timing import kernels, sampling
 from xlate.checking.timing.ratios import Timings
 
 
@@ -28,7 +28,7 @@ def add_timings(
         samples = sampling.take_samples(programs, plan, patterns)
         if isinstance(original, Entry):
             samples.insert(0, {(each.name, each.unit): each.samples for each in original.timings})
-        timings.measures = sampling.measures(*samples)
+        timings.measures, timings.kernels = sampling.measures(*samples), kernels.by_kernel(*samples)
     except sampling.TimedRunError as error:
         result.notes.append(f"no timings: {error}")
     result.timings = timings if plan.repeat else None

@@ -49,6 +49,15 @@ class Measure:
         return "inconclusive"
 
 
+@dataclass(frozen=True)
+class KernelTimings:
+    """The time of all launches of one kernel, under its name."""
+
+    measure: Measure
+    original_launches: int
+    port_launches: int
+
+
 @dataclass
 class Timings:
     """All measures of one verification."""
@@ -57,6 +66,8 @@ class Timings:
     caveat: str = ""
     """Why the ratios say nothing about the port, and gate nothing: emulator, different devices or recording."""
     too_slow: bool = False
+    kernels: list[KernelTimings] = field(default_factory=list)
+    """The worst first."""
 
     def get(self, name: str) -> Measure | None:
         return next((each for each in self.measures if each.name == name and each.slowdown), None)

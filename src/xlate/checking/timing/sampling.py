@@ -9,6 +9,7 @@ from pathlib import Path
 from xlate.base.process import Outcome
 from xlate.checking.data.trace import read_traces
 from xlate.checking.running.runnable import Runnable
+from xlate.checking.timing import kernels
 from xlate.checking.timing.figures import Figure, find_figures, is_rate
 from xlate.checking.timing.ratios import KERNEL, WALL, Measure
 from xlate.tracing.library import trace_environment
@@ -63,8 +64,7 @@ def _sample(program: Runnable, clock: str, patterns: Sequence[str]) -> dict[Figu
         return {}
     with tempfile.TemporaryDirectory() as name:
         _execute(program, trace_environment(Path(name), {"TIMES": 1}) | _FOR_EVENTS)
-        seconds = sum(trace.kernel_seconds for trace in read_traces(Path(name)))
-    return {KERNEL: seconds} if seconds else {}
+        return kernels.kernel_figures(read_traces(Path(name)))
 
 
 def take_samples(programs: Sequence[Runnable], chosen: Plan, patterns: Sequence[str]) -> list[Samples]:
@@ -82,5 +82,6 @@ def take_samples(programs: Sequence[Runnable], chosen: Plan, patterns: Sequence[
 
 
 def measures(original: Samples, port: Samples) -> list[Measure]:
-    common = sorted((figure for figure in original if figure in port), key=lambda figure: figure not in (WALL, KERNEL))
+    common = [figure for figure in original if figure in port and figure[1] not in kernels.UNITS]
+    common.sort(key=lambda figure: figure not in (WALL, KERNEL))
     return [Measure.of(*figure, original[figure], port[figure], is_rate(figure)) for figure in common]

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import click
 
-from xlate.base.errors import EXIT_FINDINGS
+from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.building.driver import Build, build
+from xlate.building.resources import Resources, new_spills
 from xlate.checking.running import canary
 from xlate.cli import options
 from xlate.project import config, projects
+from xlate.report.kernels import resource_lines
 from xlate.toolchains import find
 
 
@@ -20,12 +22,26 @@ from xlate.toolchains import find
 @options.wave
 @options.config
 @options.jobs
+@click.option(
+    "--resources", "shows_resources", is_flag=True, help="List each kernel's registers, spills and shared memory."
+)
+@click.option(
+    "--original", type=options.DIRECTORY, help="Build this with nvcc too, and name the kernels that spill only in DIR."
+)
 def command(
-    directory: Path, toolchain: str, arch: str | None, wave: int | None, config_file: Path | None, jobs: int
+    directory: Path,
+    toolchain: str,
+    arch: str | None,
+    wave: int | None,
+    config_file: Path | None,
+    jobs: int,
+    shows_resources: bool,
+    original: Path | None,
 ) -> int:
     """Build a project, or each project of a suite, in a scratch copy. Prints the programs made."""
     found = projects.require_projects(directory)
     tools = find.toolchain(toolchain, arch, wave)
+    before = None if original is None else _resources_of_original(original, config_file)
 
     def build_one(project: Path) -> Build:
         return build(project, tools, config.load(project, config_file))
@@ -37,6 +53,8 @@ def command(
                 click.echo(result.log, err=True, nl=False)
             if result.ok:
                 click.echo("\n".join(map(str, result.programs() or [result.directory])))
+                if shows_resources or before is not None:
+                    _show_resources(result.kernel_resources(), before or [])
             else:
                 failed += 1
                 made = result.programs() if result.executables else []
@@ -52,3 +70,15 @@ def command(
     if len(found) > 1:
         click.echo(f"{len(found) - failed} of {len(found)} projects built", err=True)
     return EXIT_FINDINGS if failed else 0
+
+
+def _resources_of_original(project: Path, config_file: Path | None) -> list[Resources]:
+    built = build(project.resolve(), find.toolchain("cuda-nvcc"), config.load(project, config_file))
+    if not built.ok:
+        raise InputError(f"the original does not build: {built.first_error} (see {built.log_file})")
+    return built.kernel_resources()
+
+
+def _show_resources(found: list[Resources], original: list[Resources]) -> None:
+    for line in (*resource_lines(found), *new_spills(original, found)):
+        click.echo(line)

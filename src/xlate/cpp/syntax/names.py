@@ -1,6 +1,7 @@
 """Names with their scopes and template arguments, and the words that C++ and CUDA reserve."""
 
 import functools
+import re
 
 from msgspec import Struct
 
@@ -144,3 +145,8 @@ def enclosing_calls(tokens: Tokens, index: int) -> list[int]:
             callees.append(place - 1)
         place = (tokens.partner(place) or place) - 1 if tokens.text[place] == ")" else place - 1
     return callees
+
+
+def bare_name(spelled: str) -> str:
+    """The last name in a text such as `(ns::scale<float>)`, without its scopes and template arguments."""
+    return re.split(r"[(: ]", spelled.partition("<")[0].rstrip(") "))[-1]

@@ -12,6 +12,7 @@ from xlate.base.version import __version__
 from xlate.base.words import printable
 from xlate.checking.defects.findings import Report
 from xlate.checking.result import Result, Verdict
+from xlate.report import kernels
 from xlate.report.defects import summary
 from xlate.report.html import plot
 from xlate.report.verdicts.means import CAVEATS, means
@@ -72,6 +73,8 @@ def to_html(
         tone=_tone,
         plot=plot.ratio_plot(results),
         geometry=plot,
+        kernel_titles=kernels.TITLES,
+        kernel_rows=[(result, row) for result in results for row in kernels.kernel_rows(result)],
         means=[mean for mean in means(results) if mean.benchmarks > 1],
         caveats=[text for key, text in CAVEATS.items() if any(r.timings and r.timings.caveat == key for r in results)],
         scans=scans,

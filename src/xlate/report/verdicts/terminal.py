@@ -1,5 +1,6 @@
 """Verdicts and timings for the terminal."""
 
+import itertools
 import statistics
 from collections.abc import Sequence
 
@@ -11,11 +12,12 @@ from rich.text import Text
 from xlate.base.words import printable
 from xlate.checking.result import Result, Side, Verdict
 from xlate.checking.timing.ratios import Measure
+from xlate.report.kernels import TITLES, kernel_rows
 from xlate.report.verdicts.means import CAVEATS, means
 from xlate.report.verdicts.summaries import tally
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
-_SHOWN_MEASURES = 5
+_SHOWN_MEASURES, _SHOWN_KERNELS = 5, 10
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -76,6 +78,9 @@ def print_verdicts(results: Sequence[Result]) -> None:
                 style = _DIFF_COLOURS.get(line[:1], "") if result.verdict is Verdict.MISMATCH else ""
                 console.print(_plain(f"  {line}", style), soft_wrap=True)
             console.print()
+    if kernels := [row for result in results for row in itertools.islice(kernel_rows(result), _SHOWN_KERNELS)]:
+        known = [place for place in range(len(TITLES)) if any(row[place] != "-" for row in kernels)]
+        _print_table(console, [TITLES[p] for p in known], [[_plain(row[p]) for p in known] for row in kernels])
     if timed := [row for result in results for row in _timing_rows(result)]:
         _print_table(console, ("benchmark", "toolchain", "measure", "original", "port", "slowdown"), timed)
     _print_table(console, ("benchmark", "toolchain", "verdict", "evidence or reason"), list(map(_verdict_row, results)))

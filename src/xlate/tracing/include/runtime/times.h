@@ -3,6 +3,7 @@
 #define XLATE_TRACE_RUNTIME_TIMES_H
 
 #include <deque>
+#include <map>
 
 #include "output.h"
 
@@ -20,27 +21,34 @@ class KernelTimes {
   void launched(const Launch &launch) {
     if (!launch.running_timer) return;
     backend_.stop_timer(launch.running_timer, launch.on_stream);
-    pending_.push_back(launch.running_timer);
+    pending_.emplace_back(launch.running_timer, &totals_[launch.call_site.label]);
   }
 
   void conclude_all() {
     read_down_to(0);
-    output_.write(Row("time", launches_, uint64_t(seconds_ * 1e9)));
-    launches_ = 0, seconds_ = 0;
+    for (const auto &[label, total] : totals_)
+      output_.write(Row("time", total.launches, uint64_t(total.seconds * 1e9), label));
+    totals_.clear();
   }
 
  private:
   static constexpr size_t max_pending = 4096;
+  struct Total {
+    uint64_t launches = 0;
+    double seconds = 0;
+  };
 
   void read_down_to(size_t left) {
-    for (; pending_.size() > left; pending_.pop_front()) seconds_ += backend_.read_timer(pending_.front()), ++launches_;
+    for (; pending_.size() > left; pending_.pop_front()) {
+      const auto [timer, total] = pending_.front();
+      total->seconds += backend_.read_timer(timer), ++total->launches;
+    }
   }
 
   Output &output_;
   const Backend &backend_;
-  std::deque<void *> pending_;
-  uint64_t launches_ = 0;
-  double seconds_ = 0;
+  std::map<std::string, Total> totals_;  // by the kernel, as its launches spell it
+  std::deque<std::pair<void *, Total *>> pending_;
 };
 
 }  // namespace xlate_trace
