@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xlate.base.errors import InputError
 from xlate.base.workers import parallel_map
+from xlate.cpp.model.files import Sources
 from xlate.porting.port import shown_path
 from xlate.porting.tree.translation import Progress
 from xlate.project import projects
@@ -49,7 +50,10 @@ def scan(
     for path, each in zip(
         found,
         parallel_map(
-            partial(survey, choices=choices or Choices()), list(found.values()), rule_sets, min(jobs, len(found) // 4)
+            partial(survey, choices=choices or Choices(), reader=Sources(keeps_all=True)),
+            list(found.values()),
+            rule_sets,
+            min(jobs, len(found) // 4),
         ),
         strict=True,
     ):

@@ -52,29 +52,35 @@ class Survey:
     """A name and its place, for each use."""
 
 
-def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet], choices: Choices) -> Survey:
-    reader = Sources(keeps_all=True)
+def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet], choices: Choices, reader: Sources) -> Survey:
+    """The `reader` keeps all files."""
+    reader.next_program()
     ports = {rules.target: translate(sources, rules, choices=choices, reader=reader) for rules in rule_sets}
     first, files = next(iter(ports.values())), reader.kept()
     surveyed = [files[path] for path in sorted(first.uses)]
     uses: dict[tuple[_Place, str], Use] = {}
+
+    shown = {file: shown_path(path) for path, file in files.items()}
+
+    def place_of(file: SourceFile, offset: int) -> _Place:
+        return shown[file], *file.tokens.position(offset)
 
     def note(place: _Place, name: str, family: str) -> Use:
         return uses.setdefault((place, name), Use(name, family))
 
     for file in surveyed:
         for launch in launches(file.tokens):
-            note(_place(file, file.tokens.start[launch.opening[0]]), LAUNCH, "launch")
+            note(place_of(file, file.tokens.start[launch.opening[0]]), LAUNCH, "launch")
         for asm in asm_statements(file.tokens):
             if asm.looks_like_ptx:
-                note(_place(file, file.tokens.start[asm.span[0]]), PTX, "ptx")
+                note(place_of(file, file.tokens.start[asm.span[0]]), PTX, "ptx")
     outlooks = {}
     for target, port in ports.items():
         at: dict[_Place, Use] = {}
         off = {(each.diagnostic.path, each.diagnostic.line) for each in port.switched_off}
         for path, listed in port.uses.items():
             for offset, name, family, status in listed:
-                place = _place(files[path], offset)
+                place = place_of(files[path], offset)
                 if status == "unsupported" and place[:2] in off:
                     continue
                 use = note(place, as_text(name), family)
@@ -104,10 +110,6 @@ def _quoted(found: Diagnostic) -> str:
     return named[1] if named else found.code.value
 
 
-def _place(file: SourceFile, offset: int) -> _Place:
-    return shown_path(file.path), *file.tokens.position(offset)
-
-
 def _unknown(
     program: Program, files: Sequence[SourceFile], rule_sets: Sequence[RuleSet], defines: Collection[str]
 ) -> Iterator[tuple[str, str]]:
@@ -119,4 +121,5 @@ def _unknown(
             if not file.is_code(index) or is_pasted(file.tokens, index) or program.names.is_member_access(file, index):
                 continue
             if not program.names.meaning(file, index).candidates:
-                yield file.tokens.text[index], "{}:{}:{}".format(*_place(file, file.tokens.start[index]))
+                line, column = file.tokens.position(file.tokens.start[index])
+                yield file.tokens.text[index], f"{shown_path(file.path)}:{line}:{column}"

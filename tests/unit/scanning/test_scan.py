@@ -105,3 +105,18 @@ def test_the_generated_docs_are_current():
     assert all(code.meaning for code in Code)
     done = subprocess.run([sys.executable, REPOSITORY / "scripts/write_docs.py", "--check"], capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_programs_that_share_a_header_get_the_results_that_they_get_alone(tmp_path):
+    files = {
+        "shared.h": "__device__ int f(int n) { static int calls; return n ? f(n - 1) : 0; }\n__constant__ int c;\n"
+    }
+    for name, body in (("a", "*p = f(c);"), ("b", "*p = c;"), ("c", "*p = f(1);")):
+        source = f'#include "../shared.h"\n__global__ void k(int *p) {{ {body} }}\n'
+        files |= {f"{name}/main.cu": source, f"{name}/Makefile": MAKEFILE}
+    write(tmp_path, files)
+
+    def programs(*names):
+        return json.loads(xlate("scan", *names, "--format", "json", cwd=tmp_path).stdout)["programs"]
+
+    assert programs("a", "b", "c") == programs("a") + programs("b") + programs("c")

@@ -33,10 +33,18 @@ class Sources:
         self._shared, self._keeps_all = shared, keeps_all
         self._files: dict[tuple[Path, str | None], SourceFile | limits.Refusal] = {}
         self._outlines: dict[SourceFile, list[Outline]] = defaultdict(list)
+        self._earlier: dict[tuple[Path, str | None], SourceFile | limits.Refusal] = {}
+
+    def next_program(self) -> None:
+        """Start with no files kept. Those of the last program serve again if they are asked for, and the rest go."""
+        self._earlier, self._files = self._files, {}
+        self._outlines = defaultdict(
+            list, {f: self._outlines[f] for f in self._earlier.values() if isinstance(f, SourceFile)}
+        )
 
     def read(self, path: Path, charset: str | None = None) -> SourceFile | limits.Refusal:
         """The file, or why it cannot be translated."""
-        found = self._files.get((path, charset)) or _read(path, charset)
+        found = self._files.get((path, charset)) or self._earlier.get((path, charset)) or _read(path, charset)
         if self._keeps_all or path in self._shared:
             self._files[path, charset] = found
         return found
