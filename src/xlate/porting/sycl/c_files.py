@@ -48,8 +48,8 @@ class CFiles:
         self._draft = draft
         self.used: set[str] = set()
         """The names of the interface, as C++ has them."""
-        self.needs_cxx = False
-        """Whether the C files use something else, and so have to be compiled as C++."""
+        self.needs_cxx = draft.project.compiles_all_as_cuda
+        """Whether the C files are compiled as C++: because the original does so, or they use something else."""
 
     def flatten(self) -> None:
         project = self._draft.project

@@ -55,7 +55,7 @@ def _rewrite_project(job: ProjectJob, context: Context) -> tuple[Outcome, _Suppo
     portable = {unit.file.path for unit in draft.units if _has_qualifier_macro(draft, unit.file)}
     texts = [each.text for each in kept if each.text]
     in_c = draft.analysis(c_files.CFiles)
-    c_names = None if in_c.needs_cxx or job.project.compiles_all_as_cuda or not job.project.c_files else in_c.used
+    c_names = None if in_c.needs_cxx or not job.project.c_files else in_c.used
     headers.update([*c_files.library_headers(c_names), *c_files.SHARED] if c_names is not None else ())
     return outcome, _Support(headers, texts, draft.options, set(draft.program.files.macros), portable, c_names)
 

@@ -145,3 +145,9 @@ def test_a_linker_that_may_be_an_archiver_stays_one(syclify):
     makefile = f"{RECIPE}AR = g++\nlib: AR = ar\nout: a.o\n\t$(AR) $(ARFLAGS) -o out a.o\n"
     ported = syclify({"main.cu": "", "Makefile": makefile}).files["Makefile"]
     assert "\t$(if $(filter ar %-ar %/ar,$(AR)),$(AR),icpx $(SYCL_FLAGS)) $(ARFLAGS)" in ported
+
+
+def test_c_that_the_original_compiles_as_cuda_gets_the_names_of_cxx(syclify):
+    files = {"check.h": "#define OK(x) ((x) == cudaSuccess)\n", "main.cu": '#include "check.h"\n'}
+    files |= {"host.c": '#include "check.h"\n', "Makefile": f"{RECIPE}host.o: host.c\n\tnvcc -x cu -c host.c\n"}
+    assert "== xlate::success" in syclify(files).files["check.h"]
