@@ -55,6 +55,8 @@ class CFiles:
         project = self._draft.project
         read = project.reachable(set(project.c_files) - self._draft.job.cuda_units)
         units = [unit for unit in self._draft.units if unit.file.path in read]
+        if not any(unit.has_runtime for unit in units):
+            return  # C includes nothing of CUDA's, so only the files with kernels use these names
         for unit in units:
             for edit in unit.edits:
                 index, text = (

@@ -147,7 +147,8 @@ def test_a_linker_that_may_be_an_archiver_stays_one(syclify):
     assert "\t$(if $(filter ar %-ar %/ar,$(AR)),$(AR),icpx $(SYCL_FLAGS)) $(ARFLAGS)" in ported
 
 
-def test_c_that_the_original_compiles_as_cuda_gets_the_names_of_cxx(syclify):
-    files = {"check.h": "#define OK(x) ((x) == cudaSuccess)\n", "main.cu": '#include "check.h"\n'}
-    files |= {"host.c": '#include "check.h"\n', "Makefile": f"{RECIPE}host.o: host.c\n\tnvcc -x cu -c host.c\n"}
+@pytest.mark.parametrize(("include", "compiler"), [("#include <cuda_runtime.h>\n", "nvcc -x cu"), ("", "cc")])
+def test_a_header_that_c_reads_keeps_the_names_of_cxx_if_c_needs_no_others(include, compiler, syclify):
+    files = {"check.h": f"{include}#define OK(x) ((x) == cudaSuccess)\n", "main.cu": '#include "check.h"\n'}
+    files |= {"host.c": '#include "check.h"\n', "Makefile": f"{RECIPE}host.o: host.c\n\t{compiler} -c host.c\n"}
     assert "== xlate::success" in syclify(files).files["check.h"]
