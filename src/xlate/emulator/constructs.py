@@ -1,6 +1,7 @@
 """What kernels, launches and inline PTX become on the emulator. include/lowering.h has what the new text calls."""
 
 import re
+from collections.abc import Container
 
 from xlate.cpp.edits import Edit
 from xlate.cpp.syntax.asm import Asm
@@ -13,10 +14,19 @@ KERNEL_CLOSING = "; }); }"
 _EMU = "::xlate::emu::"
 
 
+def _body_head(named: Container[str]) -> str:
+    indices = ", ".join(f"const decltype(::{index}) {index if index in named else ''}" for index in INDICES)
+    return f"[&] {{ return [=]({indices}) mutable -> void "
+
+
+SECOND_BODY = "; }, " + _body_head(INDICES[1:])
+"""What goes between a kernel's body and the one that runs a whole block."""
+
+
 def kernel_opening(name: str, *, first: str = "", takes_indices: bool = False, is_alone: bool = False) -> str:
     """What goes before a kernel's body, so that it runs for every thread. `first` runs once before that."""
-    indices = ", ".join(f"const decltype(::{index}) {index if takes_indices else ''}" for index in INDICES)
-    return f'{{ {first}{_EMU}launch<{str(is_alone).lower()}>("{name}", [&] {{ return [=]({indices}) mutable -> void '
+    head = _body_head(INDICES if takes_indices else ())
+    return f'{{ {first}{_EMU}launch<{str(is_alone).lower()}>("{name}", {head}'
 
 
 def launch(tokens: Tokens, found: Launch) -> Edit:

@@ -2,9 +2,11 @@
 
 import functools
 import re
+from collections.abc import Container
 
 from xlate.cpp.model.reading.entities import Class, Function
 from xlate.cpp.syntax.expressions import Expression
+from xlate.cpp.syntax.statements import Statement
 from xlate.emulator.constructs import INDICES
 from xlate.emulator.unit import Unit, body_of, runs_unwritten
 
@@ -31,12 +33,13 @@ class Independence:
             isinstance(each, Function) or (isinstance(each, Class) and each.keyword != "enum") for each in inside
         )
 
-    def calls_nothing(self, kernel: Function) -> bool:
+    def calls_nothing(self, kernel: Function, apart_from: Container[Statement]) -> bool:
         """Whether a kernel calls only mathematical functions, which neither wait nor read the thread's index."""
         body = self._unit.program.body(kernel)
         return not self._has_implicit_calls and all(
             statement.kind != "unknown" and all(map(self._is_arithmetic, body.expressions(statement)))
             for statement in body.statements()
+            if statement not in apart_from
         )
 
     @functools.cached_property

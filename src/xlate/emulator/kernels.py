@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from xlate.base.ranges import Ranges
-from xlate.cpp.edits import Edit, insertion
+from xlate.cpp.edits import Edit, Inside, insertion
 from xlate.cpp.model.reading.entities import Function, Typed
 from xlate.cpp.syntax.names import name_end
 from xlate.emulator import constructs
 from xlate.emulator.independence import Independence
 from xlate.emulator.meetings import Meetings
+from xlate.emulator.stretches.rewrite import barriers_of, body_for_block
 from xlate.emulator.unit import Unit, body_of, parameter_words
 
 _BY_ADDRESS = re.compile(r"(cuda|hip)(Launch(Cooperative)?Kernel(ExC?)?|KernelNodeParams)\b")
@@ -31,16 +32,23 @@ class Kernels:
         if not all(map(declared.holds, self._tokens.find_all("__global__"))):
             raise ValueError("a kernel's declaration is not understood")
 
-    def openings(self, meetings: Meetings) -> Iterator[Edit]:
+    def openings(self, meetings: Meetings, *, in_stretches: bool) -> Iterator[Edit]:
+        """With `in_stretches`, a kernel that allows it gets a second body, which runs a whole block."""
         independence = Independence(self._unit)
         for kernel in self._kernels:
             takes_indices = independence.can_pass_indices(kernel)
-            alone = (
-                takes_indices and not meetings.of_lanes.any_in(body_of(kernel)) and independence.calls_nothing(kernel)
+            body = body_of(kernel)
+            barriers = barriers_of(self._unit, kernel)
+            only_computes = (
+                takes_indices and not meetings.of_lanes.any_in(body) and independence.calls_nothing(kernel, barriers)
             )
             use = f"(void){self._registration(kernel)}; " if self._registers_inside(kernel) else ""
-            opening = constructs.kernel_opening(kernel.name, first=use, takes_indices=takes_indices, is_alone=alone)
-            yield insertion(self._tokens.start[body_of(kernel)[0]], opening, _RULE)
+            is_alone = only_computes and not barriers
+            opening = constructs.kernel_opening(kernel.name, first=use, takes_indices=takes_indices, is_alone=is_alone)
+            yield insertion(self._tokens.start[body[0]], opening, _RULE)
+            if only_computes and barriers and in_stretches and (parts := body_for_block(self._unit, kernel, barriers)):
+                extent = self._tokens.extent(body)
+                yield Edit(*extent, (Inside(*extent), constructs.SECOND_BODY, *parts), _RULE, encloses=True)
 
     def closings(self) -> Iterator[Edit]:
         for kernel in self._kernels:

@@ -84,7 +84,8 @@ class _Lowering:
         self._on_device = Ranges((each.signature.parameters[1], body_of(each)[1]) for each in unit.device_functions)
         kernels, meetings = Kernels(unit, is_module), Meetings(unit, hip, lockstep)
         stores = instrumentation.visible_stores(unit) if checked else ()
-        self.edits = [*stores, *kernels.openings(meetings), *mark_places(unit, meetings), *kernels.closings()]
+        openings = kernels.openings(meetings, in_stretches=not checked)
+        self.edits = [*stores, *openings, *mark_places(unit, meetings), *kernels.closings()]
         self._device_calls(hip)
         self._launches()
         self._late_alignments()

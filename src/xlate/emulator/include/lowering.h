@@ -2,6 +2,7 @@
 #ifndef XLATE_EMU_LOWERING_H
 #define XLATE_EMU_LOWERING_H
 
+#include "stretches.h"
 #include "vectors.h"
 
 namespace xlate {
@@ -33,13 +34,33 @@ void run_threads(const void *arguments) {
       }
 }
 
+// For a body that runs all of the block's threads itself.
+template <class Body>
+void run_whole_block(const void *arguments) {
+  alignas(Body) char copy[sizeof(Body)];
+  __builtin_memcpy(copy, arguments, sizeof(Body));
+  (*reinterpret_cast<Body *>(copy))(threadIdx, blockIdx, blockDim, gridDim);
+}
+
 // `capture` returns the kernel's body as a lambda that holds the arguments.
-template <bool Alone, class Capture>
-void launch(const char *name, Capture capture) {
+template <class Capture>
+void launch_body(const char *name, Capture capture, void (*run)(const void *)) {
   using Body = decltype(capture());
   alignas(Body) char storage[sizeof(Body)];
   const Body *body = new (storage) Body(capture());
-  launch(Kernel{name, run_threads<Body, Alone>, body, sizeof(Body), warpSize, XL_OR(227, 64) << 10});
+  launch(Kernel{name, run, body, sizeof(Body), warpSize, XL_OR(227, 64) << 10});
+}
+
+template <bool Alone, class Capture>
+void launch(const char *name, Capture capture) {
+  launch_body(name, capture, run_threads<decltype(capture()), Alone>);
+}
+
+// Stretches also end where a loop or a branch does, which may hide a missing barrier. The adverse schedule must not.
+template <bool Alone, class ForThread, class ForBlock>
+void launch(const char *name, ForThread for_thread, ForBlock for_block) {
+  if (is_adverse()) return launch<Alone>(name, for_thread);
+  launch_body(name, for_block, run_whole_block<decltype(for_block())>);
 }
 
 template <class... Parameters, size_t... Places>

@@ -44,6 +44,8 @@ void reset_errors();
 
 // ---- Device code ----
 
+constexpr unsigned max_block_threads = 1024;
+
 struct Index {
   unsigned x, y, z;
   // As in AMD's headers, to dim3 alone.
@@ -149,7 +151,7 @@ struct Kernel {
   size_t argument_bytes;
   unsigned lanes;
   size_t shared_limit;
-  unsigned thread_limit = 1024;
+  unsigned thread_limit = max_block_threads;
   bool in_lockstep = false;
   // For a module's kernel: what runs the whole grid.
   void (*run_elsewhere)(const void *arguments, const Configuration &configuration) = nullptr;

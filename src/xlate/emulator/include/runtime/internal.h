@@ -7,7 +7,6 @@
 
 namespace xlate::emu {
 
-constexpr unsigned max_block_threads = 1024;
 constexpr size_t max_shared_bytes = 227 << 10;
 
 // With XLATE_EMU_SEED set to other than 0, blocks and atomics come in an order that the seed decides.
