@@ -1,7 +1,7 @@
 """One program, and all that the model can say about it. Each answer is worked out when it is first asked for."""
 
 import functools
-from collections.abc import Callable, Collection, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,11 +19,10 @@ from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.model.spaces import Spaces
 from xlate.cpp.model.templates import Templates
 from xlate.cpp.model.types import Types
-from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.names import KEYWORDS, QUALIFIERS
 from xlate.cpp.syntax.shapes import may_declare
 from xlate.cpp.syntax.standard import STANDARD_FUNCTIONS, STANDARD_MACROS
-from xlate.cpp.tokens import END, Tokens, is_identifier
+from xlate.cpp.tokens import Tokens, is_identifier
 
 
 class Program:
@@ -87,23 +86,9 @@ class Program:
                         found[entity] = None
         return list(found)
 
-    def declared_with(self, file: SourceFile, index: int) -> list[Typed | Function]:
+    def declared_with(self, file: SourceFile, index: int) -> Sequence[Typed | Function]:
         """What a declaration introduces, given a token of it that comes before its first name."""
-        outline, tokens, place = self.files.outline(file), file.tokens, index
-        while tokens.at(place) not in ("", ";", END):
-            entity = outline.declared_at(place)
-            if isinstance(entity, Typed | Function) and (declaration := entity.declaration):
-                if declaration.first > index:
-                    break
-                named = (name for each in declaration.declarators for name in each.bindings or [each.name])
-                declared = (outline.declared_at(name) for name in named if name != UNNAMED)
-                return [each for each in declared if isinstance(each, Typed | Function)]
-            if directive := tokens.directive_at(place):
-                place = directive.last
-            elif tokens.text[place] == "{":
-                place = tokens.closer(place) or place
-            place += 1
-        return []
+        return self.files.outline(file).declared_with(index)
 
     def entities(self, file: SourceFile, reads: Callable[[Routine], bool]) -> Iterator[Entity]:
         """All that a file declares, in dead code too. Only the bodies that `reads` accepts are looked into."""

@@ -18,11 +18,12 @@ from xlate.cpp.model.reading.entities import (
     Typed,
 )
 from xlate.cpp.model.reading.source import SourceFile
+from xlate.cpp.syntax.declarations import UNNAMED
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import Expression, parse_expression
 from xlate.cpp.syntax.macro_roles import Roles
 from xlate.cpp.syntax.names import QUALIFIERS
-from xlate.cpp.tokens import Span
+from xlate.cpp.tokens import END, Span
 
 _SPAN = attrgetter("span")
 
@@ -38,6 +39,7 @@ class Outline:
         self._bodies: dict[Routine, Body] = {}
         self._trees: dict[Span, Expression] = {}
         self._members: dict[int, Expression] = {}
+        self.declared_with = functools.cache(self._declared_with)
         self._recent: tuple[Scope, int, int] | None = None
         """Questions come about one token after another, so the last answer of `_descend` mostly serves again."""
 
@@ -103,6 +105,23 @@ class Outline:
         """The entity whose declaration has its name at this token."""
         self.scope_at(index)
         return self._declarer.by_token.get(index)
+
+    def _declared_with(self, index: int) -> Sequence[Typed | Function]:
+        tokens, place = self.file.tokens, index
+        while tokens.at(place) not in ("", ";", END):
+            entity = self.declared_at(place)
+            if isinstance(entity, Typed | Function) and (declaration := entity.declaration):
+                if declaration.first > index:
+                    break
+                named = (name for each in declaration.declarators for name in each.bindings or [each.name])
+                declared = (self.declared_at(name) for name in named if name != UNNAMED)
+                return [each for each in declared if isinstance(each, Typed | Function)]
+            if directive := tokens.directive_at(place):
+                place = directive.last
+            elif tokens.text[place] == "{":
+                place = tokens.closer(place) or place
+            place += 1
+        return []
 
     def outer(self, name: str) -> Sequence[Entity]:
         """All that have this name, of those in namespaces and classes. Local ones may be among them."""

@@ -9,7 +9,7 @@ from xlate.base.ranges import Ranges
 from xlate.cpp.model.program import Program
 from xlate.cpp.syntax.directives import Macro
 from xlate.cpp.syntax.expressions import ASSIGNMENTS
-from xlate.cpp.syntax.names import closes_angles, ends_operand, is_name
+from xlate.cpp.syntax.names import FUNDAMENTAL, closes_angles, ends_operand, is_name
 from xlate.cpp.syntax.shapes import device_bodies
 from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 from xlate.porting.passes.argument_order.footprints import STEPS, Footprints
@@ -17,7 +17,7 @@ from xlate.porting.passes.argument_order.footprints import STEPS, Footprints
 _ARITHMETIC = frozenset("+ - * / % & | ^ == !=".split())
 _SEQUENCING = frozenset("&& || ? : << >> , ; return else".split()) | ASSIGNMENTS
 _PUNCTUATION = _ARITHMETIC | _SEQUENCING | {"(", "[", "{"}
-_BEFORE_STATEMENT = frozenset({"void", "define", "else", ";", "{", "}"})
+_BEFORE_STATEMENT = frozenset({*FUNDAMENTAL, "define", "else", ";", "{", "}"})
 _HEADS = frozenset("if while for switch".split())
 
 
