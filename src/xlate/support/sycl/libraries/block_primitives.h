@@ -195,7 +195,7 @@ struct BlockExchange : detail::collective<detail::cells<T, Width * Height * Dept
 
 namespace detail {
 
-// Each key's place is the number of keys that go before it, which takes time in the square of the tile's size.
+// A stable merge sort. A thread keeps its keys, and follows their places as sorted runs are merged in pairs.
 template <class Key, int Threads, int Items, class Value>
 struct sorter : collective<cells<std::aligned_union_t<0, Key, Value>, Threads * Items>> {
   using collective<cells<std::aligned_union_t<0, Key, Value>, Threads * Items>>::collective;
@@ -206,25 +206,43 @@ struct sorter : collective<cells<std::aligned_union_t<0, Key, Value>, Threads * 
   void sort(Less less, int valid, bool stripes, Key (&keys)[Items], Values &...values) {
     Key *all = reinterpret_cast<Key *>(&this->shared[0]);
     const arrangement own = blocked(this->place, Items);
-    store(own, all, keys);
-    barrier();
-    int ranks[Items] = {};
+    const int end = sycl::min(valid, Threads * Items);
+    int ranks[Items];
     for (int i = 0; i < Items; ++i) {
-      for (int other = 0; other < sycl::min(valid, Threads * Items); ++other)
-        ranks[i] += other < own[i] ? !less(keys[i], all[other]) : bool(less(all[other], keys[i]));
-      if (own[i] >= valid) ranks[i] = own[i];
+      ranks[i] = own[i] < end ? own[0] : own[i];
+      for (int other = 0; other < Items; ++other)
+        if (own[i] < end && own[other] < end && other != i) ranks[i] += precedes(less, keys[other], keys[i], other < i);
+    }
+    for (int length = Items; length < Threads * Items; length *= 2) {
+      for (int i = 0; i < Items; ++i) all[ranks[i]] = keys[i];
+      barrier();
+      const int run = own[0] / length, partner = (run ^ 1) * length;
+      const bool is_second = run % 2;
+      for (int i = 0; i < Items && own[i] < end; ++i) {
+        int low = partner, high = sycl::min(partner + length, end);
+        while (low < high) {
+          const int middle = (low + high) / 2;
+          precedes(less, all[middle], keys[i], is_second) ? low = middle + 1 : high = middle;
+        }
+        ranks[i] += low - partner - (is_second ? length : 0);
+      }
+      barrier();
     }
     const arrangement to = stripes ? striped(this->place, Threads) : own;
     move(keys, ranks, to), (move(values, ranks, to), ...);
-    barrier();
+  }
+  // Of two equal keys, the one that came first stays first.
+  template <class Less>
+  static bool precedes(Less &less, Key &one, Key &other, bool came_first) {
+    return came_first ? !less(other, one) : bool(less(one, other));
   }
   template <class T>
   void move(T (&items)[Items], const int (&ranks)[Items], arrangement to) {
     T *all = reinterpret_cast<T *>(&this->shared[0]);
-    barrier();
     for (int i = 0; i < Items; ++i) all[ranks[i]] = items[i];
     barrier();
     load(to, all, items);
+    barrier();
   }
 };
 
