@@ -25,11 +25,12 @@ def _packages(language: str) -> list[str]:
 def variables(toolchain: Toolchain, root: Path) -> dict[str, str]:
     language = toolchain.kind.language
     if toolchain.name == "cuda-nvcc":
-        searched = (os.environ.get(name) for name in ("CMAKE_LIBRARY_PATH", "LIBRARY_PATH"))
+        # CMake is to find the driver where the linker would, and math libraries that lie outside the toolkit.
+        searched = (*map(os.environ.get, ("CMAKE_LIBRARY_PATH", "LIBRARY_PATH")), *toolchain.runtime_dirs)
         return {
             "CUDACXX": str(root / "bin/nvcc"),
             "CUDAARCHS": "90",  # the wrapper puts the toolchain's in its place
-            "CMAKE_LIBRARY_PATH": os.pathsep.join(filter(None, searched)),  # it finds the driver where the linker would
+            "CMAKE_LIBRARY_PATH": os.pathsep.join(filter(None, searched)),
         }
     if _is_known_to_cmake(toolchain):
         return {"HIP_ARCH": toolchain.arch} if language == "hip" else {}
