@@ -20,7 +20,8 @@ PORTED = sorted({*PROGRAMS, "autoconf-project", "cmake-project"} - set(NOT_AS_SY
 NEED_FP64 = set(
     """
     atomics device-printf-assert inactive-branches intrinsic-sweep math-libraries math-sweep random-numbers
-    rounding-intrinsics shared-dynamic stream version-guards warp-operations
+    rounding-intrinsics shared-dynamic stream version-guards warp-operations barrier-objects class-hierarchies
+    linear-algebra matrix-shapes recursive-generator small-numbers sparse-algebra thrust-stencils
     """.split()
 )
 MATH = """
@@ -70,7 +71,7 @@ def without_host_code(tmp_path_factory):
     return {"XLATE_ICPX": f"{find.toolchain('sycl-dpcpp').compiler[0]} {flags}"}
 
 
-@pytest.mark.parametrize("name", sampled(PORTED, ["warp-ballot"]))
+@pytest.mark.parametrize("name", sampled(PORTED, ["warp-ballot", "deep-calls"]))
 def test_the_corpus_compiles(name, tmp_path, without_host_code):
     """One run of the front end serves all three. ocloc stops at the first that fails, so dg2 comes last."""
     needs_host = name not in PROGRAMS or any(corpus(name).glob("*.c"))  # for configuring, or for C

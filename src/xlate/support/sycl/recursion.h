@@ -11,7 +11,10 @@
 #endif
 
 // Inlined, the instances of a function that calls itself twice would double at each depth.
-#ifdef __SYCL_DEVICE_ONLY__
+// Intel's GPU compiler also follows every way through them, unless they are called with a stack.
+#if defined(__SYCL_DEVICE_ONLY__) && defined(__SPIR__)
+#define XLATE_RECURSIVE __attribute__((noinline, annotate("igc-force-stackcall")))
+#elif defined(__SYCL_DEVICE_ONLY__)
 #define XLATE_RECURSIVE __attribute__((noinline))
 #else
 #define XLATE_RECURSIVE
