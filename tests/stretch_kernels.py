@@ -39,6 +39,9 @@ IN_STRETCHES = {
     "jumps inside a stretch": "for (int i = 0;; ++i) { switch (i) { case 0: continue; default: break; }"
     "s[t] += i; break; }",
     "dynamic shared memory": "extern __shared__ int more[]; more[63 - t] = t; __syncthreads(); s[t] = more[t];",
+    "qualified pointer": "const int *const __restrict__ p = s + t; __syncthreads(); s[t] = *p + 1;",
+    "literals": "float v = 0x1p-2f * 1'000 + 1e+1f + L'a' + u8\"b\"[0] + .5; __syncthreads(); s[t] = (int)v >> 1;",
+    "unusual parameters": "out += t; __syncthreads(); out -= t; pair.*&Pair::a = t; __syncthreads(); s[t] = pair.a;",
     "local type": "typedef short Small; using Big = long; Small v = t; __syncthreads(); Big w = v; s[t] = w;",
 }
 ON_FIBERS = {
@@ -53,6 +56,7 @@ ON_FIBERS = {
     "reference": "int &r = s[t]; __syncthreads(); r += 1;",
     "hidden reference": "Place r = s[t]; __syncthreads(); r += 1;",
     "constant beside a variable": "const int size = 2, v = t; int a[size]; a[1] = v; __syncthreads(); s[t] = a[1];",
+    "constant in braces": "const int size{2}; __syncthreads(); std::array<int, size> a = {{t, 1}}; s[t] = a[1];",
     "size from the values": "int a[] = {t, 1}; __syncthreads(); s[t] = a[0] + a[1];",
     "shared in a branch": "if (t == 0) { __shared__ int one; one = 1; s[0] = one; } __syncthreads();",
     "barrier with a result": "s[t] += __syncthreads_count(t % 2);",
@@ -61,5 +65,5 @@ ON_FIBERS = {
 
 
 def kernel(name, body):
-    head = f"__global__ void {name}(int *out, int n, Pair pair)"
+    head = f"__global__ void {name}(int *__restrict__ out, int n, Pair pair)"
     return f"{head} {{\n{OPENING}\n{body}\nout[blockIdx.x * 64 + t] = s[t]; }}\n"

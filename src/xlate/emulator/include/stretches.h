@@ -12,7 +12,8 @@ template <class T>
 class Kept {
  public:
   explicit Kept(decltype(::blockDim) size)
-      : count_(size_t(size.x) * size.y * size.z), copies_(aligned_alloc(alignof(T), count_ * sizeof(T))) {
+      : count_(size_t(size.x) * size.y * size.z),
+        copies_(static_cast<Copy *>(aligned_alloc(alignof(Copy), count_ * sizeof(Copy)))) {
     if (!copies_) fatal("no memory for a block's local variables");
   }
   Kept(decltype(::blockDim) size, const T &value) : Kept(size) {
@@ -21,15 +22,19 @@ class Kept {
   Kept(const Kept &) = delete;
   ~Kept() { free(copies_); }
 
-  T &operator[](size_t rank) const { return static_cast<T *>(copies_)[rank]; }
+  T &operator[](size_t rank) const { return copies_[rank].value; }
   T &set(size_t rank, const T &value) const {
-    __builtin_memcpy(static_cast<char *>(copies_) + rank * sizeof(T), (const void *)&value, sizeof(T));
+    __builtin_memcpy(static_cast<void *>(copies_ + rank), (const void *)&value, sizeof(T));
     return (*this)[rank];
   }
 
  private:
+  // g++ 12 cannot cast to a pointer to a `__restrict__` pointer.
+  struct Copy {
+    T value;
+  };
   const size_t count_;
-  void *const copies_;
+  Copy *const copies_;
 };
 
 // The threads of a block, of a kernel in which they `MayReturn` before its end.

@@ -46,16 +46,13 @@ class CommonValues:
         # A declaration stays whole, and its values can only name what is declared before them.
         for group in sorted(groups, key=lambda each: each[0].token):
             self.variables.update(group)
-            if not all(each not in changed and self.starts_common(each) for each in group):
+            if not all(each not in changed and self._starts_common(each) for each in group):
                 self.variables.difference_update(group)
 
-    def starts_common(self, variable: Variable) -> bool:
+    def _starts_common(self, variable: Variable) -> bool:
         span, declarator = variable.initializer, variable.declarator
-        if (
-            declarator.dimensions
-            or declarator.is_reference
-            or not self.names_only_common(variable.declaration.specifiers)
-        ):
+        has_common_type = self.names_only_common(variable.declaration.specifiers)
+        if declarator.dimensions or declarator.is_reference or not has_common_type:
             return False
         if span is None:
             return variable.range is None and _is_number(self._unit.program.types.of(variable))

@@ -52,7 +52,12 @@ class _Writer:
         self._common = CommonValues(unit, kernel, self._frame)
 
     def _text(self, span: Span) -> str:
-        return " ".join(self._unit.words(span)) + " "
+        """Some tokens, with a blank for each gap. A `return` can only be in a stretch, whose lambda has a result."""
+        tokens, pieces = self._unit.tokens, []
+        for index in range(*span):
+            pieces.append("return false" if tokens.text[index] == "return" else tokens.text[index])
+            pieces.append(" " if index + 1 == span[1] or tokens.end(index) < tokens.start[index + 1] else "")
+        return "".join(pieces)
 
     def _names(self, span: Span) -> set[str]:
         return {self._unit.tokens.text[index] for index in names_in(self._unit, span)}
@@ -126,11 +131,12 @@ class _Writer:
         before, after = (declarator.span[0], variable.token), (variable.token + 1, declarator.span[1])
         _require(variable.name and not declarator.is_reference and not self._common.may_be_reference(specifiers))
         _require(all(_NOT_IN_TYPEDEF.isdisjoint(self._unit.words(each)) for each in (specifiers, before, after)))
-        _require("[ ]" not in self._text(after) and self._common.names_only_common(after))
+        _require(self._unit.words(after)[:2] != ["[", "]"] and self._common.names_only_common(after))
         _require(self._common.names_only_common(specifiers))
         _require(variable.name not in self._names((declarator.span[1], declarator.stop)))
         # A copy cannot stand where the language wants a constant.
-        _require(not ("const" in variable.words and self._common.starts_common(variable)))
+        if "const" in variable.words and variable.initializer and not (declarator.dimensions or declarator.pointers):
+            _require(not self._common.holds(self._body.expression(variable.initializer)))
         typedef = f"typedef {self._text(specifiers)}{self._text(before)}{_type(variable)} {self._text(after)};"
         return f"{typedef} {_EMU}Kept<{_type(variable)}> {_store(variable)}(blockDim); "
 
@@ -144,18 +150,13 @@ class _Writer:
 
     def _in_stretch(self, statement: Statement, lasting: Sequence[Variable]) -> str:
         _require(self._stays_inside(statement))
-        _require(
-            not any(
-                is_stored_once(each) and "constexpr" not in each.words
-                for one in statement.walk()
-                for each in self._body.declared_by(one)
-            )
-        )
+        inner = (each for one in statement.walk() for each in self._body.declared_by(one))
+        _require(all("constexpr" in each.words for each in inner if is_stored_once(each)))
         if (declared := self._declared(statement)) and declared[0] in lasting:
             return "".join(map(self._first_value, declared))
         words = self._unit.words(statement.span)
         _require(all(after == ";" for word, after in itertools.pairwise(words) if word == "return"))
-        return " ".join("return false" if word == "return" else word for word in words) + " "
+        return self._text(statement.span)
 
     def _first_value(self, variable: Variable) -> str:
         value, initializer = f"xlate_first{variable.token}", (variable.declarator.span[1], variable.declarator.stop)
