@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import pytest
 from xlate.checking.text.compare import Expectation
 from xlate.checking.text.output import read_lines
 from xlate.checking.variation import Runs, Tolerance
+from xlate.emulator.lowering import Options, lower
 from xlate.project.config import Settings
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -132,6 +134,12 @@ class Ported:
         lines = self.files["main.cu" if "main.cu" in self.files else "main.cpp"].splitlines(True)
         added = ("#include <hip/hip_runtime.h>", '#include "xlate_support/')
         return "".join(line for line in lines if not line.startswith(added))
+
+
+def lowered(source, device=None, **options):
+    """The sources have CUDA's qualifiers, in whose place the emulator's headers leave marks."""
+    texts = [text and re.sub("__(global|device|host|shared)__", r"__xlate_\1__", text) for text in (source, device)]
+    return lower(*texts, Options(**options))
 
 
 def tiny(name, before="", result="value"):

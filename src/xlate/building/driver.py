@@ -16,7 +16,7 @@ import msgspec
 
 from xlate.base import cache_entries
 from xlate.base.locations import PACKAGE, cache_dir, locked, product_fingerprint
-from xlate.building import environment, logs, resources
+from xlate.building import environment, logs
 from xlate.building.reads.inputs import Inputs, Survey
 from xlate.building.reads.witness import Witness
 from xlate.building.stage import Stage, is_program
@@ -91,9 +91,6 @@ class Build:
         )
         files = [self.directory / each.path for each in self.executables] or dict.fromkeys(found)
         return [path for path in files if is_program(path) and path.stat().st_mtime > 1]
-
-    def kernel_resources(self) -> list[resources.Resources]:
-        return resources.of_programs(self.programs()) if self.ok and not self.toolchain.emulated else []
 
 
 class _Stamp(msgspec.Struct, frozen=True):

@@ -16,6 +16,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
+from xlate.building.driver import Build
 from xlate.cpp.syntax.names import bare_name
 from xlate.toolchains import ocloc
 
@@ -41,6 +42,11 @@ class Resources:
     """For each block, without what a launch adds."""
 
 
+def of_build(built: Build) -> list[Resources]:
+    """Empty if it failed, or is for the CPU."""
+    return of_programs(built.programs()) if built.ok and not built.toolchain.emulated else []
+
+
 def of_programs(programs: Iterable[Path]) -> list[Resources]:
     """Empty where the code for the GPU is compressed, or is compiled only when the program starts."""
     found: list[Resources] = []
@@ -60,17 +66,19 @@ def of_programs(programs: Iterable[Path]) -> list[Resources]:
     return sorted(set(named), key=lambda each: (-each.spill_bytes, -each.registers, each.kernel, each.shared_bytes))
 
 
-def most(listed: Iterable[Resources], kernel: str) -> Resources | None:
-    """Of the overloads and instances with a bare name, the one that needs most."""
-    named = (each for each in listed if bare_name(each.kernel) == kernel)
-    return max(named, key=lambda each: (each.spill_bytes, each.registers), default=None)
+def most_by_name(listed: Iterable[Resources]) -> dict[str, Resources]:
+    """For each bare name, the one of its overloads and instances that needs most."""
+    named: dict[str, list[Resources]] = defaultdict(list)
+    for each in listed:
+        named[bare_name(each.kernel)].append(each)
+    return {name: max(group, key=lambda each: (each.spill_bytes, each.registers)) for name, group in named.items()}
 
 
 def new_spills(original: list[Resources], port: list[Resources]) -> Iterator[str]:
     """A line for each kernel that spills only in the port."""
-    for name in dict.fromkeys(bare_name(each.kernel) for each in port):
-        before, after = most(original, name), most(port, name)
-        if before and after and after.spill_bytes and not before.spill_bytes:
+    before = most_by_name(original)
+    for name, after in most_by_name(port).items():
+        if name in before and after.spill_bytes and not before[name].spill_bytes:
             yield f"`{name}` spills {after.spill_bytes} bytes a thread in the port, and none in the original"
 
 

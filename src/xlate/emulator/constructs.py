@@ -11,7 +11,7 @@ from xlate.rules import ptx
 
 INDICES = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 KERNEL_CLOSING = "; }); }"
-_EMU = "::xlate::emu::"
+EMU = "::xlate::emu::"
 
 
 def _body_head(named: Container[str]) -> str:
@@ -26,14 +26,14 @@ SECOND_BODY = "; }, " + _body_head(INDICES[1:])
 def kernel_opening(name: str, *, first: str = "", takes_indices: bool = False, is_alone: bool = False) -> str:
     """What goes before a kernel's body, so that it runs for every thread. `first` runs once before that."""
     head = _body_head(INDICES if takes_indices else ())
-    return f'{{ {first}{_EMU}launch<{str(is_alone).lower()}>("{name}", {head}'
+    return f'{{ {first}{EMU}launch<{str(is_alone).lower()}>("{name}", {head}'
 
 
 def launch(tokens: Tokens, found: Launch) -> Edit:
     assert found.arguments_end is not None
     stop = found.arguments_end + 1
     call = tokens.extent(found.callee), tokens.extent((found.closing[1], stop))
-    parts = f"({_EMU}configure(", *configuration_of(tokens, found), "), ", *call, ")"
+    parts = f"({EMU}configure(", *configuration_of(tokens, found), "), ", *call, ")"
     return Edit(*tokens.extent((found.callee[0], stop)), parts, "emulator")
 
 
@@ -42,5 +42,5 @@ def inline_ptx(tokens: Tokens, asm: Asm) -> Edit:
         parts = tuple(ptx.lower(tokens, asm, carry=ptx.CARRY).parts)
     except ptx.UnsupportedPtxError as error:
         reason = re.sub(r'["\\]', "", str(error))
-        parts = (f'{_EMU}fatal("%s", "inline PTX is not supported because of {reason}")',)
+        parts = (f'{EMU}fatal("%s", "inline PTX is not supported because of {reason}")',)
     return Edit(*tokens.extent(asm.span), parts, "emulator")

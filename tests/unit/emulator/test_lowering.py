@@ -3,14 +3,9 @@
 import re
 
 import pytest
+from helpers import lowered
 
 from xlate.emulator.lowering import Options, lower
-
-
-def lowered(source, device=None, *, lockstep=False):
-    """The sources have CUDA's qualifiers, in whose place the emulator's headers leave marks."""
-    texts = [text and re.sub("__(global|device|host|shared)__", r"__xlate_\1__", text) for text in (source, device)]
-    return lower(*texts, Options(lockstep=lockstep))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from xlate.base.errors import BrokenEnvironmentError
 from xlate.base.locations import locked
 from xlate.building.driver import Build, build, scratch_dir
 from xlate.building.reads.witness import Witness
+from xlate.building.resources import of_build
 from xlate.checking.result import ConcludedError, Side, Verdict
 from xlate.checking.running import canary
 from xlate.checking.running.device_access import DeviceAccess
@@ -184,7 +185,7 @@ class Workshop:
                 why = f"the {toolchain.name} build fails with probes: {failed.first_error[:200]}"
                 built = seeded if (seeded := attempt(Instrumentation.SEEDS)).ok else built
         side.build_seconds, side.directory, side.build_log = built.seconds, str(built.directory), str(built.log_file)
-        side.resources = built.kernel_resources()
+        side.resources = of_build(built)
         return built, why
 
 

@@ -7,7 +7,7 @@ import click
 
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.building.driver import Build, build
-from xlate.building.resources import Resources, new_spills
+from xlate.building.resources import Resources, new_spills, of_build
 from xlate.checking.running import canary
 from xlate.cli import options
 from xlate.project import config, projects
@@ -54,7 +54,7 @@ def command(
             if result.ok:
                 click.echo("\n".join(map(str, result.programs() or [result.directory])))
                 if shows_resources or before is not None:
-                    _show_resources(result.kernel_resources(), before or [])
+                    _show_resources(of_build(result), before or [])
             else:
                 failed += 1
                 made = result.programs() if result.executables else []
@@ -76,7 +76,7 @@ def _resources_of_original(project: Path, config_file: Path | None) -> list[Reso
     built = build(project.resolve(), find.toolchain("cuda-nvcc"), config.load(project, config_file))
     if not built.ok:
         raise InputError(f"the original does not build: {built.first_error} (see {built.log_file})")
-    return built.kernel_resources()
+    return of_build(built)
 
 
 def _show_resources(found: list[Resources], original: list[Resources]) -> None:

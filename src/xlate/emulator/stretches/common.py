@@ -6,9 +6,8 @@ a block. A common variable starts with a common value, and changes only in the h
 
 from collections.abc import Iterator, Sequence
 
-from xlate.cpp.model.answers import Answer
 from xlate.cpp.model.reading.entities import Alias, Entity, Function, Variable
-from xlate.cpp.model.types import Type
+from xlate.cpp.model.types import is_number
 from xlate.cpp.syntax.expressions import Expression
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span, is_identifier
@@ -25,8 +24,8 @@ def is_stored_once(variable: Variable) -> bool:
 
 def names_in(unit: Unit, span: Span) -> list[int]:
     """The words among some tokens that are not members' names."""
-    text = unit.tokens.text
-    return [index for index in range(*span) if is_identifier(text[index]) and text[index - 1] not in (".", "->")]
+    words = (index for index in range(*span) if is_identifier(unit.tokens.text[index]))
+    return [index for index in words if not unit.program.names.is_member_access(unit.file, index)]
 
 
 class CommonValues:
@@ -55,7 +54,7 @@ class CommonValues:
         if declarator.dimensions or declarator.is_reference or not has_common_type:
             return False
         if span is None:
-            return variable.range is None and _is_number(self._unit.program.types.of(variable))
+            return variable.range is None and is_number(self._unit.program.types.of(variable))
         may_be_array = self._text[span[0]].startswith(("{", '"'))
         return not may_be_array and self.holds(self._body.expression(span))
 
@@ -109,7 +108,7 @@ class CommonValues:
             return place > 0
         if node.kind == "member" and self._text[node.children[0].span[1]] == ".":
             # A member that is an array gives its address.
-            return is_read and _is_number(self._unit.program.types.of_node(self._unit.file, node))
+            return is_read and is_number(self._unit.program.types.of_node(self._unit.file, node))
         if node.kind == "index":
             return place > 0 or self._is_pointer(node.children[0])
         if node.kind == "cast":
@@ -125,7 +124,3 @@ class CommonValues:
         return node.kind in ("binary", "cast") or any(
             isinstance(each, Variable) and each.declarator.pointers for each in meanings
         )
-
-
-def _is_number(types: Answer[Type]) -> bool:
-    return not types.is_open and all(each.is_number for each in types.candidates)

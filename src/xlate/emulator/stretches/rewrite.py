@@ -7,6 +7,7 @@ from xlate.cpp.edits import Part
 from xlate.cpp.model.reading.entities import Function, Variable
 from xlate.cpp.syntax.statements import LOOPS, Statement
 from xlate.cpp.tokens import Span
+from xlate.emulator.constructs import EMU
 from xlate.emulator.stretches.common import CommonValues, is_stored_once, names_in
 from xlate.emulator.unit import Unit
 
@@ -14,7 +15,6 @@ _BARRIER = ["__syncthreads", "(", ")", ";"]
 # In the new body they would mean something else, or lack the emulator's other changes.
 _NOT_MOVED = frozenset("goto volatile decltype __typeof__ __func__ __FUNCTION__ __PRETTY_FUNCTION__".split())
 _NOT_IN_TYPEDEF = frozenset({"auto", "register", "alignas", "__attribute__", "{"})
-_EMU = "::xlate::emu::"
 
 Kept = Mapping[str, Variable]
 """The variables in sight that have a copy for each thread, by name."""
@@ -67,9 +67,9 @@ class _Writer:
         _require("#xlate_system" not in self._unit.tokens.source_of(self._body.block.span))
         _require(not self._kernel.is_variadic)
         changed = [each for each in self._kernel.parameters if each not in self._common.variables]
-        yield f"{{ {_EMU}Threads<{str('return' in self._body.words).lower()}> xlate_threads(blockDim); "
+        yield f"{{ {EMU}Threads<{str('return' in self._body.words).lower()}> xlate_threads(blockDim); "
         for each in changed:
-            yield f"{_EMU}Kept<decltype({each.name})> {_store(each)}(blockDim, {each.name}); "
+            yield f"{EMU}Kept<decltype({each.name})> {_store(each)}(blockDim, {each.name}); "
         yield from self._sequence(self._body.block.children, {each.name: each for each in changed})
         yield "}"
 
@@ -138,7 +138,7 @@ class _Writer:
         if "const" in variable.words and variable.initializer and not (declarator.dimensions or declarator.pointers):
             _require(not self._common.holds(self._body.expression(variable.initializer)))
         typedef = f"typedef {self._text(specifiers)}{self._text(before)}{_type(variable)} {self._text(after)};"
-        return f"{typedef} {_EMU}Kept<{_type(variable)}> {_store(variable)}(blockDim); "
+        return f"{typedef} {EMU}Kept<{_type(variable)}> {_store(variable)}(blockDim); "
 
     def _stretch(self, statements: Sequence[Statement], kept: Kept, lasting: Sequence[Variable]) -> str:
         """A loop over the threads. Its lambda says whether the thread goes on."""
