@@ -12,7 +12,7 @@ from xlate.project import projects
 
 KINDS = ("operator", "index", "constant", "barrier", "copy size", "one element", "launch", "memset", "wait")
 _OPERATORS = {"+": "-", "-": "+", "*": "+", "+=": "-=", "-=": "+=", "<": "<=", ">=": ">", "^": "|", ">>": "<<"}
-_BARRIER = re.compile(r"__syncthreads\(\)|sycl::group_barrier\(xlate::work_group\(\)\)")
+_BARRIER = re.compile(r"__syncthreads\(\)|sycl::group_barrier\((xlate::work_group|\w+\.get_group)\(\)\)")
 _DROPPED = {
     "memset": re.compile(r"hipMemset(Async)?|xlate::memset(_async)?"),
     "wait": re.compile(r"hip(\w+Synchronize|StreamWaitEvent)|xlate::(\w+_synchronize|stream_wait_event)"),
@@ -97,11 +97,13 @@ def _dropped_calls(tokens: Tokens) -> Iterator[Place]:
             if pattern.fullmatch(name):
                 success = "hipSuccess" if name.startswith("hip") else "xlate::success"
                 yield kind, tokens.start[first], name, f"[](auto...) {{ return {success}; }}"
+        if tokens.at(index - 2) == "." and name in ("memset", "wait") and tokens.at(index - 4) in _STATEMENT_STARTS:
+            yield name, tokens.start[index - 3], "", "while (false) "
 
 
 def _in_copies(tokens: Tokens) -> Iterator[Place]:
     for index, text in enumerate(tokens.text):
-        is_copy = text in ("hipMemcpy", "hipMemcpyAsync") or (text == "memcpy" and tokens.at(index - 2) == "xlate")
+        is_copy = text in ("hipMemcpy", "hipMemcpyAsync") or (text == "memcpy" and tokens.at(index - 1) in ("::", "."))
         arguments, _ = (tokens.arguments(index + 1) if is_copy else None) or ([], 0)
         if len(arguments) >= 3:
             size = tokens.source_of(arguments[2])

@@ -10,6 +10,7 @@ from typing import Literal
 
 from xlate.base import process
 from xlate.base.errors import BrokenEnvironmentError, InputError
+from xlate.project.builds.flags import UNROLLING_AS_NVCC
 from xlate.toolchains import devices, ocloc
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import Device, Kind, Toolchain, vendor_of
@@ -19,7 +20,7 @@ _PORTABLE = "spir64"
 _INTEL_GPU = r"pvc(-vg)?|bmg(-g[23]1)?|dg2(-g1[012])?"
 _SELECTOR = "ONEAPI_DEVICE_SELECTOR"
 _VENDORS = {"cuda": "nvidia", "hip": "amd"}
-_TARGET_FLAG = re.compile(r"-fsycl-targets=.*|-Xsycl-target-backend(=.*)?|--(cuda-gpu|offload)-arch=.*")
+_TARGET_FLAG = re.compile(r"-fsycl-targets=.*|-Xsycl-target-(back|front)end(=.*)?|--(cuda-gpu|offload)-arch=.*")
 
 
 @functools.cache
@@ -115,6 +116,7 @@ def _target_flags(arch: str, toolkits: Sequence[Path], rocms: Sequence[Path]) ->
             "-Xsycl-target-backend",
             f"--cuda-gpu-arch={arch}",
             f"--cuda-path={toolkit}",
+            *UNROLLING_AS_NVCC,
         )
     if vendor == "amd":
         found = [f"--rocm-device-lib-path={path}" for path in rocms if path.is_dir()]
@@ -139,7 +141,7 @@ def command(toolchain: Toolchain, words: Sequence[str]) -> list[str]:
     """An icpx command line with the toolchain's target in place of its own."""
     kept: list[str] = []
     for before, word in zip(["", *words], words, strict=False):
-        if not (_TARGET_FLAG.fullmatch(word) or before.startswith("-Xsycl-target-backend")):
+        if not (_TARGET_FLAG.fullmatch(word) or before.startswith("-Xsycl-target-")):
             kept.append(word)
     if Path(toolchain.compiler[0]).name != "icpx":  # open DPC++ has clang's flags alone
         kept = [word.replace("-fp-model=", "-ffp-model=") for word in kept if not word.startswith("-no-intel-lib")]

@@ -213,7 +213,7 @@ def probed_call(tokens: Tokens, call: Span, name: str, probe: Probe, arguments: 
         stream = roles.get("stream")
         repeatable = stream and _STREAM_SIDE_EFFECTS.isdisjoint(tokens.text[slice(*stream)])
         return [around(f"XLATE_TRACE_LAUNCH(({label}), {spelled(tokens, stream) if stream and repeatable else 0}, ")]
-    if probe.roles[0] == "count":
+    if probe.roles[0] in ("count", "size"):
         edits = [around(f"XLATE_TRACE_ALLOCATION(op_{probe.operation}, ({_assigned_to(tokens, call[0])}), ")]
     elif probe.operation == "release":
         edits = []  # The probe of the argument does it all.

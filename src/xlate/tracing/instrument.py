@@ -101,6 +101,7 @@ class _Probes:
         program = self._program
         yield from calls.call_edits(program, file, self._language, self._aliases, has_all=self._has_all)
         if self._language == "sycl":
+            yield from plain_sycl.call_edits(program, file, is_port=True)
             launched = launches.sycl_edits(file.tokens)
         else:
             launched = launches.chevron_edits(program, file, self._chevron_macros)

@@ -1,4 +1,4 @@
-"""Probes for SYCL that does not use xlate's support headers: unified shared memory, and what queues are given to do."""
+"""Probes for SYCL's own calls: unified shared memory, and what queues are given to do."""
 
 from collections.abc import Iterator
 
@@ -24,8 +24,8 @@ _OF_QUEUES = {
 }
 
 
-def call_edits(program: Program, file: SourceFile) -> Iterator[tuple[int, list[Edit]]]:
-    """The token at which each call starts, with its edits."""
+def call_edits(program: Program, file: SourceFile, *, is_port: bool = False) -> Iterator[tuple[int, list[Edit]]]:
+    """The token at which each call starts, with its edits. In a port, they have to be the original's probes."""
     tokens = file.tokens
     for index in tokens.find_any(_FUNCTIONS):
         name, written = tokens.text[index], name_ending_at(tokens, index)
@@ -33,9 +33,14 @@ def call_edits(program: Program, file: SourceFile) -> Iterator[tuple[int, list[E
         call, arguments = whole_call(tokens, written.first, index)
         # The forms with more arguments take a device and a context. Without a scope, the queue finds the function.
         if len(arguments) == 2 and (not scope or scope in _NAMESPACES) and is_librarys(program, file, index):
-            yield call[0], probed_call(tokens, call, name, _FUNCTIONS[name], arguments)
+            probe = _FUNCTIONS[name]
+            if is_port and name == "malloc_device" and tokens.at(index + 1) == "(" and tokens.at(call[0] - 2) == "*":
+                # It counts bytes, and the cast before it tells of what.
+                call, probe = (tokens.partner(call[0] - 1) or call[0], call[1]), Probe("device", ("size", "-"))
+            yield call[0], probed_call(tokens, call, name, probe, arguments)
     for index in tokens.find_any(_OF_QUEUES):
-        if found := member_call(program, file, index, "queue"):
+        is_wanted = not is_port or tokens.text[index] in ("memcpy", "memset")
+        if is_wanted and (found := member_call(program, file, index, "queue")):
             queue, call, arguments = found
             name, extent = tokens.text[index], tokens.extent(queue)
             noted = Edit(*extent, ("XLATE_TRACE_AS(as_queue, ", extent, ")"), RULE)

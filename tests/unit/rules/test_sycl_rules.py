@@ -5,10 +5,15 @@ import re
 from xlate.base.locations import SUPPORT
 
 
-def test_vendor_extensions_are_named_in_one_header():
-    texts = {path.name: path.read_text() for part in ("sycl", "common") for path in (SUPPORT / part).rglob("*.h")}
-    vendors = re.compile(r"sycl::ext::|ext_oneapi|ext_intel|__nvvm|__NVPTX__|__AMDGCN__|__builtin_sycl")
-    assert [name for name, text in texts.items() if vendors.search(text)] == ["extensions.h"]
+def test_vendor_extensions_are_kept_together():
+    texts = {path: path.read_text() for part in ("sycl", "common") for path in (SUPPORT / part).rglob("*.h")}
+
+    def naming(pattern):
+        return {path.name for path, text in texts.items() if re.search(pattern, text)}
+
+    assert naming(r"sycl::ext::|sycl/ext/|ext_oneapi|ext_intel|__builtin_sycl") == {"extensions.h", "standard.h"}
+    assert naming("__NVPTX__|__AMDGCN__") == {"extensions.h", "dialect.h", "base.h"}
+    assert naming("__nvvm") <= {"extensions.h", *naming("XLATE_NVIDIA_ARCH")}
 
 
 def test_a_name_without_a_rule_is_unsupported(syclify):

@@ -122,6 +122,7 @@ inline double fused(double a, double b, double c) {
 
 #define XLATE_NARROW_WIDE double
 #define XLATE_NARROW_FUSED xlate::emu::fused
+#define XLATE_NARROW_FUSED_PAIRS(a, b, c) {xlate::emu::fused(a.x, b.x, c.x), xlate::emu::fused(a.y, b.y, c.y)}
 #define XLATE_NARROW_ATOMICS(One, Two) \
   XLATE_ATOMIC_AS(atomicAdd, One, old + value) XLATE_ATOMIC_AS(atomicAdd, Two, old + value)
 

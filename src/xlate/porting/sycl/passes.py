@@ -25,6 +25,9 @@ from xlate.porting.sycl.kernels.values import rewrite_kernel_values
 from xlate.porting.sycl.memory.heap import use_heap
 from xlate.porting.sycl.memory.variables import rewrite_variables
 from xlate.porting.sycl.memory.wide_copies import keep_copies_wide
+from xlate.porting.sycl.plain.atomics import use_atomic_ref
+from xlate.porting.sycl.plain.indices import use_nd_item
+from xlate.porting.sycl.plain.queue_calls import use_queue
 
 PASSES: list[Pass] = [
     pasted_names.settle_operands,
@@ -56,4 +59,7 @@ PASSES: list[Pass] = [
     collisions.rename_capturing_parameters,
     leftovers.report_leftovers,
     c_files.keep_c,
+    use_nd_item,
+    use_atomic_ref,
+    use_queue,
 ]

@@ -9,6 +9,11 @@
 #define XLATE_DEVICE XLATE_ON_DEVICE XLATE_INLINE
 #define XLATE_ANYWHERE XLATE_ON_HOST XLATE_ON_DEVICE XLATE_INLINE
 
+// Whether clang is compiling for one of NVIDIA's or AMD's GPUs.
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+#define XLATE_FOR_GPU 1
+#endif
+
 // A lane that only receives from a shuffle may pass a variable that it never set. Unless told, clang concludes that
 // the branch which sets it is always taken. It misreads the attribute in member functions, so those take a reference.
 #ifdef __clang__
@@ -21,6 +26,11 @@
 #ifndef XLATE_INTRINSIC
 #define XLATE_INTRINSIC(Result, name, parameters, arguments, ...) \
   XLATE_DEVICE Result XLATE_NAME(name) parameters { return __VA_ARGS__; }
+#endif
+
+// Where the dialect can call NVIDIA's libdevice, this statement returns what its function `__nv_name` does.
+#ifndef XLATE_TRY_LIBDEVICE
+#define XLATE_TRY_LIBDEVICE(Result, name, ...) static_cast<void>(0)
 #endif
 
 namespace xlate {

@@ -9,12 +9,17 @@ XLATE_BEGIN_INTRINSICS
 XLATE_DEVICE int XLATE_BUILTIN(clz)(int x) { return x ? __builtin_clz(x) : 32; }
 XLATE_DEVICE int XLATE_BUILTIN(clzll)(long long x) { return x ? __builtin_clzll(x) : 64; }
 XLATE_DEVICE unsigned long long XLATE_BUILTIN(brevll)(unsigned long long x) {
+  XLATE_TRY_LIBDEVICE(unsigned long long, brevll, x);
   x = (x >> 1 & 0x5555555555555555) | (x & 0x5555555555555555) << 1;
   x = (x >> 2 & 0x3333333333333333) | (x & 0x3333333333333333) << 2;
   return __builtin_bswap64((x >> 4 & 0x0f0f0f0f0f0f0f0f) | (x & 0x0f0f0f0f0f0f0f0f) << 4);
 }
-XLATE_DEVICE unsigned XLATE_BUILTIN(brev)(unsigned x) { return XLATE_BUILTIN(brevll)(x) >> 32; }
+XLATE_DEVICE unsigned XLATE_BUILTIN(brev)(unsigned x) {
+  XLATE_TRY_LIBDEVICE(unsigned, brev, x);
+  return XLATE_BUILTIN(brevll)(x) >> 32;
+}
 XLATE_DEVICE unsigned XLATE_BUILTIN(byte_perm)(unsigned x, unsigned y, unsigned selector) {
+  XLATE_TRY_LIBDEVICE(unsigned, byte_perm, x, y, selector);
   unsigned result = 0;
   for (int i = 0; i < 4; ++i)
     result |= unsigned(uint8_t((uint64_t(y) << 32 | x) >> 8 * (selector >> 4 * i & 7))) << 8 * i;
@@ -26,9 +31,11 @@ XLATE_DEVICE int XLATE_BUILTIN(mul24)(int x, int y) {
 XLATE_DEVICE int XLATE_BUILTIN(mulhi)(int x, int y) { return int64_t(x) * y >> 32; }
 XLATE_DEVICE unsigned XLATE_BUILTIN(umulhi)(unsigned x, unsigned y) { return uint64_t(x) * y >> 32; }
 XLATE_DEVICE unsigned XLATE_BUILTIN(sad)(int x, int y, unsigned sum) {
+  XLATE_TRY_LIBDEVICE(unsigned, sad, x, y, sum);
   return sum + (x > y ? unsigned(x) - y : unsigned(y) - x);
 }
 XLATE_DEVICE unsigned XLATE_BUILTIN(usad)(unsigned x, unsigned y, unsigned sum) {
+  XLATE_TRY_LIBDEVICE(unsigned, usad, x, y, sum);
   return sum + (x > y ? x - y : y - x);
 }
 XLATE_DEVICE unsigned XLATE_BUILTIN(funnelshift_lc)(unsigned low, unsigned high, unsigned n) {

@@ -24,9 +24,11 @@ XLATE_BEGIN_INTRINSICS
 
 #define XLATE_CONVERSIONS_WITH(Real, Integer, name, mode)                  \
   XLATE_DEVICE Integer XLATE_BUILTIN(Real##2##name##_##mode)(Real x) {     \
+    XLATE_TRY_LIBDEVICE(Integer, Real##2##name##_##mode, x);               \
     return xlate::rounding::to_integer<Integer>(x, xlate::rounding::mode); \
   }                                                                        \
   XLATE_DEVICE Real XLATE_BUILTIN(name##2##Real##_##mode)(Integer x) {     \
+    XLATE_TRY_LIBDEVICE(Real, name##2##Real##_##mode, x);                  \
     return xlate::rounding::to_real<Real>(x, xlate::rounding::mode);       \
   }
 #define XLATE_CONVERSIONS_OF(Real, mode)             \
@@ -38,6 +40,7 @@ XLATE_BEGIN_INTRINSICS
   XLATE_CONVERSIONS_OF(float, mode)                                   \
   XLATE_CONVERSIONS_OF(double, mode)                                  \
   XLATE_DEVICE float XLATE_BUILTIN(double2float_##mode)(double x) {   \
+    XLATE_TRY_LIBDEVICE(float, double2float_##mode, x);               \
     return xlate::rounding::to_real<float>(x, xlate::rounding::mode); \
   }
 XLATE_CONVERSIONS(rn)

@@ -63,8 +63,14 @@ inline double normcdfinv(double y) { return -::sqrt(2.0) * erfcinv(2 * y); }
 }  // namespace xlate
 
 #define XLATE_EXTRA_MATH(name)                                                              \
-  XLATE_ON_HOST inline double name(double x) { return xlate::math::name(x); }               \
-  XLATE_ON_HOST inline float name##f(float x) { return float(xlate::math::name(x)); }       \
+  XLATE_ON_HOST inline double name(double x) {                                              \
+    XLATE_TRY_LIBDEVICE(double, name, x);                                                   \
+    return xlate::math::name(x);                                                            \
+  }                                                                                         \
+  XLATE_ON_HOST inline float name##f(float x) {                                             \
+    XLATE_TRY_LIBDEVICE(float, name##f, x);                                                 \
+    return float(xlate::math::name(x));                                                     \
+  }                                                                                         \
   template <class T, typename std::enable_if<std::is_same<T, float>::value, int>::type = 0> \
   XLATE_ON_HOST inline float name(T x) {                                                    \
     return name##f(x);                                                                      \
@@ -85,7 +91,13 @@ XLATE_EXTRA_MATH(cospi)
 XLATE_EXTRA_MATH(rsqrt)
 #endif
 
-XLATE_ON_HOST inline void sincospi(double x, double *sine, double *cosine) { *sine = sinpi(x), *cosine = cospi(x); }
-XLATE_ON_HOST inline void sincospif(float x, float *sine, float *cosine) { *sine = sinpif(x), *cosine = cospif(x); }
+XLATE_ON_HOST inline void sincospi(double x, double *sine, double *cosine) {
+  XLATE_TRY_LIBDEVICE(void, sincospi, x, sine, cosine);
+  *sine = sinpi(x), *cosine = cospi(x);
+}
+XLATE_ON_HOST inline void sincospif(float x, float *sine, float *cosine) {
+  XLATE_TRY_LIBDEVICE(void, sincospif, x, sine, cosine);
+  *sine = sinpif(x), *cosine = cospif(x);
+}
 
 #endif  // XLATE_COMMON_EXTRA_MATH_H

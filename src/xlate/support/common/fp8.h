@@ -33,6 +33,16 @@ XLATE_ANYWHERE float real(formats::bfloat16_raw x) { return rounding::widened<8,
 template <class T>
 XLATE_ANYWHERE unsigned encoded(T value, Saturation saturation, Layout layout) {
   const bool is_e4m3 = layout == XLATE_FP8_CONSTANT(E4M3);
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 890
+  if (sizeof(real(value)) == sizeof(float) && saturation == XLATE_FP8_CONSTANT(SATFINITE)) {
+    unsigned short pair;
+    if (is_e4m3)
+      asm("cvt.rn.satfinite.e4m3x2.f32 %0, 0f00000000, %1;" : "=h"(pair) : "f"(float(real(value))));
+    else
+      asm("cvt.rn.satfinite.e5m2x2.f32 %0, 0f00000000, %1;" : "=h"(pair) : "f"(float(real(value))));
+    return pair;
+  }
+#endif
   const rounding::Narrowed made = is_e4m3 ? rounding::narrowed<4, 3>(real(value), rounding::rn)
                                           : rounding::narrowed<5, 2>(real(value), rounding::rn);
   if (made.is_nan) return 0x7f;
@@ -41,6 +51,11 @@ XLATE_ANYWHERE unsigned encoded(T value, Saturation saturation, Layout layout) {
 }
 
 XLATE_ANYWHERE float decoded(unsigned bits, Layout layout) {
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 890
+  unsigned halves = bits << 8;
+  if (layout == XLATE_FP8_CONSTANT(E4M3)) asm("cvt.rn.f16x2.e4m3x2 %0, %1;" : "=r"(halves) : "h"(uint16_t(bits)));
+  return float(bits_as<formats::half>(halves));
+#endif
   return layout == XLATE_FP8_CONSTANT(E4M3) ? rounding::widened<4, 3>(bits) : rounding::widened<5, 2>(bits);
 }
 

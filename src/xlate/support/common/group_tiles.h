@@ -23,6 +23,9 @@ class narrow_tile : public coalesced_group {
   XLATE_ON_DEVICE static constexpr unsigned size() { return Size; }
   XLATE_ON_DEVICE static constexpr unsigned num_threads() { return Size; }
   XLATE_ON_DEVICE static unsigned thread_rank() { return XLATE_WARP(lane_id)() & (Size - 1); }
+  XLATE_ON_DEVICE unsigned ballot(int predicate) const {
+    return XLATE_WARP(ballot_sync)(mask_, predicate) >> (XLATE_WARP(lane_id)() & -Size);
+  }
 
   template <class T>
   XLATE_ON_DEVICE T shfl(const T &value, int rank) const {

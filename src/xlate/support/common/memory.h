@@ -18,6 +18,22 @@ XLATE_DEVICE T load_fresh(const T *from) {
   return bits_as<T>(copy);
 }
 
+// From memory that the kernel does not write. NVIDIA's assembler may move such a load ahead of stores.
+template <class T>
+XLATE_DEVICE T load_unchanging(const T *from) {
+#if defined(XLATE_NVIDIA_ARCH) && !defined(XLATE_NVCC)
+  typedef int Four __attribute__((ext_vector_type(4)));
+  if constexpr (sizeof(T) == alignof(T) && std::is_trivially_default_constructible_v<T>) {
+    if constexpr (sizeof(T) == 1) return bits_as<T>(__nvvm_ldg_c(reinterpret_cast<const char *>(from)));
+    if constexpr (sizeof(T) == 2) return bits_as<T>(__nvvm_ldg_s(reinterpret_cast<const short *>(from)));
+    if constexpr (sizeof(T) == 4) return bits_as<T>(__nvvm_ldg_i(reinterpret_cast<const int *>(from)));
+    if constexpr (sizeof(T) == 8) return bits_as<T>(__nvvm_ldg_ll(reinterpret_cast<const long long *>(from)));
+    if constexpr (sizeof(T) == 16) return bits_as<T>(__nvvm_ldg_i4(reinterpret_cast<const Four *>(from)));
+  }
+#endif
+  return *from;
+}
+
 }  // namespace xlate
 
 #ifdef XLATE_NVCC
@@ -38,7 +54,7 @@ XLATE_DEVICE T load_fresh(const T *from) {
 
 XLATE_BEGIN_INTRINSICS
 
-XLATE_LOAD(ldg, *from)
+XLATE_LOAD(ldg, xlate::load_unchanging(from))
 XLATE_LOAD(ldca, *from)
 XLATE_LOAD(ldcs, *from)
 XLATE_LOAD(ldlu, *from)

@@ -40,6 +40,13 @@ XLATE_ANYWHERE Narrowed narrowed(Real x, Mode mode) {
 // The bits of `x` in a 16-bit format.
 template <int ExponentBits, class Real>
 XLATE_ANYWHERE unsigned short narrow(Real x, Mode mode) {
+  if (std::is_same<Real, float>::value && mode == rn) {
+    const uint32_t bits = bits_as<uint32_t>(x);
+    if (ExponentBits == 8) return x != x ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+#ifdef XLATE_FOR_GPU
+    return bits_as<unsigned short>(_Float16(x));
+#endif
+  }
   const Narrowed made = narrowed<ExponentBits, 15 - ExponentBits>(x, mode);
   const uint32_t infinity = ((1u << ExponentBits) - 1) << (15 - ExponentBits);
   const bool may_overflow = !made.is_finite || mode == rn || mode == (made.is_negative ? rd : ru);

@@ -1,5 +1,6 @@
 // The functions on half and bfloat16, for targets that have the types alone. The includer defines
-// XLATE_NARROW_WIDE, the type in which to compute functions, and XLATE_NARROW_FUSED, a fused multiply-add.
+// XLATE_NARROW_WIDE, the type in which to compute functions, and fused multiply-adds: XLATE_NARROW_FUSED for
+// numbers, and XLATE_NARROW_FUSED_PAIRS.
 #ifndef XLATE_COMMON_NARROW_FUNCTIONS_H
 #define XLATE_COMMON_NARROW_FUNCTIONS_H
 
@@ -33,6 +34,9 @@ XLATE_ANYWHERE unsigned mask(Pair results) {
   XLATE_NARROW_1(One, Two, h##name, h2##name, function(XLATE_NARROW_WIDE(a)))
 #define XLATE_NARROW_ARITHMETIC(One, Two, name, suffix, formula) \
   XLATE_NARROW_2(One, Two, XLATE_BUILTIN(h##name##suffix), XLATE_BUILTIN(h##name##2##suffix), formula)
+#define XLATE_NARROW_OPERATOR(One, Two, name, op)                    \
+  inline One XLATE_BUILTIN(h##name)(One a, One b) { return a op b; } \
+  inline Two XLATE_BUILTIN(h##name##2)(Two a, Two b) { return a op b; }
 #define XLATE_NARROW_SATURATED(One, Two, saturate)              \
   XLATE_NARROW_ARITHMETIC(One, Two, add, _sat, saturate(a + b)) \
   XLATE_NARROW_ARITHMETIC(One, Two, sub, _sat, saturate(a - b)) \
@@ -74,11 +78,12 @@ XLATE_ANYWHERE unsigned mask(Pair results) {
 
 // The functions that mean the same in CUDA and in HIP. `type` is the type as the functions' names spell it.
 #define XLATE_NARROW_FUNCTIONS(One, Two, type)                                                               \
-  XLATE_NARROW_ARITHMETIC(One, Two, add, , a + b)                                                            \
-  XLATE_NARROW_ARITHMETIC(One, Two, sub, , a - b)                                                            \
-  XLATE_NARROW_ARITHMETIC(One, Two, mul, , a *b)                                                             \
+  XLATE_NARROW_OPERATOR(One, Two, add, +)                                                                    \
+  XLATE_NARROW_OPERATOR(One, Two, sub, -)                                                                    \
+  XLATE_NARROW_OPERATOR(One, Two, mul, *)                                                                    \
   XLATE_NARROW_2(One, Two, XLATE_BUILTIN(hdiv), XLATE_BUILTIN(h2div), a / b)                                 \
-  XLATE_NARROW_3(One, Two, XLATE_BUILTIN(hfma), XLATE_BUILTIN(hfma2), XLATE_NARROW_FUSED(a, b, c))           \
+  inline One XLATE_BUILTIN(hfma)(One a, One b, One c) { return XLATE_NARROW_FUSED(a, b, c); }                \
+  inline Two XLATE_BUILTIN(hfma2)(Two a, Two b, Two c) { return XLATE_NARROW_FUSED_PAIRS(a, b, c); }         \
   XLATE_NARROW_1(One, Two, XLATE_BUILTIN(hneg), XLATE_BUILTIN(hneg2), -a)                                    \
   XLATE_NARROW_1(One, Two, XLATE_BUILTIN(habs), XLATE_BUILTIN(habs2), fabsf(a))                              \
   XLATE_NARROW_MATH(One, Two, sqrt, sqrt)                                                                    \

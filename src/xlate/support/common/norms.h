@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base.h"
+
 namespace xlate {
 namespace math {
 
@@ -33,19 +35,34 @@ T array_norm(int count, const T *values) {
 }  // namespace math
 }  // namespace xlate
 
-#define XLATE_NORMS(T, suffix)                                                               \
-  inline T norm3d##suffix(T a, T b, T c) { return T(xlate::math::norm(a, b, c, T(0))); }     \
-  inline T norm4d##suffix(T a, T b, T c, T d) { return T(xlate::math::norm(a, b, c, d)); }   \
-  inline T rnorm3d##suffix(T a, T b, T c) { return T(xlate::math::rnorm(a, b, c, T(0))); }   \
-  inline T rnorm4d##suffix(T a, T b, T c, T d) { return T(xlate::math::rnorm(a, b, c, d)); } \
-  inline T rhypot##suffix(T a, T b) { return T(xlate::math::rnorm(a, b, T(0), T(0))); }      \
-  template <class = void> /* so that a program's own wins */                                 \
-  T norm##suffix(int count, const T *values) {                                               \
-    return xlate::math::array_norm(count, values);                                           \
-  }                                                                                          \
-  template <class = void>                                                                    \
-  T rnorm##suffix(int count, const T *values) {                                              \
-    return 1 / xlate::math::array_norm(count, values);                                       \
+#define XLATE_NORMS(T, suffix)                               \
+  inline T norm3d##suffix(T a, T b, T c) {                   \
+    XLATE_TRY_LIBDEVICE(T, norm3d##suffix, a, b, c);         \
+    return T(xlate::math::norm(a, b, c, T(0)));              \
+  }                                                          \
+  inline T norm4d##suffix(T a, T b, T c, T d) {              \
+    XLATE_TRY_LIBDEVICE(T, norm4d##suffix, a, b, c, d);      \
+    return T(xlate::math::norm(a, b, c, d));                 \
+  }                                                          \
+  inline T rnorm3d##suffix(T a, T b, T c) {                  \
+    XLATE_TRY_LIBDEVICE(T, rnorm3d##suffix, a, b, c);        \
+    return T(xlate::math::rnorm(a, b, c, T(0)));             \
+  }                                                          \
+  inline T rnorm4d##suffix(T a, T b, T c, T d) {             \
+    XLATE_TRY_LIBDEVICE(T, rnorm4d##suffix, a, b, c, d);     \
+    return T(xlate::math::rnorm(a, b, c, d));                \
+  }                                                          \
+  inline T rhypot##suffix(T a, T b) {                        \
+    XLATE_TRY_LIBDEVICE(T, rhypot##suffix, a, b);            \
+    return T(xlate::math::rnorm(a, b, T(0), T(0)));          \
+  }                                                          \
+  template <class = void> /* so that a program's own wins */ \
+  T norm##suffix(int count, const T *values) {               \
+    return xlate::math::array_norm(count, values);           \
+  }                                                          \
+  template <class = void>                                    \
+  T rnorm##suffix(int count, const T *values) {              \
+    return 1 / xlate::math::array_norm(count, values);       \
   }
 XLATE_NORMS(float, f)
 XLATE_NORMS(double, )

@@ -31,6 +31,16 @@ XLATE_DEVICE unsigned each(unsigned x, unsigned y, Operation operation) {
 template <class LaneX, class LaneY>
 XLATE_DEVICE unsigned dot(unsigned x, unsigned y) {
   unsigned sum = 0;
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 610
+  if (std::is_same<LaneX, int8_t>::value) asm("dp4a.s32.s32 %0, %1, %2, 0;" : "=r"(sum) : "r"(x), "r"(y));
+  if (std::is_same<LaneX, uint8_t>::value) asm("dp4a.u32.u32 %0, %1, %2, 0;" : "=r"(sum) : "r"(x), "r"(y));
+  if (sizeof(LaneX) == 1) return sum;
+#elif defined(XLATE_FOR_GPU)
+#if __has_builtin(__builtin_amdgcn_sdot4) && __has_builtin(__builtin_amdgcn_udot4)
+  if (std::is_same<LaneX, int8_t>::value) return __builtin_amdgcn_sdot4(x, y, 0, false);
+  if (std::is_same<LaneX, uint8_t>::value) return __builtin_amdgcn_udot4(x, y, 0, false);
+#endif
+#endif
   for (int i = 0; i < int(4 / sizeof(LaneX)); ++i) sum += unsigned(lane<LaneX>(x, i) * lane<LaneY>(y, i));
   return sum;
 }

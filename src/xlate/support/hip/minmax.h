@@ -12,13 +12,13 @@
 
 #if defined(__clang__) && defined(__HIP__) && !defined(XLATE_EMU_LOWERING)
 // For two different types, clang's own templates compare doubles and return one. The attribute makes these win.
-#define XLATE_MIXED(name, wins)                                                                                  \
+#define XLATE_MIXED(name, choose)                                                                                \
   template <class A, class B, class T = xlate::arithmetic<A, B>, xlate::require<!std::is_same<A, B>::value> = 0> \
   __device__ constexpr T(name)(A a, B b) __attribute__((enable_if(true, ""))) {                                  \
-    return T(b) wins T(a) || a != a ? T(b) : T(a);                                                               \
+    return xlate::choose(T(a), T(b));                                                                            \
   }
-XLATE_MIXED(min, <)
-XLATE_MIXED(max, >)
+XLATE_MIXED(min, smaller_of)
+XLATE_MIXED(max, larger_of)
 #endif
 #endif
 

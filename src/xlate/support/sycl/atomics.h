@@ -69,8 +69,18 @@ XLATE_SCOPES(XLATE_FETCH, atomic_sub, unsigned, fetch_sub)
 XLATE_SCOPES(XLATE_FETCH, atomic_add, float, fetch_add)
 XLATE_SCOPES(XLATE_FETCH, atomic_add, double, fetch_add)
 XLATE_SCOPES(XLATE_FETCH, atomic_exch, float, exchange)
+#ifdef XLATE_NVIDIA_ARCH
+#define XLATE_WRAPPING(name, scope, operation)                                                        \
+  XLATE_DEVICE unsigned name(unsigned *address, unsigned limit) {                                     \
+    return scope == sycl::memory_scope::system ? __nvvm_atom_sys_##operation##_gen_ui(address, limit) \
+                                               : __nvvm_atom_##operation##_gen_ui(address, limit);    \
+  }
+XLATE_SCOPES(XLATE_WRAPPING, atomic_inc, inc)
+XLATE_SCOPES(XLATE_WRAPPING, atomic_dec, dec)
+#else
 XLATE_SCOPES(XLATE_UPDATE, atomic_inc, unsigned, old >= value ? 0 : old + 1)
 XLATE_SCOPES(XLATE_UPDATE, atomic_dec, unsigned, old == 0 || old > value ? value : old - 1)
+#endif
 
 XLATE_DEVICE unsigned short atomic_cas(unsigned short *address, unsigned short expected, unsigned short value) {
   return detail::update<sycl::memory_scope::device>(address,

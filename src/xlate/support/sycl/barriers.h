@@ -54,6 +54,11 @@ XLATE_DEVICE int barrier_count(int predicate, bool active = true) {
 XLATE_DEVICE int barrier_or(int predicate, bool active = true) { return barrier_count(predicate, active) != 0; }
 XLATE_DEVICE int barrier_and(int predicate, bool active = true) { return barrier_count(!predicate, active) == 0; }
 
+#ifdef XLATE_NVIDIA_ARCH
+XLATE_DEVICE void fence_work_group() { __nvvm_membar_cta(); }
+XLATE_DEVICE void fence_device() { __nvvm_membar_gl(); }
+XLATE_DEVICE void fence_system() { __nvvm_membar_sys(); }
+#else
 namespace detail {
 
 // Not inlined: of a fence and a barrier that stand together, DPC++ 2025.3 drops one, though each is needed.
@@ -67,6 +72,7 @@ __attribute__((noinline)) void fence() {
 XLATE_DEVICE void fence_work_group() { detail::fence<sycl::memory_scope::work_group>(); }
 XLATE_DEVICE void fence_device() { detail::fence<sycl::memory_scope::device>(); }
 XLATE_DEVICE void fence_system() { detail::fence<sycl::memory_scope::system>(); }
+#endif
 
 }  // namespace xlate
 

@@ -69,15 +69,6 @@ inline memcpy_3d_parms plane(void *to, size_t to_pitch, const void *from, size_t
           kind};
 }
 
-// Writes the low `size` bytes of `value`, which are 1, 2 or 4, `count` times.
-inline error fill_elements(void *memory, unsigned value, unsigned size, size_t count, stream_t stream) {
-  return submit(stream, graphs::fill, [=](sycl::handler &handler) {
-    size == 1   ? handler.memset(memory, value, count)
-    : size == 2 ? handler.fill(memory, uint16_t(value), count)
-                : handler.fill(memory, value, count);
-  });
-}
-
 inline error fill(pitched_ptr box, int byte, extent size, stream_t stream, bool wait) {
   if (!size.width || !size.height || !size.depth) return report(success);
   if (!box.ptr || size.width > box.pitch) return report(error_invalid_value);

@@ -19,12 +19,23 @@
 #define XLATE_BEGIN_INTRINSICS namespace xlate {
 #define XLATE_END_INTRINSICS }
 
+#ifdef __NVPTX__
+#define XLATE_NVIDIA_ARCH __SYCL_CUDA_ARCH__
+#define XLATE_TRY_LIBDEVICE(Result, name, ...)                                                            \
+  SYCL_EXTERNAL std::remove_pointer_t<decltype(::xlate::signature<Result>(__VA_ARGS__))> __nv_##name asm( \
+      "__nv_" #name);                                                                                     \
+  return __nv_##name(__VA_ARGS__)
+#endif
+
 #include "../common/base.h"
 
 namespace xlate {
 // Types live apart from functions, or argument-dependent lookup would offer xlate::free for a program's `free(p)`.
 namespace types {}
 using namespace types;
+
+template <class Result, class... Parameters>
+auto signature(Parameters...) -> Result (*)(Parameters...);
 }  // namespace xlate
 
 #endif  // XLATE_SYCL_DIALECT_H

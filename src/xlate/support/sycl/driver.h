@@ -2,6 +2,7 @@
 #ifndef XLATE_SYCL_DRIVER_H
 #define XLATE_SYCL_DRIVER_H
 
+#include "fills.h"
 #include "runtime.h"
 
 namespace xlate::driver {

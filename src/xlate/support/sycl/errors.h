@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <string>
 #include <utility>
 
@@ -13,12 +12,12 @@
 #include "../common/error_codes.h"
 
 // With those that HIP lacks.
-#define XLATE_SYCL_ERRORS(X)                                                     \
-  XLATE_ERRORS(X)                                                                \
-  X(16, , , , error_invalid_host_pointer, "invalid host pointer")                \
-  X(46, , , , error_devices_unavailable, "device(s) is/are busy or unavailable") \
-  X(716, , , , error_misaligned_address, "misaligned address")                   \
-  X(800, , , , error_not_permitted, "operation not permitted")
+#define XLATE_SYCL_ERRORS(X)                                                                            \
+  XLATE_ERRORS(X)                                                                                       \
+  X(16, ErrorInvalidHostPointer, , , error_invalid_host_pointer, "invalid host pointer")                \
+  X(46, ErrorDevicesUnavailable, , , error_devices_unavailable, "device(s) is/are busy or unavailable") \
+  X(716, ErrorMisalignedAddress, , , error_misaligned_address, "misaligned address")                    \
+  X(800, ErrorNotPermitted, , , error_not_permitted, "operation not permitted")
 
 namespace xlate {
 namespace types {
@@ -64,13 +63,6 @@ auto or_stop(Work work) {
   }
 }
 
-inline std::string camel_case(const char *name) {
-  std::string result;
-  for (bool first = true; *name; first = *name++ == '_')
-    if (*name != '_') result += first ? char(*name - 'a' + 'A') : *name;
-  return result;
-}
-
 }  // namespace detail
 
 inline error peek_at_last_error() { return detail::last_error; }
@@ -84,10 +76,11 @@ inline const char *get_error_string(error status) {
 }
 
 // The name that the original printed.
-#define XLATE_ERROR_NAME(value, cuda, hip, driver, name, text) {value, "cuda" + detail::camel_case(#name)},
+#define XLATE_ERROR_NAME(value, cuda, hip, driver, name, text) \
+  if (status == value) return "cuda" #cuda;
 inline const char *get_error_name(error status) {
-  static const auto &names = *new std::map<int, std::string>{XLATE_SYCL_ERRORS(XLATE_ERROR_NAME)};
-  return names.count(status) ? names.at(status).c_str() : get_error_string(status);
+  XLATE_SYCL_ERRORS(XLATE_ERROR_NAME)
+  return get_error_string(status);
 }
 
 }  // namespace xlate

@@ -1,12 +1,10 @@
-// Everything that the port needs beyond SYCL 2020. Another implementation than DPC++ needs changes to this file alone.
+// Everything that the port needs beyond SYCL 2020. Another implementation than DPC++ needs changes to this file
+// and to standard.h alone.
 #ifndef XLATE_SYCL_EXTENSIONS_H
 #define XLATE_SYCL_EXTENSIONS_H
 
-#include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
-#include <sycl/ext/oneapi/work_group_static.hpp>
-#include <sycl/sycl.hpp>
-
 #include "dialect.h"
+#include "standard.h"
 
 // NVIDIA and AMD GPUs form warps across the rows of a work-group, and their barriers do not wait for threads that
 // have returned. Other devices do neither, and the headers make up for it.
@@ -15,10 +13,6 @@
 #define XLATE_WARP_KERNEL
 #else
 #define XLATE_WARP_KERNEL [[sycl::reqd_sub_group_size(32)]]
-#endif
-
-#if defined(__NVPTX__) && defined(__SYCL_CUDA_ARCH__)
-#define XLATE_NVIDIA_ARCH __SYCL_CUDA_ARCH__
 #endif
 
 namespace xlate::vendor {

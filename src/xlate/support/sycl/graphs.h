@@ -2,6 +2,7 @@
 #ifndef XLATE_SYCL_GRAPHS_H
 #define XLATE_SYCL_GRAPHS_H
 
+#include "fills.h"
 #include "kernel_pointers.h"
 #include "pools.h"
 

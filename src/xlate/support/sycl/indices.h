@@ -41,6 +41,7 @@ XLATE_DEVICE ::uint3 reversed(Triple triple) {
 
 }  // namespace detail
 
+XLATE_DEVICE sycl::nd_item<3> work_item() { return vendor::item(); }
 XLATE_DEVICE sycl::group<3> work_group() { return vendor::item().get_group(); }
 XLATE_DEVICE ::uint3 group_id() { return detail::reversed(work_group().get_group_id()); }
 XLATE_DEVICE dim3 group_range() { return detail::reversed(vendor::item().get_group_range()); }

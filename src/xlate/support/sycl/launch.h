@@ -40,6 +40,26 @@ struct argument<T, false> {
   T &get() { return *reinterpret_cast<T *>(bytes); }
 };
 
+// Numbers and pointers become parameters of the kernel itself. Only then does the compiler know that a pointer is to
+// global memory, and so cannot reach local memory.
+template <class T>
+constexpr bool is_bare =
+    std::is_arithmetic_v<T> || (std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>);
+template <class T, bool Copyable>
+auto for_capture(const argument<T, Copyable> &given) {
+  if constexpr (is_bare<T>)
+    return given.value;
+  else
+    return given;
+}
+template <class Stored>
+XLATE_DEVICE auto &value_of(Stored &stored) {
+  if constexpr (is_bare<Stored>)
+    return stored;
+  else
+    return stored.get();
+}
+
 inline bool is_valid(const launch_config &config) {
   const dim3 groups = config.groups, size = config.group_size;
   const bool fits = size.x <= 1024 && size.y <= 1024 && size.z <= 64 && size.x * size.y * size.z <= 1024;
@@ -51,7 +71,7 @@ inline bool is_valid(const launch_config &config) {
 template <class Call, class... Stored>
 XLATE_DEVICE void run(const Call &call, Stored... stored) {
   vendor::provide_scratch();
-  call(stored.get()...);
+  call(detail::value_of(stored)...);
 }
 
 // Unit keeps the kernels of two files apart, should both have a static function of one name.
@@ -85,7 +105,7 @@ error submit_kernel(const launch_config &config, Call call, Stored... stored) {
   const auto whole = [=] { detail::run(call, stored...); };
   if constexpr (sizeof whole <= most_argument_bytes) {
     return submit(config.stream, graphs::kernel, [=](sycl::handler &handler) {
-      add_kernel<Layout, Unit>(handler, range, local_bytes, call, stored...);
+      add_kernel<Layout, Unit>(handler, range, local_bytes, call, detail::for_capture(stored)...);
     });
   } else {
     // A buffer that is made from iterators has its own copy, and lasts while a graph or a kernel needs it.

@@ -24,7 +24,7 @@ using single::norm, single::rcbrt, single::rnorm;
 #include "../common/norms.h"
 
 inline float fdividef(float x, float y) { return x / y; }
-inline void sincos(float x, float *sine, float *cosine) { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
+inline void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
 inline void sincospi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
 
 // The C library has these for double, to which a float would be converted. CUDA has overloads.
@@ -68,7 +68,10 @@ XLATE_TO_INTEGER(long long, xlate_llrint, rint)
   inline T exp10##f(T x) noexcept { return sycl::exp10(x); }    \
   inline T nearbyint##f(T x) noexcept { return sycl::rint(x); } \
   inline T nan##f(const char *) noexcept { return T(NAN); }     \
-  inline void sincos##f(T x, T *sine, T *cosine) noexcept { *sine = sycl::sin(x), *cosine = sycl::cos(x); }
+  inline void sincos##f(T x, T *sine, T *cosine) noexcept {     \
+    XLATE_TRY_LIBDEVICE(void, sincos##f, x, sine, cosine);      \
+    *sine = sycl::sin(x), *cosine = sycl::cos(x);               \
+  }
 extern "C" {
 XLATE_DEVICE_MATH(float, f)
 XLATE_DEVICE_MATH(double, )
@@ -81,6 +84,22 @@ inline double cospi(double x) noexcept { return sycl::cospi(x); }
 #if defined(__GLIBC__) && __GLIBC_MINOR__ >= 42
 inline float rsqrtf(float x) noexcept { return sycl::rsqrt(x); }
 inline double rsqrt(double x) noexcept { return sycl::rsqrt(x); }
+#endif
+// What nvcc's --use_fast_math approximates. For NVIDIA, <cmath> ends in libdevice, whose functions yield to these.
+#if defined(XLATE_FAST_MATH) && defined(XLATE_NVIDIA_ARCH)
+#define XLATE_APPROXIMATE(name, parameters, arguments) \
+  SYCL_EXTERNAL float __nv_fast_##name parameters;     \
+  SYCL_EXTERNAL __attribute__((weak, always_inline)) float __nv_##name parameters { return __nv_fast_##name arguments; }
+XLATE_APPROXIMATE(sinf, (float x), (x))
+XLATE_APPROXIMATE(cosf, (float x), (x))
+XLATE_APPROXIMATE(tanf, (float x), (x))
+XLATE_APPROXIMATE(expf, (float x), (x))
+XLATE_APPROXIMATE(exp10f, (float x), (x))
+XLATE_APPROXIMATE(logf, (float x), (x))
+XLATE_APPROXIMATE(log2f, (float x), (x))
+XLATE_APPROXIMATE(log10f, (float x), (x))
+XLATE_APPROXIMATE(powf, (float x, float y), (x, y))
+SYCL_EXTERNAL __attribute__((weak, always_inline)) float __nv_sqrtf(float x) { return __nvvm_sqrt_approx_ftz_f(x); }
 #endif
 }
 #endif

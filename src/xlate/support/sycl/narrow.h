@@ -10,6 +10,23 @@
 #include "../common/narrow_functions.h"
 
 namespace xlate {
+namespace narrow {
+
+#ifdef XLATE_NATIVE_WORK_GROUPS
+template <class T>
+constexpr bool has_pair_instructions = std::is_same_v<T, sycl::half>;
+#else
+template <class T>
+constexpr bool has_pair_instructions = false;
+#endif
+
+template <class Pair>
+XLATE_DEVICE auto as_vector(Pair pair) {
+  return bits_as<_Float16 __attribute__((ext_vector_type(2)))>(pair);
+}
+
+}  // namespace narrow
+
 namespace types {
 
 template <class T>
@@ -18,8 +35,13 @@ struct alignas(4) narrow_pair {
   narrow_pair() = default;
   narrow_pair(T low, T high) : x(low), y(high) {}
 
-#define XLATE_PAIR_OPERATOR(op)                                                                     \
-  friend narrow_pair operator op(narrow_pair a, narrow_pair b) { return {a.x op b.x, a.y op b.y}; } \
+#define XLATE_PAIR_OPERATOR(op)                                                  \
+  friend narrow_pair operator op(narrow_pair a, narrow_pair b) {                 \
+    if constexpr (narrow::has_pair_instructions<T>)                              \
+      return bits_as<narrow_pair>(narrow::as_vector(a) op narrow::as_vector(b)); \
+    else                                                                         \
+      return {a.x op b.x, a.y op b.y};                                           \
+  }                                                                              \
   friend narrow_pair &operator op## = (narrow_pair & a, narrow_pair b) { return a = a op b; }
   XLATE_PAIR_OPERATOR(+)
   XLATE_PAIR_OPERATOR(-)
@@ -65,16 +87,33 @@ namespace narrow {
 
 #ifdef XLATE_NATIVE_WORK_GROUPS
 template <class T, require<std::is_same_v<T, sycl::half>> = 0>
-T fused(T a, T b, T c) {
-  return sycl::fma(a, b, c);
+XLATE_DEVICE T fused(T a, T b, T c) {
+  return bits_as<T>(__builtin_elementwise_fma(bits_as<_Float16>(a), bits_as<_Float16>(b), bits_as<_Float16>(c)));
 }
 #endif
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 800
+template <class T, require<std::is_same_v<T, vendor::bfloat16>> = 0>
+XLATE_DEVICE T fused(T a, T b, T c) {
+  uint16_t sum = bits_as<uint16_t>(c);
+  asm("fma.rn.bf16 %0, %1, %2, %0;" : "+h"(sum) : "h"(bits_as<uint16_t>(a)), "h"(bits_as<uint16_t>(b)));
+  return bits_as<T>(sum);
+}
+#endif
+
+template <class Pair>
+XLATE_DEVICE Pair fused_pairs(Pair a, Pair b, Pair c) {
+  if constexpr (has_pair_instructions<decltype(a.x)>)
+    return bits_as<Pair>(__builtin_elementwise_fma(as_vector(a), as_vector(b), as_vector(c)));
+  else
+    return {fused(a.x, b.x, c.x), fused(a.y, b.y, c.y)};
+}
 
 }  // namespace narrow
 }  // namespace xlate
 
 #define XLATE_NARROW_WIDE float
 #define XLATE_NARROW_FUSED xlate::narrow::fused
+#define XLATE_NARROW_FUSED_PAIRS xlate::narrow::fused_pairs
 #define XLATE_NARROW_TYPE(One, Two, exponent_bits, type)                 \
   using type##_raw = narrow_bits<One>;                                   \
   using type##2_raw = narrow_pair_bits<One>;                             \

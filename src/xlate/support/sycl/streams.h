@@ -2,6 +2,7 @@
 #ifndef XLATE_SYCL_STREAMS_H
 #define XLATE_SYCL_STREAMS_H
 
+#include <algorithm>
 #include <optional>
 
 #include "queues.h"

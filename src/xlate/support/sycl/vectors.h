@@ -2,11 +2,13 @@
 #ifndef XLATE_SYCL_VECTORS_H
 #define XLATE_SYCL_VECTORS_H
 
+#include <memory>
 #include <type_traits>
 #include <utility>
 
-#include "../common/vectors.h"
 #include "dialect.h"
+
+#include "../common/vectors.h"
 
 namespace xlate::types {
 
@@ -21,29 +23,18 @@ struct dim3 {
 
 namespace xlate {
 
-template <class T, class... Listed>
-constexpr bool is_one_of = (std::is_same_v<T, Listed> || ...);
-template <class T>
-constexpr bool is_wide_vector =
-    is_one_of<T, ::int4, ::uint4, ::float4, ::long2, ::ulong2, ::longlong2, ::ulonglong2, ::double2>;
-
-template <class T>
-struct wide_destination {
-  T &place;
-  T &operator=(const T &value) {
-    typedef int bits __attribute__((vector_size(16), may_alias));
-    *reinterpret_cast<bits *>(&place) = *reinterpret_cast<const bits *>(&value);
-    return place;
-  }
-};
-
-// `at_once(place) = value` copies a vector of 16 bytes with one load and one store. Anything else is assigned as usual.
-template <class Place, class T = std::remove_reference_t<Place>>
-decltype(auto) at_once(Place &&place) {
-  if constexpr (std::is_lvalue_reference_v<Place> && is_wide_vector<T>)
-    return wide_destination<T>{place};
-  else
+// The value of a place in memory. One that is aligned to 16 bytes is read, and later stored, 16 bytes at a time.
+// For NVIDIA, DPC++ would copy it in halves, and keep a copy of it on the stack.
+template <class Place, class T = std::remove_const_t<std::remove_reference_t<Place>>>
+XLATE_DEVICE decltype(auto) at_once(Place &&place) {
+  constexpr bool is_wide = alignof(T) >= 16 && (sizeof(T) == 16 || sizeof(T) == 32 || sizeof(T) == 64);
+  if constexpr (is_wide && std::is_class_v<T> && std::is_trivially_copyable_v<T> && !std::is_volatile_v<T>) {
+    typedef int Bits __attribute__((vector_size(sizeof(T)), aligned(16), may_alias));
+    const Bits bits = *reinterpret_cast<const Bits *>(std::addressof(place));
+    return __builtin_bit_cast(T, bits);
+  } else {
     return std::forward<Place>(place);
+  }
 }
 
 }  // namespace xlate

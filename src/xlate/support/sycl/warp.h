@@ -28,6 +28,20 @@ XLATE_DEVICE T read(unsigned mask, T value, unsigned source) {
   return by_words(value, [=](int word) { return vendor::read_lane(mask, word, source); });
 }
 
+#ifdef XLATE_NVIDIA_ARCH
+// The instruction finds the source lane itself. `last` is the end of a segment that a lane must not read beyond.
+#define XLATE_NATIVE_SHUFFLE(name, Operand, mode, last)                                            \
+  template <class T>                                                                               \
+  XLATE_DEVICE T name(unsigned mask, XLATE_MAYBE_UNSET T value, Operand operand, int width = 32) { \
+    return by_words(value, [=](int word) {                                                         \
+      return __nvvm_shfl_sync_##mode##_i32(mask, word, operand, (32 - width) << 8 | last);         \
+    });                                                                                            \
+  }
+XLATE_NATIVE_SHUFFLE(shfl_sync, int, idx, 31)
+XLATE_NATIVE_SHUFFLE(shfl_up_sync, unsigned, up, 0)
+XLATE_NATIVE_SHUFFLE(shfl_down_sync, unsigned, down, 31)
+XLATE_NATIVE_SHUFFLE(shfl_xor_sync, int, bfly, 31)
+#else
 // Only the low five bits of an operand count. A lane whose source is outside its segment keeps its own value.
 template <class T>
 XLATE_DEVICE T shfl_sync(unsigned mask, XLATE_MAYBE_UNSET T value, int source, int width = 32) {
@@ -47,10 +61,14 @@ XLATE_DEVICE T shfl_xor_sync(unsigned mask, XLATE_MAYBE_UNSET T value, int bits,
   const unsigned source = lane_id() ^ (bits & 31);
   return read(mask, value, source <= (lane_id() | (width - 1)) ? source : lane_id());
 }
+#endif
 
 template <class T>
 XLATE_DEVICE unsigned match_any_sync(unsigned mask, T value) {
   const uint64_t own = bits_as<uint64_t>(value);
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 700
+  return sizeof(T) > 4 ? __nvvm_match_any_sync_i64(mask, own) : __nvvm_match_any_sync_i32(mask, unsigned(own));
+#endif
   unsigned peers = 0;
   for (unsigned left = ballot_sync(mask, 1); left != 0;) {
     const bool same = read(mask, own, __builtin_ctz(left)) == own;

@@ -64,7 +64,7 @@ def _launch(draft: Draft, unit: Unit, launch: Launch) -> None:
     known, callee, name = draft.analysis(Kernels), tokens.text[first:stop], last_part(tokens, first)
     kernels = known.at(file, name) if name < stop <= name_end(tokens, name) else []
     # A file that other programs share may be given kernels that this one does not have.
-    warps = draft.analysis(WarpUse).applies_to(kernels) or (not kernels and file.path in draft.job.shared)
+    warps = draft.analysis(WarpUse).launches_with_warps(kernels, may_be_foreign=file.path in draft.job.shared)
     if kernels and known.is_plain(file, name):
         before, between = "xlate::launch<", ", xlate::warps>(" if warps else ">("
     elif callee[:2] == ["(", "*"] or callee[-1] == "]" or "?" in callee:

@@ -37,7 +37,7 @@ def _name_kernels(draft: Draft, macros: list[MacroDefinition], position: int) ->
     kernels = [(macro.file, *span) for macro in macros for span in _before_parameter(macro, position)]
     if not all(first < stop and file.path in draft.job.owned for file, first, stop in kernels):
         return False
-    layout = "<xlate::warps>" if draft.analysis(WarpUse).applies_to(()) else ""
+    layout = "<xlate::warps>" if draft.analysis(WarpUse).launches_with_warps(()) else ""
     for file, first, stop in kernels:
         unit = draft.unit(file)
         unit.insert(file.tokens.start[first], _RULE, f"xlate::launcher{layout}(XLATE_KERNEL(")

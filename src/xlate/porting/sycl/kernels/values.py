@@ -75,7 +75,7 @@ class _KernelValues:
         if any(first <= index < stop and "?" not in tokens.text[first:stop] for first, stop in callees):
             return
         kernels = self._kernels.at(file, index)
-        warps = self._draft.analysis(WarpUse).applies_to(kernels)
+        warps = self._draft.analysis(WarpUse).launches_with_warps(kernels)
         if tokens.text[span[0]] == "&":
             unit.replace((span[0], span[0] + 1), _RULE)
         # Where no pointer type picks the function, the name itself has to.

@@ -25,6 +25,8 @@ class WarpUse:
         signs |= {macro for macro, built in program.pastes.built.items() if not signs.isdisjoint(built)}
         self._users: set[Routine] = set()
         self._everywhere = False
+        self._launched: set[str] = set()
+        """The names of the kernels that get `xlate::warps`. An empty one stands for any kernel."""
         if not any(file.tokens.words & {*signs, "asm", "__asm__", "__asm"} for file in program.files):
             return
         graph = program.spaces.device_code
@@ -43,6 +45,16 @@ class WarpUse:
             others = (each for body in bodies for each in self._program.names.outer(body.name) if body.is_template)
             return self._everywhere or not self._users.isdisjoint([*bodies, *others])
         return self._everywhere or any(isinstance(each, Function) and each.is_kernel for each in self._users)
+
+    def launches_with_warps(self, kernels: Sequence[Function], *, may_be_foreign: bool = False) -> bool:
+        """Whether a launch gets `xlate::warps`. One that `may_be_foreign` may be given another program's kernel."""
+        if found := self.applies_to(kernels) or (may_be_foreign and not kernels):
+            self._launched.update([each.name for each in kernels] or [""])
+        return found
+
+    def may_flatten(self, function: Function) -> bool:
+        """Whether it may run in work-groups of another shape than CUDA's. Ask this after all launches are ported."""
+        return not self._launched.isdisjoint({function.name, ""}) if function.is_kernel else bool(self._launched)
 
 
 def _shows_warps(routine: Routine, signs: set[str]) -> bool:

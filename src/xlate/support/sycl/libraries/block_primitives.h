@@ -1,9 +1,10 @@
-// CUB's primitives for a whole block. They go through local memory, and keep the order of an operator's operands.
+// CUB's primitives for a whole block. They keep the order of an operator's operands. Where work-groups are made of
+// warps, reductions and scans use shuffles, and only the warps' totals go through local memory.
 #ifndef XLATE_SYCL_LIBRARIES_BLOCK_PRIMITIVES_H
 #define XLATE_SYCL_LIBRARIES_BLOCK_PRIMITIVES_H
 
 #include "../local_memory.h"
-#include "thread_primitives.h"
+#include "warp_primitives.h"
 
 namespace xlate::primitives {
 namespace detail {
@@ -19,6 +20,12 @@ struct collective {
 
 // Up to 32 threads each take a run of this many values.
 constexpr int run_of(int threads) { return (threads + 31) / 32; }
+
+#ifdef XLATE_NATIVE_WORK_GROUPS
+constexpr bool has_whole_warps(int threads) { return threads % 32 == 0; }
+#else
+constexpr bool has_whole_warps(int) { return false; }
+#endif
 
 // A key as a number that sorts the same way.
 template <class Key>
@@ -44,6 +51,16 @@ struct BlockReduce : detail::collective<detail::cells<T, Width * Height * Depth>
   T Reduce(T value, Op op, int valid = threads) {
     auto &shared = this->shared;
     const int first = this->place * run, end = sycl::min(valid, int(threads));
+    if constexpr (detail::has_whole_warps(threads)) {
+      typename WarpReduce<T>::TempStorage none;
+      value = WarpReduce<T>(none).Reduce(value, op, valid >= threads ? 32 : valid - this->place / 32 * 32);
+      if (this->place % 32 == 0) shared[this->place / 32] = value;
+      barrier();
+      if (this->place == 0)
+        for (int warp = 1; warp < threads / 32; ++warp)
+          if (warp * 32 < end) value = op(value, shared[warp]);
+      return value;
+    }
     shared[this->place] = value;
     barrier();
     for (int i = first + 1; i < first + run && i < end; ++i) shared[first] = op(shared[first], shared[i]);
@@ -104,20 +121,41 @@ struct BlockScan : detail::collective<detail::cells<T, Width * Height * Depth + 
 
   template <bool Inclusive, int Items, class Op, class... Last>
   void scan(const T (&in)[Items], T (&out)[Items], const T *start, Op op, Last &...last) {
-    scan_totals(detail::fold(in, op), op);
+    const T before = total_before(detail::fold(in, op), op);
     T prefix = start ? *start : in[0];
     bool has_prefix = start;
     (conclude(last, prefix, has_prefix), ...);
-    if (const int before = this->place - 1; before >= 0) {
-      const T own = total_through(before, op);
-      prefix = has_prefix ? T(op(prefix, own)) : own, has_prefix = true;
-    }
+    if (this->place > 0) prefix = has_prefix ? T(op(prefix, before)) : before, has_prefix = true;
     for (int i = 0; i < Items; ++i) {
       const T through = has_prefix ? T(op(prefix, in[i])) : in[i];
       out[i] = Inclusive ? through : prefix;
       prefix = through, has_prefix = true;
     }
     barrier();
+  }
+
+  // That of the threads before this one, if there are any. The last cell but one then has the block's.
+  template <class Op>
+  T total_before(T own, Op op) {
+    if constexpr (!detail::has_whole_warps(threads)) {
+      scan_totals(own, op);
+      return total_through(sycl::max(this->place - 1, 0), op);
+    } else {
+      T *totals = &this->shared[threads - threads / 32];
+      const int warp = this->place / 32, lane = this->place % 32;
+      typename WarpScan<T>::TempStorage none;
+      WarpScan<T>(none).InclusiveScan(own, own, op);
+      if (lane == 31) totals[warp] = own;
+      barrier();
+      if (warp == 0) {
+        T total = totals[sycl::min(lane, threads / 32 - 1)];
+        WarpScan<T>(none).InclusiveScan(total, total, op);
+        if (lane < threads / 32) totals[lane] = total;
+      }
+      barrier();
+      const T in_warp = lanes::shfl_up_sync(~0u, own, 1);
+      return warp == 0 ? in_warp : lane == 0 ? totals[warp - 1] : T(op(totals[warp - 1], in_warp));
+    }
   }
 
   // Leaves a scan within each run, except that a run's last value covers the runs before it too.
