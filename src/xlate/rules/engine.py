@@ -2,46 +2,74 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 from xlate.base.diagnostics import Code
 from xlate.cpp.edits import Edit, Part
 from xlate.cpp.model.reading.entities import Function, Namespace, NamespaceAlias
+from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import ATTRIBUTES, name_ending_at
 from xlate.cpp.tokens import Span, Tokens
 from xlate.rules.rules import PLACEHOLDER, Rule
-from xlate.rules.unit import Unit
+from xlate.rules.unit import ApiUse, Unit
 
 
 def apply_rules(unit: Unit) -> None:
     tokens, settled = unit.tokens, unit.settled
     present = unit.rules.names.intersection(tokens.words)
-    plain = {name: (rule, rule.replacement(name)) for name in present if (rule := _plain_rename(unit, name))}
     for each in tokens.directives:
         if each.name in ("include", "error", "warning"):
             settled.update(range(each.first, each.last))
-    texts, starts, seen = tokens.text, tokens.start, set[str]()
-    # From right to left, so that a rule for `scope::name` goes before one for `scope`.
-    for index in reversed(tokens.find_any(present)):
-        name = texts[index]
-        if index in settled:
-            continue
-        if name not in seen or texts[index - 1] in (".", "->", "::"):
-            _rewrite_name(unit, index, name)
-            if name in plain and texts[index - 1] not in (".", "->", "::"):
-                seen.add(name)
+    places = []
+    for name in present:
+        rule = _plain_rename(unit, name) if len(tokens.find_all(name)) > 1 else None
+        if rule and settled.isdisjoint(tokens.find_all(name)):
+            alike = unit.file.remembered((name, rule.id, rule.to, rule.family), partial(_alike, unit.file, name, rule))
+            unit.edits += alike.edits
+            unit.uses += alike.uses
+            places += alike.others
         else:
-            # All that the general way would add to its first use of the name.
-            rule, new = plain[name]
-            unit.note_use(index, name, rule.family, rule.status)
-            if new is not None and new != name:
-                unit.edits.append(Edit(starts[index], starts[index] + len(name), (new,), rule.id))
+            places += tokens.find_all(name)
+    # From right to left, so that a rule for `scope::name` goes before one for `scope`.
+    for index in sorted(places, reverse=True):
+        if index not in settled:
+            _rewrite_name(unit, index, tokens.text[index])
+
+
+class _Alike(NamedTuple):
+    """The uses of one name in a file that need no closer look, and the tokens of those that do."""
+
+    edits: list[Edit]
+    uses: list[ApiUse]
+    others: list[int]
+
+
+def _alike(file: SourceFile, name: str, rule: Rule) -> _Alike:
+    """One use is left among the others, since it notes what the rule needs, such as its header."""
+    tokens, new, found = file.tokens, rule.replacement(name), _Alike([], [], [])
+    has_noted = False
+    for index in tokens.find_all(name):
+        is_bare = tokens.at(index - 1) not in (".", "->", "::") and tokens.at(index + 1) != "::"
+        if not (is_bare and has_noted):
+            found.others.append(index)
+            has_noted |= is_bare
+            continue
+        start = tokens.start[index]
+        if not file.is_dead(index):
+            found.uses.append((start, name, rule.family, rule.status))
+        if new == "":
+            found.edits.append(_removal(tokens, (index, index + 1), rule))
+        elif new not in (None, name):
+            found.edits.append(Edit(start, start + len(name), (str(new),), rule.id))
+    return found
 
 
 def _plain_rename(unit: Unit, name: str) -> Rule | None:
     """The rule for `name`, if every use without a scope fares alike. Nearly all uses are of such names."""
     scope, rule = unit.rules.lookup(name)[0]
     conditional = rule.when_project_uses or rule.incidental or rule.only_on_host or rule.only_on_device or rule.members
-    renames = rule.to or (rule.to is None and not (unit.rules.plain(name) or rule).to)
+    renames = rule.to is not None or not (unit.rules.plain(name) or rule).to
     if rule.match != "name" or rule.status != "ported" or not renames or scope or conditional:
         return None
     return None if unit.names.is_claimed(name) else rule
@@ -163,7 +191,7 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
         return
     listed = _arguments(tokens, index, rule) if rule.match in ("call", "template") else None
     if listed and rule.template == "":
-        _remove(unit, (span[0], listed[1] + 1), rule)
+        unit.edits.append(_removal(tokens, (span[0], listed[1] + 1), rule))
         return
     if listed and rule.template is not None:
         plain = unit.rules.plain(name)
@@ -180,21 +208,21 @@ def _apply(unit: Unit, span: Span, name: str, scope: str, rule: Rule) -> None:
     if new and "::" in new and not scope and len(name_ending_at(tokens, index).parts) > 1:
         new = new.rpartition("::")[2]  # the scope that is written stays
     if new == "":
-        _remove(unit, span, rule)
+        unit.edits.append(_removal(tokens, span, rule))
     elif new is not None and (scope or new != name):
         unit.replace(span, rule.id, new)
 
 
-def _remove(unit: Unit, span: Span, rule: Rule) -> None:
+def _removal(tokens: Tokens, span: Span, rule: Rule) -> Edit:
     """The blank after it goes too, and so does its line if nothing else is on it."""
-    source, (start, end) = unit.tokens.source, unit.tokens.extent(span)
+    source, (start, end) = tokens.source, tokens.extent(span)
     line_start, line_end = source.rfind("\n", 0, start) + 1, source.find("\n", end) + 1
-    if source[line_start:line_end].strip() == source[start:end] and not unit.tokens.directive_of(span[0]):
+    if source[line_start:line_end].strip() == source[start:end] and not tokens.directive_of(span[0]):
         is_indented_alike = source.startswith(source[line_start:start], line_end)
         end = line_end + (start - line_start) if is_indented_alike else line_end
     elif source.startswith(" ", end):
         end += 1
-    unit.edits.append(Edit(start, end, (), rule.id))
+    return Edit(start, end, (), rule.id)
 
 
 def _adjust_arguments(unit: Unit, rule: Rule, arguments: list[Span], closer: int) -> None:

@@ -75,7 +75,7 @@ def _tally(surveys: Mapping[str, Survey], targets: Sequence[str], key: Callable[
             groups.setdefault(key(use), []).append(use)
         for name, uses in groups.items():
             tally = tallies.setdefault(name, Tally(name, topic_of(uses[0].name, uses[0].family).title))
-            tally.uses += len(uses)
+            tally.uses += sum(use.count for use in uses)
             tally.programs.append(program)
             for target in targets:
                 worst = max((use.status.get(target, "ported") for use in uses), key=STATUSES.index)

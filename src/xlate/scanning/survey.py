@@ -1,6 +1,7 @@
 """One program's uses of CUDA, and what each target makes of them. It is translated in memory to find out."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +43,8 @@ class Use:
     family: str
     status: dict[str, Status] = field(default_factory=dict)
     """By target. One that is absent has ported it."""
+    count: int = 1
+    """The uses that every target ports are counted together."""
 
 
 @dataclass
@@ -80,6 +83,8 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet], choices: Choic
         off = {(each.diagnostic.path, each.diagnostic.line) for each in port.switched_off}
         for path, listed in port.uses.items():
             for offset, name, family, status in listed:
+                if status == "ported":
+                    continue
                 place = place_of(files[path], offset)
                 if status == "unsupported" and place[:2] in off:
                     continue
@@ -101,8 +106,17 @@ def survey(sources: Sequence[Path], rule_sets: Sequence[RuleSet], choices: Choic
         outlooks[target] = Outlook(
             not blockers, sorted(set(blockers)), port.diagnostics, min(port.doubles, default=None), port.switched_off
         )
+    ported = Counter[tuple[str, str]]()
+    for path in {path for port in ports.values() for path in port.uses}:
+        every = [use for port in reversed(ports.values()) for use in port.uses.get(path, ())]
+        families = {(offset, name): family for offset, name, family, status in every if status == "ported"}
+        for offset, name in {use[:2] for use in every if use[3] != "ported"}:
+            if (place_of(files[path], offset), as_text(name)) in uses:
+                families.pop((offset, name), None)
+        ported.update((name, family) for (_, name), family in families.items())
+    counted = [*uses.values(), *(Use(as_text(name), family, count=n) for (name, family), n in sorted(ported.items()))]
     program = Program(files.values(), first.included, sources=reader)
-    return Survey(list(uses.values()), outlooks, list(_unknown(program, surveyed, rule_sets, first.defines)))
+    return Survey(counted, outlooks, list(_unknown(program, surveyed, rule_sets, first.defines)))
 
 
 def _quoted(found: Diagnostic) -> str:

@@ -102,9 +102,12 @@ class Program:
             marks = QUALIFIERS.union(self.files.outline(file).qualifier_macros)
             if marked and marks.isdisjoint(file.tokens.words):
                 continue
-            for entity in self.entities(file, functools.partial(self._mentions, marks if marked else marks | {"{"})):
-                if isinstance(entity, Function) and not entity.is_dead:
-                    yield entity
+            find = functools.partial(self._functions_in, file, marks if marked else marks | {"{"})
+            yield from file.remembered((Function, marked, self.files.outline(file)), find)
+
+    def _functions_in(self, file: SourceFile, words: Collection[str]) -> list[Function]:
+        entities = self.entities(file, functools.partial(self._mentions, words))
+        return [each for each in entities if isinstance(each, Function) and not each.is_dead]
 
     @staticmethod
     def _mentions(words: Collection[str], routine: Routine) -> bool:

@@ -3,16 +3,20 @@
 For g++ the two types are one. For clang each length that is written makes a type of its own.
 """
 
+import re
+
 from xlate.cpp.model.reading.entities import Variable
 from xlate.cpp.tokens import is_identifier
 from xlate.porting.draft import Draft, each_file
 from xlate.rules.unit import Unit
 
+_CAST = re.compile(r"\(\s*\*\s*\)")
+
 
 @each_file
 def cast_to_own_type(draft: Draft, unit: Unit) -> None:
     tokens, program = unit.tokens, draft.program
-    for star in tokens.find_all("*") if "(*)" in "".join(tokens.source.split()) else ():
+    for star in tokens.find_all("*") if _CAST.search(tokens.source) else ():
         is_pointer = tokens.at(star - 1) == "(" and tokens.text[star + 2 : star + 4] == [")", "["]
         variable = program.files.outline(unit.file).declared_at(star + 1) if is_pointer else None
         value = variable.initializer if isinstance(variable, Variable) and variable.kind == "local" else None

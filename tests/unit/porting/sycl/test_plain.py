@@ -78,7 +78,8 @@ def test_where_an_item_could_be_wrong_the_helpers_stay(body, before, after, kern
 
 
 def test_a_device_function_that_a_flattened_kernel_may_call_keeps_the_helpers(syclify):
-    source = "__device__ int row() { return threadIdx.y; }\n__global__ void k(int *a, int, int) { *a = __any_sync(~0u, row()); }\n"
+    source = "__device__ int row() { return threadIdx.y; }\n"
+    source += "__global__ void k(int *a, int, int) { *a = __any_sync(~0u, row()); }\n"
     assert "return xlate::local_id().y;" in syclify(source + MAIN).code
 
 

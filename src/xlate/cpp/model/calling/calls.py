@@ -108,7 +108,10 @@ class Calls:
         if word not in self._routine_names:
             named = [made.entity for made in self._program.macros.made(word)]
             # An outline is not read for a word that nothing calls or declares with parentheses.
-            if any(_has_parentheses(each.tokens, word) for each in self._files.mentioning(word)):
+            files = self._files.mentioning(word)
+            if any(
+                word in each.remembered("called", functools.partial(_before_parentheses, each.tokens)) for each in files
+            ):
                 named += self._names.outer(word)
             is_routine = word == "operator" or word in self._files.macros or bool(_only(Function, named))
             self._routine_names[word] = is_routine
@@ -369,10 +372,9 @@ class Calls:
         return self.choose(file, found, arguments, is_open=may_copy or not is_own)
 
 
-def _has_parentheses(tokens: Tokens, word: str) -> bool:
-    """Whether the word stands as in `word(` or `(word)(`."""
-    after = (tokens.text[index + 1 : index + 3] for index in tokens.find_all(word))
-    return any(each[:1] == ["("] or each == [")", "("] for each in after)
+def _before_parentheses(tokens: Tokens) -> set[str]:
+    """The words that stand as in `word(` or `(word)(`."""
+    return {tokens.at(index - 1 - (tokens.at(index - 1) == ")")) for index in tokens.find_all("(")}
 
 
 def _is_built_in(types: Answer[Type]) -> bool:

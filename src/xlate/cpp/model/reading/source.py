@@ -3,8 +3,9 @@
 import functools
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from xlate.base.ranges import Ranges
 from xlate.cpp.edits import line_end
@@ -33,6 +34,7 @@ _DECIDED = frozenset({*_PASSES[0], "0", "1"})
 OTHER_PLATFORMS = frozenset("_WIN32 WIN32 _WIN64 WIN64 _MSC_VER __MINGW32__ __CYGWIN__ __APPLE__ __MACH__".split())
 _PLATFORMS = OTHER_PLATFORMS | {"__linux__", "__unix__", "__GNUC__"}
 
+T = TypeVar("T")
 Branches = tuple[tuple[int, int], ...]
 """The `#if` branches that a token is in, from the outside in: the first tokens of the `#if` and of the branch."""
 
@@ -57,6 +59,16 @@ class SourceFile:
     @functools.cached_property
     def _dead(self) -> Ranges:
         return Ranges(self.dead)
+
+    @functools.cached_property
+    def _remembered(self) -> dict[Hashable, object]:
+        return {}
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` returns, worked out once for all programs. `key` has to hold all else that this depends on."""
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return self._remembered[key]  # type: ignore[return-value]
 
     def is_dead(self, index: int) -> bool:
         return bool(self.dead) and index < len(self.tokens) and self._dead.holds(self.tokens.start[index])

@@ -20,8 +20,9 @@ _INLINE = frozenset({"inline", "__inline__", "__inline"})
 def mark_external(draft: Draft) -> None:
     """Device code can call only SYCL_EXTERNAL functions of another translation unit. Overloads are marked alike."""
     program, overloads = draft.program, defaultdict[tuple[Home, str], list[Function]](list)
+    declared = {each.name for each in program.spaces.device_functions if not each.is_defined}
     for function in program.spaces.device_functions:
-        if function.name and not function.other_head and not _is_static(function):
+        if function.name in declared and function.name and not function.other_head and not _is_static(function):
             overloads[program.names.home(function), function.name].append(function)
     groups = [group for group in overloads.values() if len({each.is_defined for each in group}) == 2]
     units = [draft.project.reachable([path]) for path in draft.job.cuda_units] if groups else []

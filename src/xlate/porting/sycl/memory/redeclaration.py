@@ -1,5 +1,6 @@
 """The declarations that have a memory qualifier: find them, take one apart, and write others in its place."""
 
+import functools
 from dataclasses import dataclass
 
 from xlate.base.diagnostics import Code
@@ -34,7 +35,10 @@ class MemoryDeclaration:
 
 class MemoryDeclarations:
     def __init__(self, draft: Draft) -> None:
-        self.all = [each for file in draft.program.files for each in _declarations(draft.program, file)]
+        program, self.all = draft.program, list[MemoryDeclaration]()
+        for file in program.files:
+            key = MemoryDeclaration, program.files.outline(file)
+            self.all += file.remembered(key, functools.partial(_declarations, program, file))
 
 
 def _declarations(program: Program, file: SourceFile) -> list[MemoryDeclaration]:

@@ -35,8 +35,10 @@ def use_queue(draft: Draft) -> None:
     if draft.project.c_files or not draft.analysis(is_whole_program) or not _has_one_queue(draft):
         return
     for unit in draft.units:
+        if unit.file.path in draft.job.shared or unit.tokens.words.isdisjoint(_ARGUMENT_COUNTS):
+            continue
         respelling, calls = Respelling(unit), defaultdict[Function, list[_Call]](list)
-        for index in () if unit.file.path in draft.job.shared else unit.tokens.find_any(_ARGUMENT_COUNTS):
+        for index in unit.tokens.find_any(_ARGUMENT_COUNTS):
             function = function_around(unit, index) if respelling.is_renamed(index, "xlate::") else None
             if function and unit.program.spaces.of(function) == "host":
                 calls[function] += filter(None, [_call_at(unit, respelling, function, index)])
