@@ -83,3 +83,9 @@ def test_includes_that_lead_nowhere_are_reported():
 def test_a_header_that_the_build_makes_is_not_missing(tmp_path):
     files = {"main.cu": '#include "version.h"\n', "Makefile": MAKEFILE + "version.h:\n\techo > $@\n"}
     assert outlook(write(tmp_path, files))["diagnostics"] == []
+
+
+def test_modernize_does_not_miss_cudas_own_headers(tmp_path):
+    files = {"main.cu": "#include <cuda_runtime.h>\n#include <cufft.h>\n", "Makefile": "main:\n\tnvcc main.cu\n"}
+    done = xlate("modernize", write(tmp_path / "old", files), "-o", tmp_path / "new")
+    assert done.returncode == 0 and "X215" not in done.stderr

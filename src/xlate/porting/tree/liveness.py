@@ -58,6 +58,8 @@ class Liveness:
 
     def missing_includes(self, rules: RuleSet) -> Iterator[Diagnostic]:
         """Without build files, the include path is not known."""
+        # The rules for `modernize` leave CUDA's headers alone, and so do not list them.
+        rules = RuleSet("hip") if rules.target == "cuda" else rules
         for project in (each for each in self._projects if each.build_files):
             names = {name for listed in project.unresolved.values() for name in listed}
             missing = {name for name in names if not rules.for_include(name) and not _may_exist(name, project)}

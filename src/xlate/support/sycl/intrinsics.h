@@ -50,7 +50,10 @@ XLATE_DEVICE float sinf(float x) { return XLATE_FAST::sin(x); }
 XLATE_DEVICE float cosf(float x) { return XLATE_FAST::cos(x); }
 XLATE_DEVICE float tanf(float x) { return XLATE_FAST::tan(x); }
 XLATE_DEVICE float tanhf(float x) {
-  XLATE_TRY_LIBDEVICE(float, fast_tanhf, x);
+#if defined(XLATE_NVIDIA_ARCH) && XLATE_NVIDIA_ARCH >= 750
+  asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+#endif
   return sycl::tanh(x);
 }
 XLATE_DEVICE float powf(float x, float y) { return XLATE_FAST::powr(x, y); }
