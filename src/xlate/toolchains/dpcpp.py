@@ -10,7 +10,7 @@ from typing import Literal
 
 from xlate.base import process
 from xlate.base.errors import BrokenEnvironmentError, InputError
-from xlate.project.builds.flags import UNROLLING_AS_NVCC
+from xlate.project.builds.flags import LIKE_NVCC
 from xlate.toolchains import devices, ocloc
 from xlate.toolchains.devices import DeviceChoice
 from xlate.toolchains.model import Device, Kind, Toolchain, vendor_of
@@ -116,7 +116,7 @@ def _target_flags(arch: str, toolkits: Sequence[Path], rocms: Sequence[Path]) ->
             "-Xsycl-target-backend",
             f"--cuda-gpu-arch={arch}",
             f"--cuda-path={toolkit}",
-            *UNROLLING_AS_NVCC,
+            *" ".join(LIKE_NVCC).split(),
         )
     if vendor == "amd":
         found = [f"--rocm-device-lib-path={path}" for path in rocms if path.is_dir()]

@@ -37,7 +37,7 @@ SYCL_AHEAD_OF_TIME = -fsycl-targets=spir64_gen -Xsycl-target-backend "-device $(
 SYCL_FOR_cpu = -fsycl-targets=spir64
 SYCL_FOR_intel = $(if $(INTEL_ARCH),$(SYCL_AHEAD_OF_TIME),-fsycl-targets=spir64)
 SYCL_FOR_nvidia = -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=$(NVIDIA_ARCH) \\
-  {unrolling}
+  {like_nvcc}
 SYCL_FOR_amd = -fsycl-targets=amdgcn-amd-amdhsa -Xsycl-target-backend --offload-arch=$(AMD_ARCH)
 # The arithmetic that nvcc gives, and what else it accepts.
 SYCL_MATH = {math}
@@ -164,10 +164,9 @@ class SyclMakefile(MakefileRewriter):
     def _definitions(self) -> dict[str, str]:
         variables = self._usage.arch_variables
         arch = f"$({min(variables)})" if variables else "sm_90"
-        math, leniency = (" \\\n  ".join(lines) for lines in (_MATH, _LENIENCY))
-        unrolling = " ".join(flags.UNROLLING_AS_NVCC)
+        math, leniency, like_nvcc = (" \\\n  ".join(lines) for lines in (_MATH, _LENIENCY, flags.LIKE_NVCC))
         text = _VARIABLES.format(
-            unrolling=unrolling, arch=arch, basic=_BASIC, math=math, leniency=leniency, forced=self._needs.flags
+            like_nvcc=like_nvcc, arch=arch, basic=_BASIC, math=math, leniency=leniency, forced=self._needs.flags
         )
         return {"SYCL_FLAGS": text}
 

@@ -19,12 +19,17 @@ ARCH = "--offload-arch="
 RDC = "-fgpu-rdc"
 # nvcc accepts narrowing in braces, `register` and "%"PRIu64, and keeps a float4 store to an array of floats.
 LENIENCY = "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal -fno-strict-aliasing"
-UNROLLING_AS_NVCC = tuple(
-    word
-    for option in ("-unroll-threshold=1000", "-scev-cheap-expansion-budget=64")
-    for word in ("-Xsycl-target-frontend", f"-mllvm={option}")
+LIKE_NVCC = tuple(
+    f"-Xsycl-target-frontend -mllvm=-{option}"
+    for option in (
+        "unroll-threshold=1000",
+        "scev-cheap-expansion-budget=64",
+        "instcombine-code-sinking=false",
+        "disable-machine-sink",
+    )
 )
-"""For DPC++ on NVIDIA. nvcc unrolls larger loops, and also those whose trip count takes a division."""
+"""For DPC++ on NVIDIA. nvcc unrolls larger loops, also where the trip count takes a division. And it leaves
+arithmetic where it is written: moved down to its use, that keeps all its operands in registers."""
 QUIET = "-Wno-unused-command-line-argument"
 FOR_HOST, FOR_DEVICE = "-Xarch_host", "-Xarch_device"
 """Each keeps the flag that follows it to one side."""

@@ -34,7 +34,7 @@ XLATE_ANYWHERE unsigned mask(Pair results) {
   XLATE_NARROW_1(One, Two, h##name, h2##name, function(XLATE_NARROW_WIDE(a)))
 #define XLATE_NARROW_ARITHMETIC(One, Two, name, suffix, formula) \
   XLATE_NARROW_2(One, Two, XLATE_BUILTIN(h##name##suffix), XLATE_BUILTIN(h##name##2##suffix), formula)
-#define XLATE_NARROW_OPERATOR(One, Two, name, op)                    \
+#define XLATE_NARROW_BY_OPERATOR(One, Two, name, op)                 \
   inline One XLATE_BUILTIN(h##name)(One a, One b) { return a op b; } \
   inline Two XLATE_BUILTIN(h##name##2)(Two a, Two b) { return a op b; }
 #define XLATE_NARROW_SATURATED(One, Two, saturate)              \
@@ -78,9 +78,9 @@ XLATE_ANYWHERE unsigned mask(Pair results) {
 
 // The functions that mean the same in CUDA and in HIP. `type` is the type as the functions' names spell it.
 #define XLATE_NARROW_FUNCTIONS(One, Two, type)                                                               \
-  XLATE_NARROW_OPERATOR(One, Two, add, +)                                                                    \
-  XLATE_NARROW_OPERATOR(One, Two, sub, -)                                                                    \
-  XLATE_NARROW_OPERATOR(One, Two, mul, *)                                                                    \
+  XLATE_NARROW_BY_OPERATOR(One, Two, add, +)                                                                 \
+  XLATE_NARROW_BY_OPERATOR(One, Two, sub, -)                                                                 \
+  XLATE_NARROW_BY_OPERATOR(One, Two, mul, *)                                                                 \
   XLATE_NARROW_2(One, Two, XLATE_BUILTIN(hdiv), XLATE_BUILTIN(h2div), a / b)                                 \
   inline One XLATE_BUILTIN(hfma)(One a, One b, One c) { return XLATE_NARROW_FUSED(a, b, c); }                \
   inline Two XLATE_BUILTIN(hfma2)(Two a, Two b, Two c) { return XLATE_NARROW_FUSED_PAIRS(a, b, c); }         \
@@ -140,35 +140,35 @@ XLATE_ANYWHERE unsigned mask(Pair results) {
   inline Two XLATE_BUILTIN(float2##type##2_rn)(float both) { return {both, both}; }
 
 // Those that HIP lacks, or has with another meaning for one of the types.
-#define XLATE_NARROW_CUDA_FUNCTIONS(One, Two, exponent_bits, type)                                     \
-  XLATE_NARROW_CONVERSIONS(One, exponent_bits, type)                                                   \
-  XLATE_NARROW_ARITHMETIC(One, Two, add, _rn, a + b)                                                   \
-  XLATE_NARROW_ARITHMETIC(One, Two, sub, _rn, a - b)                                                   \
-  XLATE_NARROW_ARITHMETIC(One, Two, mul, _rn, a *b)                                                    \
-  XLATE_NARROW_SATURATED(One, Two, xlate::narrow::saturate)                                            \
-  XLATE_NARROW_ARITHMETIC(One, Two, max, , xlate::narrow::yields(a, b) ? b : a)                        \
-  XLATE_NARROW_ARITHMETIC(One, Two, min, , xlate::narrow::yields(-float(a), -float(b)) ? b : a)        \
-  XLATE_NARROW_NAN_EXTREMES(One)                                                                       \
-  XLATE_NARROW_BY_LANES(Two, hmax2_nan, hmax_nan)                                                      \
-  XLATE_NARROW_BY_LANES(Two, hmin2_nan, hmin_nan)                                                      \
-  XLATE_NARROW_TEST(One, ne, (a < b) || (a > b))                                                       \
-  XLATE_NARROW_LANE_TEST(Two, gt)                                                                      \
-  XLATE_NARROW_PAIR_TESTS(Two, ne)                                                                     \
-  XLATE_NARROW_PAIR_TESTS(Two, equ)                                                                    \
-  XLATE_NARROW_PAIR_TESTS(Two, neu)                                                                    \
-  XLATE_NARROW_PAIR_TESTS(Two, ltu)                                                                    \
-  XLATE_NARROW_PAIR_TESTS(Two, leu)                                                                    \
-  XLATE_NARROW_PAIR_TESTS(Two, gtu)                                                                    \
-  XLATE_NARROW_PAIR_TESTS(Two, geu)                                                                    \
-  inline Two XLATE_BUILTIN(hisnan2)(Two a) { return {float(a.x != a.x), float(a.y != a.y)}; }          \
-  inline int XLATE_BUILTIN(hisinf)(One a) { return (float(a) == INFINITY) - (float(a) == -INFINITY); } \
-  XLATE_NARROW_3(One, Two, XLATE_BUILTIN(hfma_relu), XLATE_BUILTIN(hfma2_relu),                        \
-                 XLATE_BUILTIN(hmax_nan)(XLATE_BUILTIN(hfma)(a, b, c), One(0)))                        \
-  XLATE_NARROW_MATH(One, Two, tanh, tanh)                                                              \
-  XLATE_NARROW_EACH_TEST(XLATE_NARROW_MASK, Two)                                                       \
-  inline Two XLATE_BUILTIN(hcmadd)(Two a, Two b, Two c) {                                              \
-    return {XLATE_BUILTIN(hfma)(-a.y, b.y, XLATE_BUILTIN(hfma)(a.x, b.x, c.x)),                        \
-            XLATE_BUILTIN(hfma)(a.y, b.x, XLATE_BUILTIN(hfma)(a.x, b.y, c.y))};                        \
+#define XLATE_NARROW_CUDA_FUNCTIONS(One, Two, exponent_bits, type)                                                \
+  XLATE_NARROW_CONVERSIONS(One, exponent_bits, type)                                                              \
+  XLATE_NARROW_ARITHMETIC(One, Two, add, _rn, xlate::rounding::add(float(a), float(b), xlate::rounding::rn))      \
+  XLATE_NARROW_ARITHMETIC(One, Two, sub, _rn, xlate::rounding::add(float(a), -float(b), xlate::rounding::rn))     \
+  XLATE_NARROW_ARITHMETIC(One, Two, mul, _rn, xlate::rounding::multiply(float(a), float(b), xlate::rounding::rn)) \
+  XLATE_NARROW_SATURATED(One, Two, xlate::narrow::saturate)                                                       \
+  XLATE_NARROW_ARITHMETIC(One, Two, max, , xlate::narrow::yields(a, b) ? b : a)                                   \
+  XLATE_NARROW_ARITHMETIC(One, Two, min, , xlate::narrow::yields(-float(a), -float(b)) ? b : a)                   \
+  XLATE_NARROW_NAN_EXTREMES(One)                                                                                  \
+  XLATE_NARROW_BY_LANES(Two, hmax2_nan, hmax_nan)                                                                 \
+  XLATE_NARROW_BY_LANES(Two, hmin2_nan, hmin_nan)                                                                 \
+  XLATE_NARROW_TEST(One, ne, (a < b) || (a > b))                                                                  \
+  XLATE_NARROW_LANE_TEST(Two, gt)                                                                                 \
+  XLATE_NARROW_PAIR_TESTS(Two, ne)                                                                                \
+  XLATE_NARROW_PAIR_TESTS(Two, equ)                                                                               \
+  XLATE_NARROW_PAIR_TESTS(Two, neu)                                                                               \
+  XLATE_NARROW_PAIR_TESTS(Two, ltu)                                                                               \
+  XLATE_NARROW_PAIR_TESTS(Two, leu)                                                                               \
+  XLATE_NARROW_PAIR_TESTS(Two, gtu)                                                                               \
+  XLATE_NARROW_PAIR_TESTS(Two, geu)                                                                               \
+  inline Two XLATE_BUILTIN(hisnan2)(Two a) { return {float(a.x != a.x), float(a.y != a.y)}; }                     \
+  inline int XLATE_BUILTIN(hisinf)(One a) { return (float(a) == INFINITY) - (float(a) == -INFINITY); }            \
+  XLATE_NARROW_3(One, Two, XLATE_BUILTIN(hfma_relu), XLATE_BUILTIN(hfma2_relu),                                   \
+                 XLATE_BUILTIN(hmax_nan)(XLATE_BUILTIN(hfma)(a, b, c), One(0)))                                   \
+  XLATE_NARROW_MATH(One, Two, tanh, tanh)                                                                         \
+  XLATE_NARROW_EACH_TEST(XLATE_NARROW_MASK, Two)                                                                  \
+  inline Two XLATE_BUILTIN(hcmadd)(Two a, Two b, Two c) {                                                         \
+    return {XLATE_BUILTIN(hfma)(-a.y, b.y, XLATE_BUILTIN(hfma)(a.x, b.x, c.x)),                                   \
+            XLATE_BUILTIN(hfma)(a.y, b.x, XLATE_BUILTIN(hfma)(a.x, b.y, c.y))};                                   \
   }
 
 #endif  // XLATE_COMMON_NARROW_FUNCTIONS_H

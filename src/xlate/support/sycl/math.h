@@ -64,6 +64,24 @@ XLATE_TO_INTEGER(long long, xlate_llrint, rint)
 #define llrint xlate_llrint
 #define llrintf xlate_llrintf
 
+#ifdef XLATE_NATIVE_WORK_GROUPS
+// There, DPC++ 2025.3 has a nearbyint that computes in float, and a fabs that keeps -0. The attribute makes these win.
+#define XLATE_MENDED(T, name, builtin)                                                     \
+  inline constexpr T name(T x) __attribute__((enable_if(true, ""))) { return builtin(x); } \
+  namespace std {                                                                          \
+  using ::name;                                                                            \
+  }
+XLATE_MENDED(float, fabsf, __builtin_fabsf)
+XLATE_MENDED(float, fabs, __builtin_fabsf)
+XLATE_MENDED(double, fabs, __builtin_fabs)
+XLATE_MENDED(float, abs, __builtin_fabsf)
+XLATE_MENDED(double, abs, __builtin_fabs)
+inline double nearbyint(double x) __attribute__((enable_if(true, ""))) { return sycl::rint(x); }
+namespace std {
+using ::nearbyint;
+}
+#endif
+
 #define XLATE_DEVICE_MATH(T, f)                                 \
   inline T exp10##f(T x) noexcept { return sycl::exp10(x); }    \
   inline T nearbyint##f(T x) noexcept { return sycl::rint(x); } \
