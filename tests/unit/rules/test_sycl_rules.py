@@ -11,7 +11,11 @@ def test_vendor_extensions_are_kept_together():
     def naming(pattern):
         return {path.name for path, text in texts.items() if re.search(pattern, text)}
 
-    assert naming(r"sycl::ext::|sycl/ext/|ext_oneapi|ext_intel|__builtin_sycl") == {"extensions.h", "standard.h"}
+    assert naming(r"sycl::ext::|sycl/ext/|ext_oneapi|ext_intel|__builtin_sycl") == {
+        "extensions.h",
+        "standard.h",
+        "texture_units.h",
+    }
     assert naming("__NVPTX__|__AMDGCN__") == {"extensions.h", "dialect.h", "base.h"}
     assert naming("__nvvm") <= {"extensions.h", *naming("XLATE_NVIDIA_ARCH")}
 

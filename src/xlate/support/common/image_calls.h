@@ -9,6 +9,12 @@
 
 #include "images.h"
 
+// Statements with which an includer lets the hardware read a texture too.
+#ifndef XLATE_ATTACH_UNIT
+#define XLATE_ATTACH_UNIT(image) static_cast<void>(0)
+#define XLATE_DETACH_UNIT(object) static_cast<void>(0)
+#endif
+
 #define XLATE_HELPERS xlate::XLATE_OWN(ImageHelpers, image_helpers)
 #define XLATE_ERROR XLATE_API(Error_t, error_t)
 #define XLATE_CALL(Name, name) inline XLATE_ERROR XLATE_OWN(Name, name)
@@ -196,8 +202,10 @@ XLATE_CALL(CreateTextureObject, create_texture_object)(XLATE_API(TextureObject_t
   XLATE_IF_NATIVE(CreateTextureObject, (object, resource, how, view));
   xlate::images::image made = {};
   const bool is_linear_memory = int(resource->resType) == 2;
-  const xlate::images::status problem = view ? xlate::images::not_supported : set_resource(made, *resource);
-  return XLATE_HELPERS::upload(object, made, problem ? problem : set_sampling(made, *how, !is_linear_memory));
+  xlate::images::status problem = view ? xlate::images::not_supported : set_resource(made, *resource);
+  if (!problem) problem = set_sampling(made, *how, !is_linear_memory);
+  if (!problem) XLATE_ATTACH_UNIT(made);
+  return XLATE_HELPERS::upload(object, made, problem);
 }
 
 XLATE_CALL(CreateSurfaceObject, create_surface_object)(XLATE_API(SurfaceObject_t, surface_object_t) * object,
@@ -210,6 +218,7 @@ XLATE_CALL(CreateSurfaceObject, create_surface_object)(XLATE_API(SurfaceObject_t
 
 XLATE_CALL(DestroyTextureObject, destroy_texture_object)(XLATE_API(TextureObject_t, texture_object_t) object) {
   XLATE_IF_NATIVE(DestroyTextureObject, (object));
+  XLATE_DETACH_UNIT((const void *)object);
   return XLATE_API(Free, free)((void *)object);
 }
 

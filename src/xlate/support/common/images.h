@@ -17,6 +17,8 @@ enum status { done, bad_value = 1, bad_format = 20, bad_filter = 26, bad_read_mo
 struct image {
   char *data;
   size_t pitch;
+  // The handles with which NVIDIA's texture units read it in one dimension or in two, or 0.
+  unsigned long long line_unit, plane_unit;
   int size[3];
   // A channel here is an integer widened to 32 bits, or the bits of a float.
   int border[4];

@@ -156,13 +156,40 @@ XLATE_DEVICE texel filter(const image &of, const footprint &area, int axes) {
   return sums;
 }
 
-XLATE_DEVICE texel sample(const image &of, int axes, float x, float y, float z, int layer = 0) {
+// This statement returns what the texture unit reads, if there is one. Its registers get bits, whatever their type.
+#if defined(XLATE_NVIDIA_ARCH) && !defined(XLATE_NVCC)
+#define XLATE_TRY_UNIT(convert, unit, instruction, coordinates, ...) \
+  if (const unsigned long long handle = __nvvm_ldg_ull(&unit)) {     \
+    int r, g, b, a;                                                  \
+    asm(instruction " {%0, %1, %2, %3}, [%4, {" coordinates "}];"    \
+        : "=r"(r), "=r"(g), "=r"(b), "=r"(a)                         \
+        : "l"(handle), __VA_ARGS__);                                 \
+    return convert(texel{{r, g, b, a}});                             \
+  }
+// What stands in for the unit is kept out of the kernel's loops.
+#define XLATE_FALLBACK inline __attribute__((noinline))
+#else
+#define XLATE_FALLBACK XLATE_DEVICE
+#define XLATE_TRY_UNIT(...) static_cast<void>(0)
+#endif
+
+XLATE_DEVICE texel computed_sample(const image &of, int axes, float x, float y, float z, int layer) {
   const float at[3] = {x, y, z};
   if (unsigned(layer) >= unsigned(of.size[2])) layer = of.size[2] - 1;
   if (of.linear) return filter(of, footprint_of(of, at, axes, layer), axes);
   place nearest = {{0, 0, layer}};
   for (int axis = 0; axis < axes; ++axis) nearest.axis[axis] = int(fixed_point(of, axis, at[axis]) >> 9);
   return converted(of, load_addressed(of, nearest, axes));
+}
+
+XLATE_FALLBACK texel computed_in_plane(const image &of, float x, float y, int layer) {
+  return computed_sample(of, 2, x, y, 0, layer);
+}
+
+XLATE_DEVICE texel sample(const image &of, int axes, float x, float y, float z, int layer = 0) {
+  if (axes != 2) return computed_sample(of, axes, x, y, z, layer);
+  XLATE_TRY_UNIT(texel, of.plane_unit, "tex.2d.v4.s32.f32", "%5, %6", "f"(x), "f"(y));
+  return computed_in_plane(of, x, y, layer);
 }
 
 // One channel of the four texels that a filter would read.
@@ -177,10 +204,16 @@ XLATE_DEVICE texel gather(const image &of, float x, float y, int channel) {
 }
 
 template <class T>
-XLATE_DEVICE T fetch(const image &of, int index) {
+XLATE_FALLBACK T loaded_from_line(const image &of, int index) {
   if (unsigned(index) >= unsigned(of.size[0])) return as<T>(texel());
   const bool as_stored = of.channel_bytes == sizeof(typename channel_of<T>::type) && texel_bytes(of) == int(sizeof(T));
   return as_stored ? reinterpret_cast<const T *>(of.data)[index] : as<T>(converted(of, load(of, {{index, 0, 0}})));
+}
+
+template <class T>
+XLATE_DEVICE T fetch(const image &of, int index) {
+  XLATE_TRY_UNIT(as<T>, of.line_unit, "tex.1d.v4.s32.s32", "%5", "r"(index));
+  return loaded_from_line<T>(of, index);
 }
 
 // Where a surface has a T, or null for a place outside that is not to be clamped. x counts bytes.

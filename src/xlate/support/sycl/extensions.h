@@ -1,5 +1,5 @@
 // Everything that the port needs beyond SYCL 2020. Another implementation than DPC++ needs changes to this file
-// and to standard.h alone.
+// and to standard.h and texture_units.h alone.
 #ifndef XLATE_SYCL_EXTENSIONS_H
 #define XLATE_SYCL_EXTENSIONS_H
 

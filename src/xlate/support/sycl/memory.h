@@ -64,7 +64,7 @@ template <class T>
 error allocate(T *pointer, size_t bytes, sycl::usm::alloc kind) {
   if (!pointer) return report(error_invalid_value);
   const bool possible = bytes != 0 && bytes >> 48 == 0;
-  void *memory = possible ? or_stop([=] { return sycl::aligned_alloc(256, bytes, queue(), kind); }) : nullptr;
+  void *memory = possible ? or_stop([=] { return sycl::aligned_alloc(512, bytes, queue(), kind); }) : nullptr;
   // A GPU's fresh memory tends to be zero, and programs count on that. On the CPU only large blocks are.
   if (memory && bytes < 64 << 20 && queue().get_device().is_cpu()) std::memset(memory, 0, bytes);
   *pointer = (T)memory;

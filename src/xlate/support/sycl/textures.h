@@ -1,8 +1,10 @@
-// Arrays, textures and surfaces. They are plain device memory, which kernels sample in software.
+// Arrays, textures and surfaces. They are plain device memory, which kernels sample in software or
+// through NVIDIA's texture units.
 #ifndef XLATE_SYCL_TEXTURES_H
 #define XLATE_SYCL_TEXTURES_H
 
 #include "names.h"
+#include "texture_units.h"
 
 #include "../common/sampler.h"
 
