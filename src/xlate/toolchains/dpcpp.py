@@ -115,8 +115,8 @@ def _target_flags(arch: str, toolkits: Sequence[Path], rocms: Sequence[Path]) ->
             "-fsycl-targets=nvptx64-nvidia-cuda",
             "-Xsycl-target-backend",
             f"--cuda-gpu-arch={arch}",
-            f"--cuda-path={toolkit}",
             *" ".join(LIKE_NVCC).split(),
+            f"--cuda-path={toolkit}",
         )
     if vendor == "amd":
         found = [f"--rocm-device-lib-path={path}" for path in rocms if path.is_dir()]

@@ -144,6 +144,28 @@ def test_hand_written_sycl_gets_probes(stored, verdict, tmp_path):
     assert result["verdict"] == verdict and ("device data" if verdict == "match" else "p[5] is 6") in result["reason"]
 
 
+def test_a_ports_calls_of_its_queue_get_the_originals_probes(tmp_path):
+    cuda = """__global__ void twice(int *p) { p[threadIdx.x] *= 2; }
+        int main() {
+          int *p, got[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+          cudaMalloc(&p, sizeof got);
+          cudaMemcpy(p, got, sizeof got, cudaMemcpyHostToDevice);
+          twice<<<1, 8>>>(p);
+          cudaMemcpy(got, p, sizeof got, cudaMemcpyDeviceToHost);
+          cudaMemset(p, 0, 4);
+          cudaFree(p);
+        }"""
+    original, port = write(tmp_path / "a", {"main.cu": cuda, "Makefile": MAKEFILE}), tmp_path / "b"
+    xlate("syclify", original, "-o", port)
+    text = (port / "main.cpp").read_text()
+    assert all(call in text for call in ("sycl::malloc_device", "q.memcpy", "q.memset", "sycl::free"))
+    _, result = verify(original, "--port", port, "--target", "sycl")
+    assert result["verdict"] == "match" and "device data" in result["reason"]
+    (port / "main.cpp").write_text(text.replace("*= 2", "*= 2 + (item.get_local_id(2) == 5)"))
+    _, result = verify(original, "--port", port, "--target", "sycl")
+    assert result["verdict"] == "mismatch" and "p[5] is 18" in result["reason"]
+
+
 def test_a_port_that_fails_its_first_run_is_located(tmp_path):
     """It never comes to the second run."""
     xlate("hipify", corpus("tiled-gemm"), "-o", tmp_path)

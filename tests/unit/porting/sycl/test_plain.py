@@ -142,6 +142,7 @@ def test_calls_whose_status_is_not_read_go_to_the_queue(syclify):
     [
         "void f() { cudaStream_t s; cudaStreamCreate(&s); }",
         "void f() { cudaSetDevice(1); }",
+        "#define GPU(name) cuda##name\nvoid f() { GPU(SetDevice)(1); }",
         "int f() { return cudaGetLastError(); }",
         "__global__ void f(int n) { assert(n); }",
     ],

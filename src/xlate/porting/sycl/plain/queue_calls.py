@@ -51,7 +51,7 @@ def use_queue(draft: Draft) -> None:
 def _has_one_queue(draft: Draft) -> bool:
     """Only the helpers order streams, keep the last error, and notice a kernel's failure."""
     headers = set().union(*(unit.headers | unit.root_headers for unit in draft.units))
-    used = (name for name in draft.names.used if name in draft.rules.names)
+    used = draft.rules.names.intersection(draft.names.used.union(*draft.program.pastes.built.values()))
     return not any(map(_NEEDS_HELPERS.match, used)) and "sycl/faults.h" not in support.closure(
         headers, draft.rules.user
     )
