@@ -13,7 +13,7 @@ from xlate.cpp.edits import Edit
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.entities import MacroDefinition
 from xlate.cpp.model.reading.source import SourceFile
-from xlate.cpp.syntax.names import is_name, is_pasted, name_end, name_ending_at
+from xlate.cpp.syntax.names import is_name, is_pasted, name_end, name_ending_at, spelled
 from xlate.cpp.tokens import END, Span, Tokens
 from xlate.rules.libraries import library_call_pattern
 from xlate.toolchains.model import Language
@@ -98,16 +98,6 @@ class LibraryNames:
 def _launches_kernels(name: str) -> bool:
     """Whether it is a library's function that computes on the device."""
     return _LIBRARY.fullmatch(name) is not None and not _BOOKKEEPING.search(name)
-
-
-def spelled(tokens: Tokens, span: Span) -> str:
-    """Tokens on one line, to be turned into a string."""
-    out = ""
-    for index in range(*span):
-        if index > span[0] and tokens.start[index] > tokens.end(index - 1):
-            out += " "
-        out += tokens.text[index]
-    return out
 
 
 def is_librarys(program: Program, file: SourceFile, index: int) -> bool:

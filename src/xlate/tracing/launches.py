@@ -7,8 +7,9 @@ from xlate.cpp.edits import Edit, Part
 from xlate.cpp.model.program import Program
 from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.launches import callee_start, configuration_of, launches
+from xlate.cpp.syntax.names import spelled
 from xlate.cpp.tokens import Span, Tokens
-from xlate.tracing.calls import RULE, crosses_directive, is_librarys, spelled
+from xlate.tracing.calls import RULE, crosses_directive, is_librarys
 
 _END = ", XLATE_TRACE_END)"
 _CHEVRONS = "<<<XLATE_TRACE_CONFIGURATION>>>"

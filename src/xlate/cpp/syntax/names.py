@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from xlate.cpp.tokens import END, Tokens, is_identifier
+from xlate.cpp.tokens import END, Span, Tokens, is_identifier
 
 QUALIFIERS = frozenset({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})
 """CUDA's words that put a function or a variable on the device."""
@@ -150,3 +150,13 @@ def enclosing_calls(tokens: Tokens, index: int) -> list[int]:
 def bare_name(spelled: str) -> str:
     """The last name in a text such as `(ns::scale<float>)`, without its scopes and template arguments."""
     return re.split(r"[(: ]", spelled.partition("<")[0].rstrip(") "))[-1]
+
+
+def spelled(tokens: Tokens, span: Span) -> str:
+    """Tokens on one line, without their comments."""
+    out = ""
+    for index in range(*span):
+        if index > span[0] and tokens.start[index] > tokens.end(index - 1):
+            out += " "
+        out += tokens.text[index]
+    return out

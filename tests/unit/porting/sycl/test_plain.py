@@ -168,3 +168,14 @@ def test_calls_that_would_differ_keep_their_helpers(old, new, kept, syclify):
 def test_a_jump_does_not_cross_the_queues_declaration(syclify):
     port = syclify("int main(int n, char **) {\n  if (n) goto end;\n  cudaDeviceSynchronize();\nend:\n  return 0;\n}\n")
     assert "{\n  sycl::queue &q = xlate::queue();\n  if (n) goto" in port.code
+
+
+@pytest.mark.parametrize("head", ["BOOST_FOREACH(int i, all)", "#pragma omp parallel"])
+def test_the_declaration_does_not_part_a_block_from_its_head(head, syclify):
+    port = syclify(f"int main() {{\n  int n;\n{head}\n  {{ cudaDeviceSynchronize(); }}\n}}\n")
+    assert port.code.endswith(f"{head}\n  {{ q.wait(); }}\n}}\n")
+
+
+def test_a_comment_in_a_call_stays(syclify):
+    port = syclify(HOST.replace("cudaMemcpyHostToDevice", "/* up */ cudaMemcpyHostToDevice"))
+    assert "q.memcpy(in, host, sizeof host).wait() /* up */ ;" in port.code

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xlate.cpp.model.reading.entities import Function, Variable
+from xlate.cpp.syntax.names import spelled
 from xlate.cpp.syntax.statements import Statement
 from xlate.cpp.tokens import Span
 from xlate.porting import support
 from xlate.porting.draft import Draft
-from xlate.porting.sycl.plain.respelling import Respelling, free_name, function_around, is_whole_program
+from xlate.porting.sycl.plain.respelling import Respelling, free_name, function_around, is_whole_program, stands_alone
 from xlate.rules.unit import Unit
 
 _ARGUMENT_COUNTS = {"cudaMalloc": 2, "cudaMemcpy": 4, "cudaMemset": 3, "cudaFree": 1, "cudaDeviceSynchronize": 0}
@@ -130,7 +131,7 @@ class _HostFunction:
         element = variable.declaration.type
         if not is_filled or not element or "auto" in variable.words or not self._respelling.is_untouched(element):
             return False
-        cast = f"({self._tokens.source_of(element)} *)"
+        cast = f"({spelled(self._tokens, element)} *)"
         self._around(call, f"{variable.name} = {cast}sycl::malloc_device(", call.arguments[1], f", {self._queue})")
         return True
 
@@ -154,7 +155,7 @@ class _HostFunction:
         """CUDA's waits for the device, and forgives a pointer that is no allocation. SYCL's does neither."""
         first, stop = call.arguments[0]
         variable = self._buffer(call.arguments[0]) if first + 1 == stop else None
-        if not variable or not self._is_freed_once(variable, call):
+        if not variable or not self._is_freed_once(variable, call) or not stands_alone(self._tokens, call.statement):
             return False
         start = call.statement.first
         wait = "" if self._waited_at == start - 1 else f"{self._queue}.wait();{self._unit.file.new_line(start)}"

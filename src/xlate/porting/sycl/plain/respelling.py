@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 
 from xlate.cpp.edits import Edit
 from xlate.cpp.model.reading.entities import Function
-from xlate.cpp.model.reading.source import SourceFile
 from xlate.cpp.syntax.names import enclosing_calls
-from xlate.cpp.tokens import Span
+from xlate.cpp.syntax.statements import Statement
+from xlate.cpp.tokens import Span, Tokens
 from xlate.porting.draft import Draft
 from xlate.rules.unit import Unit
 
@@ -41,30 +41,27 @@ class Respelling:
         return not self._inside(span)
 
     def has_only_renames(self, span: Span) -> bool:
-        """Whether no pass has done more to some tokens than to give names new texts, and no comment is among them."""
-        text = self._tokens.source_of(span)
-        is_code = "//" not in text and "/*" not in text and not self._tokens.directives_in(span)
-        return is_code and all(
-            len(edit.parts) == 1 and isinstance(edit.parts[0], str) and edit.end > edit.start
-            for edit in self._inside(span)
-        )
+        """Whether no pass has done more to some tokens than to give names new texts."""
+        is_rename = (e.end > e.start and len(e.parts) == 1 and isinstance(e.parts[0], str) for e in self._inside(span))
+        return all(is_rename) and not self._tokens.directives_in(span)
 
     def replace(self, span: Span, text: str, *, up_to_next: bool = False) -> None:
-        """With `up_to_next` the blanks after the tokens go too, unless the line breaks there."""
+        """The comments among the tokens follow the new text. With `up_to_next` the blanks after them go too."""
+        tokens = self._tokens
         self._taken_back.update(map(id, self._inside(span)))
-        start, end = self._tokens.extent(span)
-        if up_to_next and not self._tokens.source[end : self._tokens.start[span[1]]].strip(" \t"):
-            end = self._tokens.start[span[1]]
-        self._unit.edits.append(Edit(start, end, (text,), RULE))
+        gaps = (tokens.source[tokens.end(index - 1) : tokens.start[index]] for index in range(span[0] + 1, span[1]))
+        start, end = tokens.extent(span)
+        if up_to_next and not tokens.source[end : tokens.start[span[1]]].strip(" \t"):
+            end = tokens.start[span[1]]
+        self._unit.edits.append(Edit(start, end, (text, *filter(str.strip, gaps)), RULE))
 
     def declare(self, function: Function, text: str, used_at: int | None = None) -> None:
         """Put a declaration before a function's first statement, or before the one that has the token `used_at`."""
-        file, block = self._unit.file, self._unit.program.body(function).block
+        file, body = self._unit.file, self._unit.program.body(function)
+        block = body.block
         user = next((each for each in block.children if used_at is None or used_at <= each.last), block)
-        is_skipped = "goto" in self._unit.program.body(function).words or not _are_read_together(
-            file, block.first, user.first
-        )
-        if user.kind == "directive" or user.start != user.first or is_skipped:
+        is_always_read = "goto" not in body.words and file.branches(block.first) == file.branches(user.first)
+        if user.kind == "directive" or not is_always_read or not stands_alone(self._tokens, user):
             first = next((each.first for each in block.children if each.kind != "directive"), block.first)
             offset, text = self._tokens.end(block.first), file.new_line(first) + text
         else:
@@ -82,8 +79,9 @@ def _surrounds(edit: Edit, start: int, end: int) -> bool:
     return edit.start <= start and end <= edit.end and (edit.encloses or edit.end - edit.start > end - start)
 
 
-def _are_read_together(file: SourceFile, one: int, other: int) -> bool:
-    return file.branches(one) == file.branches(other)
+def stands_alone(tokens: Tokens, statement: Statement) -> bool:
+    """Whether no pragma and no macro before a statement governs it."""
+    return tokens.at(statement.first - 1) in (";", "{", "}")
 
 
 def function_around(unit: Unit, index: int) -> Function | None:
@@ -94,12 +92,10 @@ def function_around(unit: Unit, index: int) -> Function | None:
         return None
     brace = function.signature.body[0]
     in_macro = any(file.tokens.text[callee] in program.files.macros for callee in enclosing_calls(file.tokens, index))
-    is_plain = not (in_macro or function.other_head or "constexpr" in function.words) and file.tokens.text[brace] == "{"
-    return (
-        function
-        if is_plain and brace < index and file.branches(brace) == file.branches(index)[: len(file.branches(brace))]
-        else None
-    )
+    if in_macro or function.other_head or "constexpr" in function.words or file.tokens.text[brace] != "{":
+        return None
+    around_brace = file.branches(brace)
+    return function if brace < index and file.branches(index)[: len(around_brace)] == around_brace else None
 
 
 def free_name(draft: Draft, function: Function, *choices: str) -> str | None:
