@@ -46,6 +46,7 @@ def test_an_install_works_from_another_directory(how, tmp_path):
     )
     installed("verify", "a-cuda", "--json", "r.json", "--no-cache"), installed("report", "r.json")
     assert json.loads((work / "r.json").read_text())["results"][0]["verdict"] == "match"
+    installed("check", "a-cuda")
     assert "hipMalloc" in installed("a-cuda/main.cu", program="xlate-hipify-perl")
     assert list(venv.glob("lib/*/site-packages/xlate/microbench/project/Makefile"))
 
