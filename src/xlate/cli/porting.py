@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from xlate.base import garbage
 from xlate.base.errors import EXIT_FINDINGS
 from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
@@ -69,8 +70,7 @@ def porting_command(name: str, target: str, summary: str) -> click.Command:
         single_source: bool = False,
         **chosen: tuple[str, ...],
     ) -> int:
-        # A translation makes millions of objects and hardly a cycle, so the garbage collector has little to find.
-        gc.set_threshold(200_000)
+        garbage.collect_seldom()
         apart, together = destination(sources, writing.output), Placement(writing.output, stands=True)
         rules = load_rules(target, [*config.rule_files(sources, apart.output), *rule_files])
         choices = choices_of(sources, **chosen)._replace(single_source=single_source)

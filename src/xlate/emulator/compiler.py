@@ -1,6 +1,5 @@
 """`nvcc` and `hipcc` on the emulator: preprocess, lower, and compile with the host compiler."""
 
-import gc
 import re
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from xlate import emulator
+from xlate.base import garbage
 from xlate.cpp.edits import EditConflictError
 from xlate.emulator import instrumentation, modules, stand_ins
 from xlate.emulator.lowering import Options, lower
@@ -37,7 +37,7 @@ _DEPENDENCIES = ("-MD", "-MMD")
 
 
 def compile_for_emulator(toolchain: Toolchain, words: Sequence[str]) -> int:
-    gc.set_threshold(200_000)  # a model is many small objects, which live until the file is lowered
+    garbage.collect_seldom()
     hip = toolchain.kind.language == "hip"
     if "--version" in words or "-V" in words:
         print(f"xlate {toolchain.name}: Cuda compilation tools, release 13.0, V13.0.0")

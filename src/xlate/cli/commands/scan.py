@@ -1,11 +1,10 @@
 """`xlate scan`."""
 
-import gc
 from pathlib import Path
 
 import click
 
-from xlate.base import atomic
+from xlate.base import atomic, garbage
 from xlate.base.errors import EXIT_FINDINGS, InputError
 from xlate.cli import options
 from xlate.porting.checked_rules import load_rules
@@ -45,7 +44,7 @@ def command(
     if table and form not in ("text", "csv"):
         raise InputError(f"--table goes with text and csv; {form} holds all that it can")
     atomic.require_place(output)
-    gc.set_threshold(200_000)  # as for a translation, of which a scan makes many
+    garbage.collect_seldom()
     files = [*config.rule_files(sources), *rule_files]
     rule_sets = [load_rules(target, files) for target in targets or TARGETS]
     with progress_bar("scanning") as progress:

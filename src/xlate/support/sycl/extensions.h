@@ -8,7 +8,7 @@
 
 // NVIDIA and AMD GPUs form warps across the rows of a work-group, and their barriers do not wait for threads that
 // have returned. Other devices do neither, and the headers make up for it.
-#if defined(__NVPTX__) || defined(__AMDGCN__)
+#ifdef XLATE_FOR_GPU
 #define XLATE_NATIVE_WORK_GROUPS 1
 #define XLATE_WARP_KERNEL
 #else

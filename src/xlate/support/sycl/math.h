@@ -64,7 +64,7 @@ XLATE_TO_INTEGER(long long, xlate_llrint, rint)
 #define llrint xlate_llrint
 #define llrintf xlate_llrintf
 
-#ifdef XLATE_NATIVE_WORK_GROUPS
+#ifdef XLATE_FOR_GPU
 // There, DPC++ 2025.3 has a nearbyint that computes in float, and a fabs that keeps -0. The attribute makes these win.
 #define XLATE_MENDED(T, name, builtin)                                                     \
   inline constexpr T name(T x) __attribute__((enable_if(true, ""))) { return builtin(x); } \

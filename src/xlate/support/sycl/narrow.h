@@ -12,7 +12,7 @@
 namespace xlate {
 namespace narrow {
 
-#ifdef XLATE_NATIVE_WORK_GROUPS
+#ifdef XLATE_FOR_GPU
 template <class T>
 constexpr bool has_pair_instructions = std::is_same_v<T, sycl::half>;
 #else

@@ -62,8 +62,9 @@ def _is_in_memory(program: Program, file: SourceFile, node: Expression) -> bool:
     if node.kind != "index":
         return node.kind == "prefix" and file.tokens.text[node.token] == "*"
     array = program.names.meaning(file, node.span[0]).resolved if node.children[0].kind == "name" else None
-    is_own = isinstance(array, Variable) and array.kind == "local" and "__shared__" not in array.words
-    return not (isinstance(array, Variable) and is_own and array.declarator.dimensions)
+    if not isinstance(array, Variable) or array.kind != "local":
+        return True
+    return "__shared__" in array.words or not array.declarator.dimensions
 
 
 def _is_wide(found: Type) -> bool:

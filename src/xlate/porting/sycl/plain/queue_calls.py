@@ -143,9 +143,10 @@ class _HostFunction:
         return self._note_wait(call)
 
     def _memset(self, call: _Call) -> bool:
-        if self._buffer(call.arguments[0]):
-            self._respelling.replace((call.statement.first, call.statement.first + 1), f"{self._queue}.memset")
-        return bool(self._buffer(call.arguments[0]))
+        if not self._buffer(call.arguments[0]):
+            return False
+        self._respelling.replace((call.statement.first, call.statement.first + 1), f"{self._queue}.memset")
+        return True
 
     def _synchronize(self, call: _Call) -> bool:
         self._respelling.replace((call.statement.first, call.statement.last), f"{self._queue}.wait()")
